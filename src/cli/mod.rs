@@ -1,0 +1,58 @@
+//! The command line.
+
+mod bench;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{Parser, Subcommand};
+
+use crate::player::Player;
+use crate::protocol;
+
+/// An engine for Othello, English checkers and international draughts.
+///
+/// Without a subcommand it reads commands on stdin and answers on stdout; the command `help` lists
+/// them.
+#[derive(Parser)]
+#[command(version, after_help = EXAMPLE)]
+struct Arguments {
+    #[command(subcommand)]
+    task: Option<Task>,
+}
+
+const EXAMPLE: &str = r"Example:
+  printf 'newgame checkers\nlevel 10\nplay 11-15\ngenmove\n' | negaply";
+
+#[derive(Subcommand)]
+enum Task {
+    Bench(bench::Arguments),
+}
+
+/// Runs the `negaply` program on the arguments and standard streams of this process.
+#[must_use]
+pub fn run() -> ExitCode {
+    env_logger::init_from_env(env_logger::Env::default().default_filter_or("off"));
+    match perform(Arguments::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) if reader_left(&error) => ExitCode::SUCCESS,
+        Err(error) => {
+            // If stderr is closed too, the status is all that can be told.
+            _ = writeln!(io::stderr(), "negaply: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn perform(arguments: Arguments) -> Result<()> {
+    match arguments.task {
+        None => Ok(protocol::serve(Player::new()?)?),
+        Some(Task::Bench(arguments)) => bench::run(&arguments),
+    }
+}
+
+/// A reader that has seen enough, such as `head`, is no failure.
+fn reader_left(error: &anyhow::Error) -> bool {
+    error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+}

@@ -1,0 +1,45 @@
+//! The classic draughts evaluation: material, and square values from the rim to the centre.
+
+use super::board::Board;
+use super::rules::Rules;
+use crate::cpu::Cpu;
+use crate::game::Goal;
+use crate::search::{Evaluator, Score};
+
+// All values are in hundredths of a man.
+const MAN: i32 = Score::UNIT;
+const STEPPING_KING: i32 = 140;
+const FLYING_KING: i32 = 300;
+/// A square on the rim, where no piece can be jumped. Each ring inwards is worth one less, to 1.
+const RIM: i32 = 4;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Classic(pub(crate) Goal);
+
+impl<R: Rules> Evaluator<Board<R>> for Classic {
+    type State = ();
+
+    fn state(&self, _: &Board<R>) {}
+
+    #[inline(always)]
+    fn update(&self, (): &(), _: &Board<R>, _: &Board<R>) {}
+
+    #[inline(always)]
+    fn evaluate(&self, _: impl Cpu, board: &Board<R>, (): &()) -> Score {
+        let lead = value::<R>(board.own, board.kings) - value::<R>(board.other, board.kings);
+        Score::new(self.0.sign() * lead)
+    }
+}
+
+#[inline(always)]
+fn value<R: Rules>(pieces: u64, kings: u64) -> i32 {
+    let king = if R::KINGS_FLY { FLYING_KING } else { STEPPING_KING };
+    let mut value = (MAN + RIM) * pieces.count_ones() as i32;
+    value += (king - MAN) * (pieces & kings).count_ones() as i32;
+    for interior in
+        const { [R::GEOMETRY.interior(1), R::GEOMETRY.interior(2), R::GEOMETRY.interior(3)] }
+    {
+        value -= (pieces & interior).count_ones() as i32;
+    }
+    value
+}

@@ -1,0 +1,106 @@
+//! Draughts positions as FEN: `W:W31,K32:B1-12`.
+
+use std::fmt;
+
+use nom::bytes::complete::tag_no_case;
+use nom::character::complete::{char, digit1, multispace0, one_of, usize};
+use nom::combinator::{opt, rest};
+use nom::multi::{many0, many0_count, separated_list0};
+use nom::sequence::{delimited, preceded, terminated};
+use nom::{IResult, Parser};
+
+use super::board::Board;
+use super::rules::Rules;
+use crate::game::{BadPosition, ByColor, Color, bit, squares};
+use crate::text::{joined, parse_all, quoted, unquoted};
+
+/// A square or a range of squares, as written.
+struct Entry {
+    kings: bool,
+    first: usize,
+    last: usize,
+}
+
+type Side = (Color, Vec<Entry>);
+
+pub(super) fn read<R: Rules>(text: &str) -> Result<Board<R>, BadPosition> {
+    let (turn, sides) = match fen(bare(text)) {
+        Ok(("", parts)) => parts,
+        unfinished => {
+            let rest = quoted(unfinished.map_or(text, |(rest, _)| rest));
+            return Err(BadPosition(format!("cannot read {rest}; a FEN is like W:W21,K22:B1-12")));
+        }
+    };
+    if !matches!(sides[..], [(first, _), (second, _)] if first != second) {
+        return Err(BadPosition("a FEN lists each side once, like W:W21,K22:B1-12".into()));
+    }
+    let (mut pieces, mut kings) = (ByColor::<u64>::default(), 0);
+    for (color, entries) in sides {
+        for entry in entries {
+            if entry.first > entry.last {
+                let Entry { first, last, .. } = entry;
+                return Err(BadPosition(format!("the range {first}-{last} runs backwards")));
+            }
+            for number in entry.first..=entry.last {
+                let square = R::GEOMETRY.checked_square(number).map_err(BadPosition)?;
+                if square & (pieces.black | pieces.white) != 0 {
+                    return Err(BadPosition(format!("square {number} is listed twice")));
+                }
+                if entry.kings {
+                    kings |= square;
+                } else if square & R::GEOMETRY.crowning_row(color) != 0 {
+                    return Err(BadPosition(format!(
+                        "the {color} man on {number} stands on its crowning row; a king is K{number}"
+                    )));
+                }
+                pieces[color] |= square;
+            }
+        }
+    }
+    Ok(Board::new(pieces, kings, turn))
+}
+
+/// `text` without the quotes or the PDN tag around it.
+fn bare(text: &str) -> &str {
+    let tag = parse_all(preceded((char('['), multispace0, tag_no_case("FEN")), rest), text.trim());
+    unquoted(tag.map_or(text, |value| value.trim_end_matches(']')))
+}
+
+fn fen(text: &str) -> IResult<&str, (Color, Vec<Side>)> {
+    let side = preceded(symbol(":"), (color, terminated(entries, opt(symbol(",")))));
+    // Lidraughts appends its move counters, as in `:H0:F1`.
+    let counters = many0_count((symbol(":"), symbol("HFhf"), digit1));
+    terminated((color, many0(side)), (counters, opt(symbol(".")))).parse(text)
+}
+
+fn color(text: &str) -> IResult<&str, Color> {
+    symbol("BWbw").map_opt(|letter| Color::from_name(&letter.to_string())).parse(text)
+}
+
+fn entries(text: &str) -> IResult<&str, Vec<Entry>> {
+    let entry =
+        (opt(symbol("Kk")), usize, opt(preceded(symbol("-"), usize))).map(|(king, first, last)| {
+            Entry { kings: king.is_some(), first, last: last.unwrap_or(first) }
+        });
+    separated_list0(symbol(","), entry).parse(text)
+}
+
+/// One of `choices`, with any white space around it.
+fn symbol<'a>(
+    choices: &'static str,
+) -> impl Parser<&'a str, Output = char, Error = nom::error::Error<&'a str>> {
+    delimited(multispace0, one_of(choices), multispace0)
+}
+
+impl<R: Rules> fmt::Display for Board<R> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let piece = |index| {
+            let crown = if self.kings & bit(index) == 0 { "" } else { "K" };
+            format!("{crown}{}", R::GEOMETRY.number(index))
+        };
+        let ByColor { black, white } =
+            self.by_color().map(|set| joined(squares(set).map(piece), ","));
+        let turn = if self.turn == Color::Black { 'B' } else { 'W' };
+        write!(f, "{turn}:W{white}:B{black}")
+    }
+}

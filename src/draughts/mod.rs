@@ -1,0 +1,16 @@
+//! English checkers and international draughts: one implementation, specialised by [`Rules`].
+
+mod board;
+mod captures;
+mod classic;
+mod fen;
+mod geometry;
+mod notation;
+mod policy;
+mod rules;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use board::Board;
+pub(crate) use classic::Classic;
+pub(crate) use rules::{Checkers, International};

@@ -1,0 +1,97 @@
+//! Draughts moves and diagrams as text.
+
+use super::board::{Board, Move};
+use super::fen;
+use super::rules::Rules;
+use crate::game::{Action, BadPosition, Notation, Objection, Position, bit, squares};
+use crate::text::joined;
+
+impl<R: Rules> Notation for Board<R> {
+    fn read(text: &str) -> Result<Self, BadPosition> {
+        fen::read(text)
+    }
+
+    fn diagram(&self) -> String {
+        let size = R::GEOMETRY.size;
+        let rows = (0..size).map(|row| {
+            let numbers = (0..size).map(|column| R::GEOMETRY.number_at(row, column));
+            let pieces = numbers.clone().map(|number| number.map_or(' ', |n| self.symbol(n)));
+            let key = numbers.map(|number| number.map_or("  ".into(), |n| format!("{n:2}")));
+            format!("{}    {}", joined(pieces, " "), joined(key, "").trim_end())
+        });
+        format!("b black, w white, capitals are kings\n{}", joined(rows, "\n"))
+    }
+
+    fn spell(&self, mv: Move) -> Action {
+        let ends = self.ends(mv);
+        let is_ambiguous = self.victims(mv) != 0 && self.moves_between(ends).len() > 1;
+        let full_route = is_ambiguous.then(|| self.routes(mv).into_iter().next()).flatten();
+        let route = full_route.unwrap_or(ends.to_vec());
+        Action::Travel {
+            route: route.into_iter().flat_map(numbers::<R>).collect(),
+            victims: numbers::<R>(self.victims(mv)).collect(),
+        }
+    }
+
+    fn interpret(&self, action: &Action) -> Result<Move, Objection> {
+        let route = match action {
+            Action::Travel { route, .. } => route,
+            Action::Pass => return Err(Objection::Illegal("draughts has no pass".into())),
+            Action::Place(_) => &Vec::new(),
+        };
+        let route = route.iter().map(|&number| R::GEOMETRY.checked_square(number.into()));
+        let route = route.collect::<Result<Vec<_>, _>>().map_err(Objection::Illegal)?;
+        let [from, .., to] = route[..] else {
+            return Err(Objection::Illegal("a draughts move joins numbered squares".into()));
+        };
+        let mut fits = self.moves_between([from, to]);
+        if route.len() > 2 {
+            fits.retain(|&mv| self.routes(mv).contains(&route));
+        }
+        match fits[..] {
+            [mv] => Ok(mv),
+            [] => Err(Objection::Illegal(self.why_not(from))),
+            _ => Err(Objection::Ambiguous(fits.into_iter().map(|mv| self.spell(mv)).collect())),
+        }
+    }
+}
+
+impl<R: Rules> Board<R> {
+    fn ends(&self, mv: Move) -> [u64; 2] {
+        [self.origin(mv), self.destination(mv)]
+    }
+
+    fn moves_between(&self, ends: [u64; 2]) -> Vec<Move> {
+        self.moves().into_iter().filter(|&mv| self.ends(mv) == ends).collect()
+    }
+
+    /// Why a move from the square `from` is not among the legal ones.
+    fn why_not(&self, from: u64) -> String {
+        let number = joined(numbers::<R>(from), "");
+        if from & self.other != 0 {
+            format!("the piece on {number} is {}, and it is {}'s turn", !self.turn, self.turn)
+        } else if from & self.own == 0 {
+            format!("there is no piece on {number}")
+        } else if self.capturers() == 0 {
+            format!("the piece on {number} cannot move there")
+        } else if R::MAJORITY_CAPTURE {
+            "capturing is compulsory, and the most pieces must be taken".into()
+        } else {
+            "capturing is compulsory, and a capture must be completed".into()
+        }
+    }
+
+    fn symbol(&self, number: usize) -> char {
+        let (square, pieces) = (bit(R::GEOMETRY.index(number)), self.by_color());
+        let letter = match (pieces.black & square, pieces.white & square) {
+            (0, 0) => '.',
+            (0, _) => 'w',
+            _ => 'b',
+        };
+        if square & self.kings == 0 { letter } else { letter.to_ascii_uppercase() }
+    }
+}
+
+fn numbers<R: Rules>(set: u64) -> impl Iterator<Item = u8> {
+    squares(set).map(|index| R::GEOMETRY.number(index))
+}

@@ -1,0 +1,126 @@
+//! A game in progress, whichever game it is. It knows the rules and nothing about searching.
+
+use std::fmt;
+
+use crate::cpu::dispatch;
+use crate::game::{
+    Action, BadPosition, ByColor, Color, Goal, IllegalMove, Notation, OutOfMoves, Outcome, Record,
+    perft,
+};
+
+pub(crate) trait Game {
+    fn goal(&self) -> Goal;
+
+    /// Starts again from a position in the game's own notation.
+    fn set_up(&mut self, position: &str) -> Result<(), BadPosition>;
+
+    /// The position in the form that `set_up` takes.
+    fn position(&self) -> String;
+
+    fn diagram(&self) -> String;
+
+    fn turn(&self) -> Color;
+
+    fn status(&self) -> Status;
+
+    /// A rough count of the mover's turns that will still need thought.
+    fn moves_ahead(&self) -> u32;
+
+    fn legal(&self) -> Vec<Action>;
+
+    fn history(&self) -> Vec<Action>;
+
+    /// Plays all of `actions` or none. `color`, if given, makes the first of them.
+    fn play(&mut self, color: Option<Color>, actions: &[Action]) -> Result<(), IllegalMove>;
+
+    /// Makes it `color`'s turn, by way of the other side's forced pass if need be.
+    fn give_turn(&mut self, color: Color) -> Result<(), IllegalMove>;
+
+    fn undo(&mut self, count: usize) -> Result<(), OutOfMoves>;
+
+    fn redo(&mut self, count: usize) -> Result<(), OutOfMoves>;
+
+    /// The leaves `depth` plies on, unless the count is interrupted.
+    fn perft(&self, depth: u32, interrupted: &dyn Fn() -> bool) -> Option<u64>;
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Status {
+    ToMove {
+        turn: Color,
+        material: ByColor<u32>,
+    },
+    /// Finished, or a draw can be claimed.
+    Over(Outcome),
+}
+
+impl fmt::Display for Status {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::ToMove { turn, material: ByColor { black, white } } => {
+                write!(f, "{turn} to move ({black}-{white})")
+            }
+            Self::Over(outcome) => outcome.fmt(f),
+        }
+    }
+}
+
+impl<P: Notation> Game for Record<P> {
+    fn goal(&self) -> Goal {
+        self.goal()
+    }
+
+    fn set_up(&mut self, position: &str) -> Result<(), BadPosition> {
+        *self = Self::new(P::read(position)?, self.goal());
+        Ok(())
+    }
+
+    fn position(&self) -> String {
+        self.position().to_string()
+    }
+
+    fn diagram(&self) -> String {
+        self.position().diagram()
+    }
+
+    fn turn(&self) -> Color {
+        self.position().turn()
+    }
+
+    fn status(&self) -> Status {
+        let ongoing = Status::ToMove { turn: self.turn(), material: self.position().material() };
+        self.outcome().map_or(ongoing, Status::Over)
+    }
+
+    fn moves_ahead(&self) -> u32 {
+        self.position().moves_ahead()
+    }
+
+    fn legal(&self) -> Vec<Action> {
+        self.legal()
+    }
+
+    fn history(&self) -> Vec<Action> {
+        self.history()
+    }
+
+    fn play(&mut self, color: Option<Color>, actions: &[Action]) -> Result<(), IllegalMove> {
+        self.play(color, actions)
+    }
+
+    fn give_turn(&mut self, color: Color) -> Result<(), IllegalMove> {
+        self.give_turn(color)
+    }
+
+    fn undo(&mut self, count: usize) -> Result<(), OutOfMoves> {
+        self.undo(count)
+    }
+
+    fn redo(&mut self, count: usize) -> Result<(), OutOfMoves> {
+        self.redo(count)
+    }
+
+    fn perft(&self, depth: u32, interrupted: &dyn Fn() -> bool) -> Option<u64> {
+        dispatch!(|cpu| perft(cpu, self.position(), depth, interrupted))
+    }
+}

@@ -1,0 +1,14 @@
+//! Where the game's type is erased. Everything below this module is generic over the game, and
+//! everything above it sees a [`Variant`], a [`Game`] and an [`Engine`].
+
+mod analysis;
+mod game;
+mod searcher;
+#[cfg(test)]
+mod tests;
+mod variant;
+
+pub(crate) use analysis::Analysis;
+pub(crate) use game::{Game, Status};
+pub(crate) use searcher::Engine;
+pub(crate) use variant::Variant;

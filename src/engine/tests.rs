@@ -1,0 +1,153 @@
+//! The search, run on the real games.
+
+use std::collections::HashSet;
+use std::time::Duration;
+
+use proptest::prelude::*;
+
+use super::analysis::Verdict;
+use super::{Analysis, Engine, Variant};
+use crate::cpu::Portable;
+use crate::draughts::{self, Checkers, International};
+use crate::game::testing::{reachable, seeded};
+use crate::game::{Action, Goal, Position};
+use crate::othello;
+use crate::search::testing::{FakeClock, assert_equals_negamax, negamax, run};
+use crate::search::{Aim, Budget, Limits, MAX_DEPTH, Request, Table};
+use crate::text::joined;
+
+fn goals() -> impl Strategy<Value = Goal> {
+    prop_oneof![Just(Goal::Win), Just(Goal::Lose)]
+}
+
+/// An Othello position with at most `empties` empty squares, unless the game ends early.
+fn othello_ending(empties: u32) -> impl Strategy<Value = othello::Board> {
+    any::<[prop::sample::Index; 64]>().prop_map(move |choices| {
+        choices.iter().fold(othello::Board::START, |board, choice| {
+            let next = board.after(Portable, *choice.get(&board.moves()));
+            let is_late = board.material().black + board.material().white + empties >= 64;
+            if is_late || next.moves().is_empty() { board } else { next }
+        })
+    })
+}
+
+proptest! {
+    #![proptest_config(seeded(40))]
+
+    #[test]
+    fn othello_equals_negamax(board in reachable::<othello::Board>(64), goal in goals()) {
+        assert_equals_negamax(board, goal, othello::Classic(goal), 4);
+    }
+
+    #[test]
+    fn checkers_equals_negamax(board in reachable::<draughts::Board<Checkers>>(90), goal in goals()) {
+        assert_equals_negamax(board, goal, draughts::Classic(goal), 6);
+    }
+
+    #[test]
+    fn international_equals_negamax(
+        board in reachable::<draughts::Board<International>>(120),
+        goal in goals(),
+    ) {
+        assert_equals_negamax(board, goal, draughts::Classic(goal), 4);
+    }
+
+    #[test]
+    fn othello_endings_are_exact(board in othello_ending(10), goal in goals()) {
+        prop_assume!(board.material().black + board.material().white >= 54);
+        let classic = othello::Classic(goal);
+        let best = run((&[board], goal), &classic, Aim::Proof, Limits::default()).best;
+        prop_assert!(best.exact);
+        prop_assert_eq!(best.score, negamax(&board, goal, &classic, MAX_DEPTH));
+        let after = board.after(Portable, best.mv);
+        prop_assert_eq!(best.score, -negamax(&after, goal, &classic, MAX_DEPTH));
+    }
+}
+
+fn engine(variant: Variant, position: &str, moves: &str) -> Box<dyn Engine> {
+    let mut engine = variant.engine(Goal::Win);
+    engine.game_mut().set_up(position).unwrap();
+    engine.game_mut().play(None, &Action::read_all(moves).unwrap()).unwrap();
+    engine
+}
+
+fn search(engine: &dyn Engine, aim: Aim, limits: Limits, threads: usize) -> Analysis {
+    let (table, watch) = (&Table::new(8).unwrap(), &FakeClock::default());
+    engine.search(&Request { aim, limits, threads, table, watch }, &mut |_| {}).unwrap()
+}
+
+fn solve(variant: Variant, position: &str, moves: &str) -> Verdict {
+    let best = search(&*engine(variant, position, moves), Aim::Proof, Limits::default(), 1).best;
+    assert!(best.exact, "{position}");
+    best.score
+}
+
+#[test]
+fn draughts_results_are_proven() {
+    assert_eq!(solve(Variant::Checkers, "B:WK32:BK1,K2", ""), Verdict::Win);
+    assert_eq!(solve(Variant::Checkers, "W:WK32:BK1,K2", ""), Verdict::Loss);
+    assert_eq!(solve(Variant::Checkers, "B:WK32:BK1", ""), Verdict::Draw);
+    assert_eq!(solve(Variant::International, "W:WK47,K50:BK5", ""), Verdict::Draw);
+}
+
+#[test]
+fn a_win_that_the_draw_limit_cuts_off_is_a_draw() {
+    let mut engine = engine(Variant::Checkers, "B:WK32:BK1,K2", "");
+    let (game, mut seen) = (engine.game_mut(), HashSet::new());
+    // The kings wander in their own halves, through new positions only.
+    let keeps_apart = |action: &Action| matches!(action, Action::Travel { route, .. } if !(13..=20).contains(&route[1]));
+    while game.history().len() < 76 {
+        let moved = game.legal().into_iter().filter(keeps_apart).any(|action| {
+            game.play(None, &[action]).unwrap();
+            let is_new = seen.insert(game.position());
+            game.undo(usize::from(!is_new)).unwrap();
+            is_new
+        });
+        if !moved {
+            game.undo(1).unwrap();
+        }
+    }
+    let (position, moves) = (game.position(), joined(game.history(), " "));
+    assert_eq!(solve(Variant::Checkers, &position, ""), Verdict::Win);
+    assert_eq!(solve(Variant::Checkers, "B:WK32:BK1,K2", &moves), Verdict::Draw);
+}
+
+#[test]
+fn a_node_limit_is_met_exactly_and_leaves_a_legal_line() {
+    for variant in Variant::ALL {
+        for nodes in (1..400).step_by(13) {
+            let mut engine = variant.engine(Goal::Win);
+            let limits = Limits { nodes: Some(nodes), ..Limits::default() };
+            let Analysis { best, nodes: used, .. } = search(&*engine, Aim::Best(1), limits, 1);
+            assert!(used == nodes || best.depth == 1, "{variant}: {used} for {nodes}");
+            engine.game_mut().play(None, &[vec![best.mv], best.sequel].concat()).unwrap();
+        }
+    }
+}
+
+#[test]
+fn the_clock_ends_a_search_between_its_two_limits() {
+    let ms = Duration::from_millis;
+    for variant in Variant::ALL {
+        let time_of = |budget| {
+            let limits = Limits { time: Some(budget), ..Limits::default() };
+            search(&*variant.engine(Goal::Win), Aim::Best(1), limits, 1).time
+        };
+        // Each reading of the fake clock takes a millisecond, the report's too.
+        assert!((ms(200)..=ms(203)).contains(&time_of(Budget::fixed(ms(200)))));
+        assert!((ms(50)..ms(1000)).contains(&time_of(Budget { soft: ms(50), hard: ms(9000) })));
+        assert!(time_of(Budget::fixed(Duration::ZERO)) <= ms(2));
+    }
+}
+
+#[test]
+fn threads_agree_on_exact_scores() {
+    let position = "--XXXXX---XOOX--OOXXOXOOOOXOXOOOOOXXOXOOOOXOXXOO--OOOX---OOOOO-- X";
+    let engine = engine(Variant::Othello, position, "");
+    let scores = |threads| {
+        let analysis = search(&*engine, Aim::Best(3), Limits::default(), threads);
+        analysis.lines().map(|line| (line.score, line.exact)).collect::<Vec<_>>()
+    };
+    assert!(scores(1).iter().all(|&(_, exact)| exact));
+    assert_eq!(scores(4), scores(1));
+}

@@ -1,0 +1,86 @@
+//! The two sides.
+
+use std::fmt;
+use std::ops::{Index, IndexMut, Not};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Color {
+    Black,
+    White,
+}
+
+impl Color {
+    /// Reads `b`, `w`, `black` or `white`, in any letter case.
+    pub(crate) fn from_name(name: &str) -> Option<Self> {
+        match name.to_ascii_lowercase().as_str() {
+            "b" | "black" => Some(Self::Black),
+            "w" | "white" => Some(Self::White),
+            _ => None,
+        }
+    }
+}
+
+impl Not for Color {
+    type Output = Self;
+
+    #[inline(always)]
+    fn not(self) -> Self {
+        match self {
+            Self::Black => Self::White,
+            Self::White => Self::Black,
+        }
+    }
+}
+
+impl fmt::Display for Color {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(match self {
+            Self::Black => "black",
+            Self::White => "white",
+        })
+    }
+}
+
+/// One value for each side.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct ByColor<T> {
+    pub(crate) black: T,
+    pub(crate) white: T,
+}
+
+impl<T> ByColor<T> {
+    /// Gives `own` to `color` and `other` to its opponent.
+    #[inline(always)]
+    pub(crate) fn seen_by(color: Color, own: T, other: T) -> Self {
+        match color {
+            Color::Black => Self { black: own, white: other },
+            Color::White => Self { black: other, white: own },
+        }
+    }
+
+    pub(crate) fn map<U>(self, change: impl Fn(T) -> U) -> ByColor<U> {
+        ByColor { black: change(self.black), white: change(self.white) }
+    }
+}
+
+impl<T> Index<Color> for ByColor<T> {
+    type Output = T;
+
+    #[inline(always)]
+    fn index(&self, color: Color) -> &T {
+        match color {
+            Color::Black => &self.black,
+            Color::White => &self.white,
+        }
+    }
+}
+
+impl<T> IndexMut<Color> for ByColor<T> {
+    #[inline(always)]
+    fn index_mut(&mut self, color: Color) -> &mut T {
+        match color {
+            Color::Black => &mut self.black,
+            Color::White => &mut self.white,
+        }
+    }
+}

@@ -1,0 +1,21 @@
+//! What the three games have in common: the rules as a trait, moves as plain data, the record.
+
+mod action;
+mod bits;
+mod color;
+mod notation;
+mod outcome;
+mod perft;
+mod position;
+mod record;
+#[cfg(test)]
+pub(crate) mod testing;
+
+pub(crate) use action::Action;
+pub(crate) use bits::{bit, squares};
+pub(crate) use color::{ByColor, Color};
+pub(crate) use notation::{BadPosition, Notation, Objection};
+pub(crate) use outcome::{Goal, Outcome, Reason};
+pub(crate) use perft::perft;
+pub(crate) use position::{Key, Position, counted_plies};
+pub(crate) use record::{IllegalMove, OutOfMoves, Record};

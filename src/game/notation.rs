@@ -1,0 +1,34 @@
+//! Positions and moves as text.
+
+use std::fmt::Display;
+
+use thiserror::Error;
+
+use super::{Action, Position};
+
+/// How a game is written. `Display` gives the form that `read` takes back.
+pub(crate) trait Notation: Position + Display {
+    /// Reads a position as people paste it.
+    fn read(text: &str) -> Result<Self, BadPosition>;
+
+    /// The board for people, in lines without an empty one.
+    fn diagram(&self) -> String;
+
+    /// A legal move in the shortest form that names only it.
+    fn spell(&self, mv: Self::Move) -> Action;
+
+    /// The legal move that `action` names.
+    fn interpret(&self, action: &Action) -> Result<Self::Move, Objection>;
+}
+
+#[derive(Debug, Error, PartialEq, Eq)]
+#[error("bad position: {0}")]
+pub(crate) struct BadPosition(pub(crate) String);
+
+/// Why a move cannot be played.
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) enum Objection {
+    Illegal(String),
+    /// It could mean any of these.
+    Ambiguous(Vec<Action>),
+}

@@ -1,0 +1,68 @@
+//! What the players aim for, and how a game ended.
+
+use std::fmt;
+
+use super::{ByColor, Color};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Goal {
+    Win,
+    /// The same moves with the result turned round.
+    Lose,
+}
+
+impl Goal {
+    /// The factor that turns an advantage in the ordinary game into one under this goal.
+    #[inline(always)]
+    pub(crate) fn sign(self) -> i32 {
+        match self {
+            Self::Win => 1,
+            Self::Lose => -1,
+        }
+    }
+
+    /// Who wins under this goal when `leader` would win the ordinary game.
+    pub(crate) fn winner(self, leader: Color) -> Color {
+        match self {
+            Self::Win => leader,
+            Self::Lose => !leader,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Outcome {
+    pub(crate) winner: Option<Color>,
+    pub(crate) reason: Reason,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Reason {
+    /// The final count of Othello, with the empty squares given to the side that has more discs.
+    Discs(ByColor<u32>),
+    NoMove(Color),
+    Repetition,
+    MoveCount {
+        plies: u32,
+    },
+}
+
+impl fmt::Display for Outcome {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self.winner {
+            Some(color) => write!(f, "{color} wins ({})", self.reason),
+            None => write!(f, "draw ({})", self.reason),
+        }
+    }
+}
+
+impl fmt::Display for Reason {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Discs(discs) => write!(f, "{}-{}", discs.black, discs.white),
+            Self::NoMove(color) => write!(f, "{color} has no move"),
+            Self::Repetition => write!(f, "third repetition"),
+            Self::MoveCount { plies } => write!(f, "{plies} plies without progress"),
+        }
+    }
+}

@@ -1,0 +1,26 @@
+//! An engine for Othello, English checkers and international draughts.
+//!
+//! The product is the `negaply` program and its text protocol, which `protocol.md` describes.
+//! `docs/architecture.md` is the map of this crate.
+
+// Each module imports only from those above it; the blank lines keep rustfmt from sorting them.
+mod cpu;
+
+mod text;
+
+mod game;
+
+mod search;
+
+mod draughts;
+mod othello;
+
+mod engine;
+
+mod player;
+
+mod protocol;
+
+mod cli;
+
+pub use cli::run;

@@ -1,0 +1,5 @@
+//! The `negaply` program.
+
+fn main() -> std::process::ExitCode {
+    negaply::run()
+}

@@ -1,0 +1,196 @@
+//! The rules of Othello.
+
+use std::cmp::Ordering;
+
+use super::kernels;
+use crate::cpu::Cpu;
+use crate::game::{ByColor, Color, Goal, Key, Outcome, Position, Reason, bit, squares};
+
+pub(super) const CORNERS: u64 = 0x8100_0000_0000_0081;
+
+/// The discs as the mover sees them. Colours matter only to the notation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Discs {
+    pub(super) own: u64,
+    pub(super) other: u64,
+}
+
+impl Discs {
+    #[inline(always)]
+    pub(super) fn empty(self) -> u64 {
+        !(self.own | self.other)
+    }
+
+    #[inline(always)]
+    pub(super) fn empties(self) -> i32 {
+        self.empty().count_ones() as i32
+    }
+
+    #[inline(always)]
+    pub(super) fn placements(self, cpu: impl Cpu) -> u64 {
+        kernels::placements(cpu, self.own, self.other)
+    }
+
+    /// How much choice the mover has. A corner counts double.
+    #[inline(always)]
+    pub(super) fn weighted_mobility(self, cpu: impl Cpu) -> i32 {
+        let placements = self.placements(cpu);
+        (placements.count_ones() + (placements & CORNERS).count_ones()) as i32
+    }
+
+    #[inline(always)]
+    pub(super) fn flips(self, cpu: impl Cpu, square: usize) -> u64 {
+        kernels::flips(cpu, self.own, self.other, square)
+    }
+
+    #[inline(always)]
+    pub(super) fn after_placing(self, cpu: impl Cpu, square: usize) -> Self {
+        let flips = self.flips(cpu, square);
+        Self { own: self.other ^ flips, other: self.own ^ flips ^ bit(square) }
+    }
+
+    #[inline(always)]
+    pub(super) fn after_passing(self) -> Self {
+        Self { own: self.other, other: self.own }
+    }
+
+    /// The mover's lead if the game ends here. The empty squares go to whoever has more discs.
+    #[inline(always)]
+    pub(super) fn margin(self) -> i32 {
+        let lead = self.own.count_ones() as i32 - self.other.count_ones() as i32;
+        lead + lead.signum() * self.empties()
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Board {
+    pub(super) discs: Discs,
+    turn: Color,
+}
+
+/// A square, or the pass.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Move(u8);
+
+impl Move {
+    pub(super) const PASS: Self = Self(64);
+
+    #[inline(always)]
+    pub(super) fn place(square: usize) -> Self {
+        Self(square as u8)
+    }
+
+    #[inline(always)]
+    pub(super) fn square(self) -> Option<usize> {
+        (self.0 < 64).then_some(usize::from(self.0))
+    }
+}
+
+impl Board {
+    pub(super) fn new(discs: ByColor<u64>, turn: Color) -> Self {
+        Self { discs: Discs { own: discs[turn], other: discs[!turn] }, turn }
+    }
+
+    #[inline(always)]
+    pub(super) fn by_color(&self) -> ByColor<u64> {
+        ByColor::seen_by(self.turn, self.discs.own, self.discs.other)
+    }
+
+    #[inline(always)]
+    fn opponent_can_place(&self, cpu: impl Cpu) -> bool {
+        self.discs.after_passing().placements(cpu) != 0
+    }
+}
+
+impl Position for Board {
+    type Move = Move;
+
+    const START: Self = Self {
+        discs: Discs { own: bit(28) | bit(35), other: bit(27) | bit(36) },
+        turn: Color::Black,
+    };
+    const PASS: Option<Move> = Some(Move::PASS);
+
+    #[inline(always)]
+    fn turn(&self) -> Color {
+        self.turn
+    }
+
+    #[inline(always)]
+    fn key(&self) -> Key {
+        Key::of::<0>(self.discs.own) ^ Key::of::<1>(self.discs.other)
+    }
+
+    fn material(&self) -> ByColor<u32> {
+        self.by_color().map(u64::count_ones)
+    }
+
+    /// The last dozen squares are solved at once.
+    fn moves_ahead(&self) -> u32 {
+        ((self.discs.empties() - 12) / 2).max(2) as u32
+    }
+
+    #[inline(always)]
+    fn generate(&self, cpu: impl Cpu, moves: &mut Vec<Move>) {
+        let placements = self.discs.placements(cpu);
+        if placements == 0 && self.opponent_can_place(cpu) {
+            moves.push(Move::PASS);
+        }
+        for square in squares(placements) {
+            moves.push(Move::place(square));
+        }
+    }
+
+    #[inline(always)]
+    fn count_moves(&self, cpu: impl Cpu, _: &mut Vec<Move>) -> usize {
+        match self.discs.placements(cpu) {
+            0 => usize::from(self.opponent_can_place(cpu)),
+            placements => placements.count_ones() as usize,
+        }
+    }
+
+    #[inline(always)]
+    fn after(&self, cpu: impl Cpu, mv: Move) -> Self {
+        let discs = match mv.square() {
+            Some(square) => self.discs.after_placing(cpu, square),
+            None => self.discs.after_passing(),
+        };
+        Self { discs, turn: !self.turn }
+    }
+
+    fn outcome(&self, goal: Goal) -> Outcome {
+        let margin = self.discs.margin();
+        let leader = match margin.cmp(&0) {
+            Ordering::Greater => Some(self.turn),
+            Ordering::Equal => None,
+            Ordering::Less => Some(!self.turn),
+        };
+        let own = (32 + margin / 2) as u32;
+        Outcome {
+            winner: leader.map(|leader| goal.winner(leader)),
+            reason: Reason::Discs(ByColor::seen_by(self.turn, own, 64 - own)),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::testing::assert_perft;
+
+    /// Depth 9 has the first passes, and depth 10 loses the first finished games.
+    #[test]
+    fn perft() {
+        let leaves = [4, 12, 56, 244, 1396, 8200, 55_092, 390_216, 3_005_288, 24_571_056];
+        assert_perft(&Board::START, &leaves);
+    }
+
+    #[test]
+    fn empty_squares_go_to_the_side_with_more_discs() {
+        let board = Board::new(ByColor { black: 0b111, white: bit(63) }, Color::White);
+        assert_eq!(board.outcome(Goal::Win).to_string(), "black wins (63-1)");
+        assert_eq!(board.outcome(Goal::Lose).to_string(), "white wins (63-1)");
+        let level = Board::new(ByColor { black: 1, white: bit(62) }, Color::White);
+        assert_eq!(level.outcome(Goal::Win).to_string(), "draw (32-32)");
+    }
+}

@@ -1,0 +1,79 @@
+//! The classic Othello evaluation: square values, mobility and corners.
+
+use super::board::{Board, CORNERS, Discs};
+use crate::cpu::Cpu;
+use crate::game::Goal;
+use crate::search::{Evaluator, Score};
+
+// All values are in hundredths of a disc.
+const MOVE: i32 = 90;
+const CORNER: i32 = 800;
+
+/// The diagonal neighbours of the corners.
+pub(super) const X_SQUARES: u64 = 0x0042_0000_0000_4200;
+/// The neighbours of the corners along the edges.
+const C_SQUARES: u64 = 0x4281_0000_0000_8142;
+
+const SQUARE_VALUES: [(u64, i32); 5] = [
+    (X_SQUARES, -400),
+    (C_SQUARES, -130),
+    // The rest of the edges, the ring inside them, and the middle.
+    (0x3c00_8181_8181_003c, 40),
+    (0x003c_4242_4242_3c00, -25),
+    (0x0000_3c3c_3c3c_0000, 5),
+];
+
+#[derive(Clone, Copy)]
+pub(crate) struct Classic(pub(crate) Goal);
+
+impl Evaluator<Board> for Classic {
+    type State = ();
+
+    fn state(&self, _: &Board) {}
+
+    #[inline(always)]
+    fn update(&self, (): &(), _: &Board, _: &Board) {}
+
+    #[inline(always)]
+    fn evaluate(&self, cpu: impl Cpu, board: &Board, (): &()) -> Score {
+        let discs = board.discs;
+        // The neighbours of a corner are a risk only while it is free.
+        let harmless = neighbours(CORNERS & !discs.empty());
+        let mut squares = CORNER * lead(discs, CORNERS) + 60 * lead(discs, harmless);
+        for (set, value) in SQUARE_VALUES {
+            squares += value * lead(discs, set & !harmless);
+        }
+        let mobility = discs.weighted_mobility(cpu) - discs.after_passing().weighted_mobility(cpu);
+        // Having moves helps whichever way the game is won.
+        Board::estimate(self.0.sign() * squares + MOVE * mobility)
+    }
+}
+
+#[inline(always)]
+fn lead(discs: Discs, set: u64) -> i32 {
+    (discs.own & set).count_ones() as i32 - (discs.other & set).count_ones() as i32
+}
+
+#[inline(always)]
+fn neighbours(corners: u64) -> u64 {
+    let along_rows = (corners << 1 | corners >> 1) & C_SQUARES & 0xff00_0000_0000_00ff;
+    let pairs = corners | along_rows;
+    along_rows | pairs << 8 | pairs >> 8
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::bit;
+
+    #[test]
+    fn a_corner_has_three_neighbours() {
+        assert_eq!(neighbours(bit(7)), bit(6) | bit(14) | bit(15));
+        assert_eq!(neighbours(CORNERS), X_SQUARES | C_SQUARES);
+    }
+
+    #[test]
+    fn every_square_has_one_value() {
+        assert_eq!(SQUARE_VALUES.iter().map(|(set, _)| set).sum::<u64>(), !CORNERS);
+    }
+}

@@ -1,0 +1,77 @@
+//! The two bitboard operations that everything in Othello rests on. Bit 0 is a1 and bit 63 is h8.
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+mod portable;
+mod rays;
+
+use crate::cpu::Cpu;
+
+/// The squares where `own` can place a disc.
+#[inline(always)]
+#[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
+pub(super) fn placements(cpu: impl Cpu, own: u64, other: u64) -> u64 {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(token) = cpu.avx2() {
+        return avx2::placements(token, own, other);
+    }
+    portable::placements(own, other)
+}
+
+/// The discs that turn over when `own` plays on the empty `square`: none if that is illegal.
+#[inline(always)]
+#[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
+pub(super) fn flips(cpu: impl Cpu, own: u64, other: u64, square: usize) -> u64 {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(token) = cpu.avx2() {
+        return avx2::flips(token, own, other, square);
+    }
+    portable::flips(own, other, square)
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::cpu::dispatch;
+    use crate::game::testing::seeded;
+    use crate::game::{bit, squares};
+
+    /// Walks each direction square by square.
+    fn walked_flips(own: u64, other: u64, square: usize) -> u64 {
+        let mut flipped = 0;
+        for (down, right) in (0..9).filter(|&n| n != 4).map(|n| (n / 3 - 1, n % 3 - 1)) {
+            let ray: Vec<u64> = (1..8)
+                .map(|steps| (square as i32 / 8 + steps * down, square as i32 % 8 + steps * right))
+                .take_while(|(row, column)| (0..8).contains(row) && (0..8).contains(column))
+                .map(|(row, column)| bit((row * 8 + column) as usize))
+                .collect();
+            let run = ray.iter().take_while(|&disc| disc & other != 0).count();
+            if ray.get(run).is_some_and(|disc| disc & own != 0) {
+                flipped |= ray[..run].iter().sum::<u64>();
+            }
+        }
+        flipped
+    }
+
+    proptest! {
+        #![proptest_config(seeded(3000))]
+
+        #[test]
+        fn every_path_agrees_with_a_walk_over_the_board(words: [u64; 4]) {
+            // Mostly the opponent's discs, so that long runs occur.
+            let (occupied, colours) = (words[0] | words[1], words[2] & words[3]);
+            let (own, other) = (occupied & colours, occupied & !colours);
+            let mut legal = 0;
+            for square in squares(!occupied) {
+                let expected = walked_flips(own, other, square);
+                prop_assert_eq!(portable::flips(own, other, square), expected);
+                prop_assert_eq!(dispatch!(|cpu| flips(cpu, own, other, square)), expected);
+                legal |= u64::from(expected != 0) << square;
+            }
+            prop_assert_eq!(portable::placements(own, other), legal);
+            prop_assert_eq!(dispatch!(|cpu| placements(cpu, own, other)), legal);
+        }
+    }
+}

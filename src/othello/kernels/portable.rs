@@ -1,0 +1,43 @@
+//! The kernels in plain integer code.
+
+use super::rays::{INNER, RAYS, STRIDES};
+
+#[inline(always)]
+pub(super) fn placements(own: u64, other: u64) -> u64 {
+    let mut ends = 0;
+    for (stride, inner) in STRIDES.into_iter().zip(INNER) {
+        let inner = other & inner;
+        ends |= run_ends(own, inner, |set, steps| set << (steps * stride));
+        ends |= run_ends(own, inner, |set, steps| set >> (steps * stride));
+    }
+    ends & !(own | other)
+}
+
+/// The squares just past each run of `inner` that starts next to a disc of `own`.
+#[inline(always)]
+fn run_ends(own: u64, inner: u64, shift: impl Fn(u64, u64) -> u64) -> u64 {
+    // A run has six discs at most: two single steps, then two double ones.
+    let pairs = inner & shift(inner, 1);
+    let mut run = inner & shift(own, 1);
+    run |= inner & shift(run, 1);
+    run |= pairs & shift(run, 2);
+    run |= pairs & shift(run, 2);
+    shift(run, 1)
+}
+
+#[inline(always)]
+pub(super) fn flips(own: u64, other: u64, square: usize) -> u64 {
+    let rays = &RAYS[square % 64];
+    let mut flipped = 0;
+    for ray in rays.up {
+        let stops = ray & !other;
+        let anchor = stops & stops.wrapping_neg() & own;
+        flipped |= ray & anchor.saturating_sub(1);
+    }
+    for ray in rays.down {
+        // Bit 0 stands in where nothing stops the run. It is then off the ray, or not ours.
+        let anchor = (1 << (ray & !other | 1).ilog2()) & ray & own;
+        flipped |= ray & (anchor << 1).wrapping_neg();
+    }
+    flipped
+}

@@ -1,0 +1,228 @@
+//! The one player behind every protocol: a game, a level, clocks and options.
+
+mod clock;
+mod level;
+mod options;
+mod time_control;
+
+use std::time::Duration;
+
+use rand::SeedableRng;
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::seq::IndexedRandom;
+use thiserror::Error;
+
+use self::clock::Clock;
+pub(crate) use self::level::Level;
+pub(crate) use self::options::OPTIONS;
+use self::options::Options;
+pub(crate) use self::time_control::{TimeControl, read_seconds};
+use crate::engine::{Analysis, Engine, Game, Status, Variant};
+use crate::game::{Action, ByColor, Color, Goal, IllegalMove};
+use crate::search::{
+    Aim, Budget, Interrupt, Limits, MAX_DEPTH, Request, Stopwatch, Table, TableTooLarge, Watch,
+};
+
+const DEFAULT_HASH_MEBIBYTES: usize = 64;
+
+/// The time for a search that nothing else limits.
+const DEFAULT_TIME: TimeControl = TimeControl::PerMove(Duration::from_secs(1));
+
+pub(crate) struct Player {
+    variant: Variant,
+    engine: Box<dyn Engine>,
+    level: Level,
+    control: TimeControl,
+    clocks: ByColor<Clock>,
+    options: Options,
+    table: Table,
+    random: Xoshiro256PlusPlus,
+    /// Whether the last change to the game was this player's own move.
+    awaits_reply: bool,
+}
+
+#[derive(Debug, Error)]
+pub(crate) enum CannotSearch {
+    #[error("the game is over: {0}")]
+    GameOver(Status),
+    #[error(transparent)]
+    Illegal(#[from] IllegalMove),
+}
+
+impl Player {
+    pub(crate) fn new() -> Result<Self, TableTooLarge> {
+        let options = Options::default();
+        Ok(Self {
+            variant: Variant::Othello,
+            engine: Variant::Othello.engine(Goal::Win),
+            level: Level::Max,
+            control: TimeControl::Off,
+            clocks: ByColor::default(),
+            table: Table::new(DEFAULT_HASH_MEBIBYTES)?,
+            random: generator(options.seed),
+            options,
+            awaits_reply: false,
+        })
+    }
+
+    /// Starts a game. Nothing that earlier games taught the player carries over.
+    pub(crate) fn new_game(&mut self, variant: Variant, goal: Goal) {
+        (self.variant, self.engine) = (variant, variant.engine(goal));
+        self.restart_clocks();
+        self.table.clear();
+        self.random = generator(self.options.seed);
+        self.awaits_reply = false;
+    }
+
+    pub(crate) fn variant(&self) -> Variant {
+        self.variant
+    }
+
+    pub(crate) fn game(&self) -> &dyn Game {
+        self.engine.game()
+    }
+
+    /// Plays, takes back or sets up. A change that fails must leave the game as it was.
+    pub(crate) fn change_game<E>(
+        &mut self,
+        change: impl FnOnce(&mut dyn Game) -> Result<(), E>,
+    ) -> Result<(), E> {
+        change(self.engine.game_mut())?;
+        self.awaits_reply = false;
+        Ok(())
+    }
+
+    pub(crate) fn level(&self) -> Level {
+        self.level
+    }
+
+    pub(crate) fn set_level(&mut self, level: Level) {
+        self.level = level;
+    }
+
+    pub(crate) fn time_control(&self) -> TimeControl {
+        self.control
+    }
+
+    /// Sets the control and restarts both clocks.
+    pub(crate) fn set_time_control(&mut self, control: TimeControl) {
+        self.control = control;
+        self.restart_clocks();
+    }
+
+    pub(crate) fn correct_clock(&mut self, color: Color, seconds: f64) {
+        self.clocks[color].correct(seconds);
+    }
+
+    /// Chooses a move for `color`, or for the side to move, and plays it.
+    pub(crate) fn make_move(
+        &mut self,
+        color: Option<Color>,
+        interrupt: Interrupt,
+    ) -> Result<Action, CannotSearch> {
+        let watch = Stopwatch::start(interrupt);
+        let mut engine = self.engine.duplicate();
+        if let Some(color) = color {
+            engine.game_mut().give_turn(color)?;
+        }
+        let (mover, legal) = (engine.game().turn(), engine.game().legal());
+        let action = if legal.len() == 1 || self.level == Level::Random {
+            legal.choose(&mut self.random).cloned()
+        } else {
+            let limits = self.limits(engine.game());
+            let request = self.request(Aim::Best(1), limits, &watch);
+            engine.search(&request, &mut |_| {}).map(|analysis| analysis.best.mv)
+        };
+        // Where the game is over, the rules decide whether a pass will do.
+        let action = action.unwrap_or(Action::Pass);
+        self.engine.game_mut().play(color, std::slice::from_ref(&action))?;
+        self.clocks[mover].charge(self.control, watch.elapsed(), self.options.overhead);
+        self.table.age();
+        self.awaits_reply = true;
+        Ok(action)
+    }
+
+    /// The best `count` moves within the level, time and node limits.
+    pub(crate) fn hint(
+        &mut self,
+        count: usize,
+        interrupt: Interrupt,
+    ) -> Result<Analysis, CannotSearch> {
+        self.study(Aim::Best(count), self.limits(self.game()), interrupt, &mut |_| {})
+    }
+
+    /// The proven result, unless the time control or an interrupt comes first.
+    pub(crate) fn solve(&mut self, interrupt: Interrupt) -> Result<Analysis, CannotSearch> {
+        let time = self.budget(self.control, self.game()).map(|budget| Budget::fixed(budget.hard));
+        self.study(Aim::Proof, Limits { time, ..Limits::default() }, interrupt, &mut |_| {})
+    }
+
+    /// Searches without a limit, and calls `progress` after each depth.
+    pub(crate) fn analyze(
+        &mut self,
+        count: usize,
+        interrupt: Interrupt,
+        progress: &mut dyn FnMut(&Analysis),
+    ) -> Result<Analysis, CannotSearch> {
+        self.study(Aim::Best(count), Limits::default(), interrupt, progress)
+    }
+
+    /// Uses the opponent's time, if pondering is on: searching the opponent's position fills the
+    /// table with answers to the likely replies, most of all to the best one.
+    pub(crate) fn ponder(&mut self, interrupt: Interrupt) {
+        if self.options.ponder && self.awaits_reply && self.level != Level::Random && !interrupt() {
+            let depth = self.level.depth().map(|depth| (depth + 1).min(MAX_DEPTH));
+            let (limits, watch) =
+                (Limits { depth, ..Limits::default() }, Stopwatch::start(interrupt));
+            self.engine.search(&self.request(Aim::Best(1), limits, &watch), &mut |_| {});
+        }
+    }
+
+    fn study(
+        &mut self,
+        aim: Aim,
+        limits: Limits,
+        interrupt: Interrupt,
+        progress: &mut dyn FnMut(&Analysis),
+    ) -> Result<Analysis, CannotSearch> {
+        let watch = Stopwatch::start(interrupt);
+        let analysis = self.engine.search(&self.request(aim, limits, &watch), progress);
+        self.table.age();
+        analysis.ok_or_else(|| CannotSearch::GameOver(self.game().status()))
+    }
+
+    fn request<'a>(&'a self, aim: Aim, limits: Limits, watch: &'a Stopwatch) -> Request<'a> {
+        Request { aim, limits, threads: self.options.threads, table: &self.table, watch }
+    }
+
+    fn limits(&self, game: &dyn Game) -> Limits {
+        let time = self.budget(self.control, game);
+        let limits = Limits { depth: self.level.depth(), nodes: self.options.nodes, time };
+        if limits == Limits::default() {
+            return Limits { time: self.budget(DEFAULT_TIME, game), ..limits };
+        }
+        limits
+    }
+
+    fn budget(&self, control: TimeControl, game: &dyn Game) -> Option<Budget> {
+        self.clocks[game.turn()].budget(control, game.moves_ahead(), self.options.overhead)
+    }
+
+    fn restart_clocks(&mut self) {
+        let clock = Clock::new(self.control);
+        self.clocks = ByColor { black: clock, white: clock };
+        self.prepare_table();
+    }
+
+    /// Under a time control, the first search must not wait for the table's memory.
+    fn prepare_table(&mut self) {
+        if self.control != TimeControl::Off {
+            self.table.make_resident();
+        }
+    }
+}
+
+/// The generator is named, so that a seed keeps its sequence when the library is upgraded.
+fn generator(seed: Option<u64>) -> Xoshiro256PlusPlus {
+    seed.map_or_else(rand::make_rng, Xoshiro256PlusPlus::seed_from_u64)
+}

@@ -1,0 +1,161 @@
+//! The options that `set` and `get` reach, in one table.
+
+use std::ops::RangeInclusive;
+use std::str::FromStr;
+
+use thiserror::Error;
+
+use super::{Player, generator, read_seconds};
+use crate::search::{Table, TableTooLarge};
+use crate::text::{joined, quoted};
+
+/// The options that are plain values.
+pub(super) struct Options {
+    pub(super) threads: usize,
+    pub(super) nodes: Option<u64>,
+    pub(super) seed: Option<u64>,
+    /// In seconds.
+    pub(super) overhead: Option<f64>,
+    pub(super) ponder: bool,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self { threads: 1, nodes: None, seed: None, overhead: None, ponder: false }
+    }
+}
+
+pub(crate) struct OptionSpec {
+    pub(crate) name: &'static str,
+    /// What it accepts, for people.
+    pub(crate) values: &'static str,
+    /// The value, in a form that `set` accepts.
+    pub(crate) get: fn(&Player) -> String,
+    set: fn(&mut Player, &str) -> Result<(), Refusal>,
+}
+
+#[derive(Debug, Error)]
+pub(crate) enum BadOption {
+    #[error("unknown option {0}: the options are {names}", names = joined(OPTIONS.iter().map(|o| o.name), ", "))]
+    Unknown(String),
+    #[error("{name} cannot be {value}: it takes {values}")]
+    Value { name: &'static str, value: String, values: &'static str },
+    #[error(transparent)]
+    Hash(TableTooLarge),
+}
+
+enum Refusal {
+    /// The value is not among those that the table lists.
+    Unlisted,
+    Other(BadOption),
+}
+
+pub(crate) const OPTIONS: &[OptionSpec] = &[
+    OptionSpec {
+        name: "threads",
+        values: "a number from 1 to 256",
+        get: |player| player.options.threads.to_string(),
+        set: |player, text| number(text, 1..=256).map(|count| player.options.threads = count),
+    },
+    OptionSpec {
+        name: "hash",
+        values: "a whole number of MiB, at least 1",
+        get: |player| player.table.mebibytes().to_string(),
+        set: |player, text| {
+            let table = Table::new(number(text, 1..=usize::MAX)?);
+            player.table = table.map_err(|error| Refusal::Other(BadOption::Hash(error)))?;
+            player.prepare_table();
+            Ok(())
+        },
+    },
+    OptionSpec {
+        name: "nodes",
+        values: "off, or a number of nodes for each move",
+        get: |player| shown_or(player.options.nodes, "off"),
+        set: |player, text| {
+            let limit = unless(text, "off", |text| number(text, 1..=u64::MAX));
+            limit.map(|limit| player.options.nodes = limit)
+        },
+    },
+    OptionSpec {
+        name: "seed",
+        values: "random, or a whole number from 0",
+        get: |player| shown_or(player.options.seed, "random"),
+        set: |player, text| {
+            player.options.seed = unless(text, "random", |text| number(text, 0..=u64::MAX))?;
+            player.random = generator(player.options.seed);
+            Ok(())
+        },
+    },
+    OptionSpec {
+        name: "overhead",
+        values: "auto, or the seconds to keep back on each move",
+        get: |player| shown_or(player.options.overhead, "auto"),
+        set: |player, text| {
+            let seconds =
+                |text: &str| read_seconds(text).ok().filter(|&s| s >= 0.0).ok_or(Refusal::Unlisted);
+            unless(text, "auto", seconds).map(|overhead| player.options.overhead = overhead)
+        },
+    },
+    OptionSpec {
+        name: "ponder",
+        values: "off or on",
+        get: |player| if player.options.ponder { "on" } else { "off" }.into(),
+        set: |player, text| {
+            choice(text, &[("off", false), ("on", true)]).map(|on| player.options.ponder = on)
+        },
+    },
+    OptionSpec {
+        name: "book",
+        values: "off",
+        get: |_| "off".into(),
+        set: |_, text| choice(text, &[("off", ())]),
+    },
+    OptionSpec {
+        name: "tables",
+        values: "off",
+        get: |_| "off".into(),
+        set: |_, text| choice(text, &[("off", ())]),
+    },
+];
+
+impl Player {
+    pub(crate) fn option(&self, name: &str) -> Result<String, BadOption> {
+        Ok((find(name)?.get)(self))
+    }
+
+    pub(crate) fn set_option(&mut self, name: &str, value: &str) -> Result<(), BadOption> {
+        let OptionSpec { name, values, set, .. } = *find(name)?;
+        set(self, value).map_err(|refusal| match refusal {
+            Refusal::Unlisted => BadOption::Value { name, value: quoted(value), values },
+            Refusal::Other(error) => error,
+        })
+    }
+}
+
+fn find(name: &str) -> Result<&'static OptionSpec, BadOption> {
+    let found = OPTIONS.iter().find(|option| option.name.eq_ignore_ascii_case(name));
+    found.ok_or_else(|| BadOption::Unknown(quoted(name)))
+}
+
+fn number<T: FromStr + PartialOrd>(text: &str, range: RangeInclusive<T>) -> Result<T, Refusal> {
+    text.parse().ok().filter(|number| range.contains(number)).ok_or(Refusal::Unlisted)
+}
+
+fn choice<T: Copy>(text: &str, choices: &[(&str, T)]) -> Result<T, Refusal> {
+    let found = choices.iter().find(|(word, _)| word.eq_ignore_ascii_case(text));
+    found.map(|&(_, value)| value).ok_or(Refusal::Unlisted)
+}
+
+/// No value if `text` is `word`, and else what `read` makes of it.
+fn unless<T>(
+    text: &str,
+    word: &str,
+    read: impl Fn(&str) -> Result<T, Refusal>,
+) -> Result<Option<T>, Refusal> {
+    if text.eq_ignore_ascii_case(word) { Ok(None) } else { read(text).map(Some) }
+}
+
+fn shown_or(value: Option<impl ToString>, word: &str) -> String {
+    value.map_or_else(|| word.into(), |value| value.to_string())
+}

@@ -1,0 +1,140 @@
+//! Time controls, and their text.
+
+use std::fmt;
+use std::str::FromStr;
+use std::time::Duration;
+
+use nom::branch::alt;
+use nom::bytes::complete::tag_no_case;
+use nom::character::complete::{char, space0, u32};
+use nom::combinator::{opt, value, verify};
+use nom::multi::many_m_n;
+use nom::number::complete::recognize_float;
+use nom::sequence::{preceded, separated_pair, terminated};
+use nom::{IResult, Parser};
+use thiserror::Error;
+
+use crate::text::{parse_all, quoted};
+
+/// Over thirty years. The bound keeps all arithmetic on times far from overflow.
+const MAX_SECONDS: f64 = 1e9;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum TimeControl {
+    Off,
+    PerMove(Duration),
+    /// `base` for the whole game, and `increment` more after each move.
+    PerGame {
+        base: Duration,
+        increment: Duration,
+    },
+    /// `time` more for every `moves` moves. What is not used carries over.
+    PerPeriod {
+        moves: u32,
+        time: Duration,
+    },
+}
+
+#[derive(Debug, Error)]
+pub(crate) enum BadTime {
+    #[error(
+        "cannot read the time control {0}: write 0.5 or 500ms a move, 60+1 or 5:00+0 a game, \
+         40/120 for moves in a period, or off"
+    )]
+    Control(String),
+    #[error("cannot read {0} as a time: write seconds, as in 12.5, 500ms or 5:00")]
+    Seconds(String),
+}
+
+/// Reads a time in seconds, which may be negative.
+pub(crate) fn read_seconds(text: &str) -> Result<f64, BadTime> {
+    parse_all(seconds, text).ok_or_else(|| BadTime::Seconds(quoted(text)))
+}
+
+impl FromStr for TimeControl {
+    type Err = BadTime;
+
+    fn from_str(text: &str) -> Result<Self, BadTime> {
+        let joint = |symbol| (space0, char(symbol), space0);
+        let control = alt((
+            value(Self::Off, tag_no_case("off")),
+            separated_pair(verify(u32, |&moves| moves > 0), joint('/'), duration)
+                .map(|(moves, time)| Self::PerPeriod { moves, time }),
+            separated_pair(duration, joint('+'), duration)
+                .map(|(base, increment)| Self::PerGame { base, increment }),
+            duration.map(Self::PerMove),
+        ));
+        parse_all(control, text).ok_or_else(|| BadTime::Control(quoted(text)))
+    }
+}
+
+fn duration(text: &str) -> IResult<&str, Duration> {
+    seconds.map_res(Duration::try_from_secs_f64).parse(text)
+}
+
+/// `12.5`, `12.5s`, `500ms`, `5:00` or `1:30:00`.
+fn seconds(text: &str) -> IResult<&str, f64> {
+    let minutes = many_m_n(0, 2, terminated(u32, char(':')))
+        .map(|parts| parts.into_iter().fold(0.0, |sum, part| sum * 60.0 + f64::from(part)));
+    let number = recognize_float.map_res(f64::from_str);
+    let unit = alt((value(1000.0, tag_no_case("ms")), value(1.0, tag_no_case("s"))));
+    let time = (minutes, number, opt(preceded(space0, unit)))
+        .map(|(minutes, number, parts)| minutes * 60.0 + number / parts.unwrap_or(1.0));
+    verify(time, |time: &f64| time.is_finite())
+        .map(|time| time.clamp(-MAX_SECONDS, MAX_SECONDS))
+        .parse(text)
+}
+
+impl fmt::Display for TimeControl {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Off => f.write_str("off"),
+            Self::PerMove(time) => write!(f, "{}", Seconds(*time)),
+            Self::PerGame { base, increment } => {
+                write!(f, "{}+{}", Seconds(*base), Seconds(*increment))
+            }
+            Self::PerPeriod { moves, time } => write!(f, "{moves}/{}", Seconds(*time)),
+        }
+    }
+}
+
+/// A duration as a decimal number of seconds, without the noise of binary fractions.
+struct Seconds(Duration);
+
+impl fmt::Display for Seconds {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let full = format!("{}.{:09}", self.0.as_secs(), self.0.subsec_nanos());
+        f.write_str(full.trim_end_matches('0').trim_end_matches('.'))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn controls_come_back_in_a_form_that_is_accepted() {
+        for (text, shown) in [
+            ("OFF", "off"),
+            ("0", "0"),
+            ("500ms", "0.5"),
+            ("1.14s", "1.14"),
+            ("60 + 1", "60+1"),
+            ("5:00+0", "300+0"),
+            ("0.2+2ms", "0.2+0.002"),
+            ("40/1:30:00", "40/5400"),
+            ("1e300", "1000000000"),
+        ] {
+            let control: TimeControl = text.parse().unwrap();
+            assert_eq!(control.to_string(), shown);
+            assert_eq!(shown.parse::<TimeControl>().unwrap(), control);
+        }
+    }
+
+    #[test]
+    fn nonsense_is_refused() {
+        for text in ["", "nan", "inf", "1e999", "1e", "-1", "60+-1", "0/10", "60+", "1m", "0,5"] {
+            assert!(text.parse::<TimeControl>().is_err(), "{text}");
+        }
+    }
+}

@@ -1,0 +1,128 @@
+//! The table of commands, which feeds dispatch, `help` and `list_commands`.
+
+use anyhow::{Context, Result, ensure};
+
+use super::call::{Call, Reply};
+use super::{games, gtp, searches, settings};
+use crate::game::Action;
+use crate::player::OPTIONS;
+use crate::text::{joined, quoted};
+
+struct Command {
+    /// The name, then the arguments: `[OPTIONAL]`, `REQUIRED`, and `...` for any further words.
+    usage: &'static str,
+    summary: &'static str,
+    run: fn(Call) -> Result<Reply>,
+}
+
+const fn command(
+    usage: &'static str,
+    summary: &'static str,
+    run: fn(Call) -> Result<Reply>,
+) -> Command {
+    Command { usage, summary, run }
+}
+
+#[rustfmt::skip]
+const COMMANDS: &[Command] = &[
+    command("newgame [GAME] [losing]", "start othello, checkers or international", games::new_game),
+    command("play [COLOR] MOVE...", "play moves such as f5, pass, 11-15 or 9x18", games::play),
+    command("genmove [COLOR]", "search, play the best move and answer it", searches::genmove),
+    command("undo [N]", "take moves back", games::undo),
+    command("redo [N]", "play moves again that were taken back", games::redo),
+    command("legal", "list the legal moves", games::legal),
+    command("history", "list the moves so far", games::history),
+    command("setboard POSITION...", "set up an Othello board string or a draughts FEN", games::set_board),
+    command("getboard", "give the position as setboard takes it", games::get_board),
+    command("status", "say who is to move, or how the game ended", games::status),
+    command("showboard", "draw the board", games::show_board),
+    command("hint [N]", "give the best N moves with their scores", searches::hint),
+    command("solve", "prove the result, whatever the level", searches::solve),
+    command("analyze [N]", "show the best N lines until the next command", searches::analyze),
+    command("stop", "end the search now", |_| Ok(Reply::DONE)),
+    command("perft N", "count the leaves N plies on", searches::perft),
+    command("level [LEVEL]", "a depth from 1 to 128, random or max", settings::level),
+    command("time [CONTROL...]", "0.5 a move, 60+1, 40/120, off, or left COLOR SECONDS", settings::time),
+    command("set NAME VALUE...", "change an option", settings::set),
+    command("get [NAME]", "show an option, or all", settings::get),
+    command("help [COMMAND]", "list the commands, or explain one", help),
+    command("quit", "end the program", |_| Ok(Reply::Farewell)),
+    command("protocol_version", "GTP: 2", |_| Ok(Reply::text(2))),
+    command("name", "GTP: the program's name", |_| Ok(Reply::text(env!("CARGO_PKG_NAME")))),
+    command("version", "GTP: the program's version", |_| Ok(Reply::text(env!("CARGO_PKG_VERSION")))),
+    command("known_command NAME", "GTP: true or false", |call| Ok(Reply::text(find(call.arguments).is_ok()))),
+    command("list_commands", "GTP: every command's name", list_commands),
+    command("boardsize N", "GTP: accept the game's own size, and start again", gtp::board_size),
+    command("clear_board", "GTP: start the same game again", games::new_game),
+    command("komi POINTS", "GTP: accepted, and of no effect", gtp::komi),
+    command("final_score", "GTP: the result, such as B+6", gtp::final_score),
+];
+
+impl Command {
+    fn name(&self) -> &'static str {
+        self.usage.split(' ').next().unwrap_or(self.usage)
+    }
+
+    fn accepts(&self, words: usize) -> bool {
+        let parameters = || self.usage.split(' ').skip(1);
+        let required = parameters().filter(|parameter| !parameter.starts_with('[')).count();
+        words >= required && (words <= parameters().count() || self.usage.contains("..."))
+    }
+}
+
+pub(super) fn run(name: &str, call: Call) -> Result<Reply> {
+    let command = find(name)?;
+    ensure!(command.accepts(call.arguments.split_whitespace().count()), "usage: {}", command.usage);
+    (command.run)(call)
+}
+
+fn find(name: &str) -> Result<&'static Command> {
+    COMMANDS.iter().find(|command| command.name().eq_ignore_ascii_case(name)).with_context(|| {
+        let is_move = Action::read_all(name).is_ok_and(|moves| !moves.is_empty());
+        let advice = if is_move { "put play before a move" } else { "help lists the commands" };
+        format!("unknown command {}: {advice}", quoted(name))
+    })
+}
+
+fn list_commands(_: Call) -> Result<Reply> {
+    Ok(Reply::Text(joined(COMMANDS.iter().map(Command::name), "\n")))
+}
+
+fn help(call: Call) -> Result<Reply> {
+    let row = |name: &str, meaning: &str| format!("\n  {name:24} {meaning}");
+    if call.arguments.is_empty() {
+        let rows = COMMANDS.iter().map(|command| row(command.usage, command.summary));
+        return Ok(Reply::Text(format!("Commands:{}", joined(rows, ""))));
+    }
+    let command = find(call.arguments)?;
+    let mut text = format!("{}: {}", command.usage, command.summary);
+    if matches!(command.name(), "set" | "get") {
+        text.extend(OPTIONS.iter().map(|option| row(option.name, option.values)));
+    }
+    Ok(Reply::Text(text))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The first cell of each row in the manual's tables with this heading.
+    fn documented(heading: &str) -> Vec<&'static str> {
+        let rows = include_str!("../../../protocol.md").split("\n\n").map(str::lines);
+        let tables =
+            rows.filter(|rows| rows.clone().next().is_some_and(|row| row.starts_with(heading)));
+        tables.flat_map(|rows| rows.skip(2)).filter_map(|row| row.split('`').nth(1)).collect()
+    }
+
+    #[test]
+    fn the_manual_has_exactly_the_commands_of_the_table() {
+        let usages: Vec<_> = COMMANDS.iter().map(|command| command.usage).collect();
+        assert_eq!(documented("| Command |"), usages);
+    }
+
+    #[test]
+    fn the_manual_has_exactly_the_options_of_the_table() {
+        let names: Vec<_> = OPTIONS.iter().map(|option| option.name).collect();
+        assert_eq!(documented("| Option |"), names);
+    }
+}

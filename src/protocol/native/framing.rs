@@ -1,0 +1,100 @@
+//! GTP's framing: `[id] command arguments` in, `=[id] text` or `?[id] message` out.
+
+use nom::Parser;
+use nom::bytes::complete::take_till;
+use nom::character::complete::{digit1, space0, space1};
+use nom::combinator::{eof, opt, verify};
+use nom::sequence::terminated;
+
+use crate::protocol::inbox::{self, Urgency};
+use crate::protocol::lines::Line;
+use crate::text::shortened;
+
+/// With its id and an ellipsis, an error stays under 1,000 characters.
+const MAX_ERROR: usize = 960;
+const MAX_ID: usize = 20;
+
+#[derive(Debug, PartialEq, Eq)]
+pub(super) struct Request<'a> {
+    /// Empty if there is none.
+    pub(super) id: &'a str,
+    pub(super) name: &'a str,
+    pub(super) arguments: &'a str,
+}
+
+impl<'a> Request<'a> {
+    pub(super) fn of(line: &'a str) -> Self {
+        let line = without_comment(line);
+        let id = terminated(verify(digit1::<_, ()>, |id: &str| id.len() <= MAX_ID), space1.or(eof));
+        let name = terminated(take_till(|c| c == ' '), space0);
+        let (arguments, (id, name)) = (opt(id), name).parse(line).unwrap_or(("", (None, line)));
+        Self { id: id.unwrap_or(""), name, arguments }
+    }
+
+    fn is(&self, name: &str) -> bool {
+        self.name.eq_ignore_ascii_case(name)
+    }
+}
+
+/// A `#` starts a comment, unless it stands between double quotes.
+fn without_comment(line: &str) -> &str {
+    let is_quoted = |at: usize, quotes: usize| quotes % 2 == 1 && line[at..].contains('"');
+    let mut quotes = 0;
+    for (at, symbol) in line.match_indices(['"', '#']) {
+        match symbol {
+            "#" if !is_quoted(at, quotes) => return line[..at].trim_end(),
+            "#" => {}
+            _ => quotes += 1,
+        }
+    }
+    line
+}
+
+pub(super) fn success(id: &str, text: &str) -> String {
+    format!("={id} {text}\n\n")
+}
+
+pub(super) fn failure(id: &str, cause: &str) -> String {
+    format!("?{id} {}\n\n", shortened(cause, MAX_ERROR))
+}
+
+#[derive(Default)]
+pub(in crate::protocol) struct Triage {
+    after_analyze: bool,
+}
+
+impl inbox::Triage for Triage {
+    fn classify(&mut self, line: &Line) -> Urgency {
+        let request = Request::of(&line.text);
+        if request.id.is_empty() && request.name.is_empty() {
+            return Urgency::Ignore;
+        }
+        // Any command ends an analysis. A `stop` that is meant for one leaves alone the searches
+        // that a script asked for before it.
+        let after_analyze = std::mem::replace(&mut self.after_analyze, request.is("analyze"));
+        if request.is("stop") && request.arguments.is_empty() && !after_analyze {
+            Urgency::Interrupt
+        } else {
+            Urgency::Queue
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_line_has_an_id_a_name_and_arguments() {
+        for (line, id, name, arguments) in [
+            ("7 play  b f5 # hello", "7", "play", "b f5"),
+            ("11-15", "", "11-15", ""),
+            ("12", "12", "", ""),
+            ("# a comment", "", "", ""),
+            (r#"set x "a#b" # "c""#, "", "set", r#"x "a#b""#),
+            (r#"set x 5" # inches"#, "", "set", r#"x 5""#),
+        ] {
+            assert_eq!(Request::of(line), Request { id, name, arguments });
+        }
+    }
+}

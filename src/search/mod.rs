@@ -1,0 +1,29 @@
+//! One search for every game: iterative deepening over alpha-beta, on any number of threads.
+//!
+//! The search owns windows, the table, the principal variation and the limits. What it needs to
+//! know about a game it asks of a [`Policy`] and an [`Evaluator`]. It does no input or output.
+
+mod brake;
+mod deepen;
+mod memory;
+mod node;
+mod ordering;
+mod pace;
+mod policy;
+mod pool;
+mod prover;
+mod request;
+mod score;
+mod table;
+#[cfg(test)]
+pub(crate) mod testing;
+mod watch;
+mod worker;
+
+pub(crate) use pace::Budget;
+pub(crate) use policy::{Evaluator, Policy};
+pub(crate) use pool::search;
+pub(crate) use request::{Aim, Depth, Limits, Line, MAX_DEPTH, Report, Request};
+pub(crate) use score::Score;
+pub(crate) use table::{Table, TableTooLarge};
+pub(crate) use watch::{Interrupt, Stopwatch, Watch};

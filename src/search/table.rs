@@ -1,0 +1,229 @@
+//! The transposition table, which all threads share without locks.
+//!
+//! A slot is two atomic words: the entry, and the entry XOR its key. A slot that two threads wrote
+//! at once fits neither key, and so reads as empty.
+
+use std::io;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+
+use thiserror::Error;
+
+use super::memory::{CacheLine, Memory};
+use super::request::Depth;
+use super::score::Score;
+use crate::cpu::prefetch;
+use crate::game::Key;
+
+/// The bits of a packed entry below its generation.
+const ENTRY_BITS: u32 = 34;
+const LAST_GENERATION: u64 = u64::MAX >> ENTRY_BITS;
+const NO_MOVE: u8 = u8::MAX;
+const LINES_IN_A_PAGE: usize = 4096 / size_of::<CacheLine>();
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Bound {
+    Upper,
+    Lower,
+    Exact,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Entry {
+    pub(super) score: Score,
+    pub(super) bound: Bound,
+    pub(super) depth: Depth,
+    /// The best move, by its place in the generated list. Any game's move fits, and a wrong one
+    /// can do no harm.
+    pub(super) best: Option<u8>,
+}
+
+impl Entry {
+    /// Whether the score answers a search of the window from `alpha` to `beta`.
+    #[inline(always)]
+    pub(super) fn settles(self, alpha: Score, beta: Score) -> bool {
+        match self.bound {
+            Bound::Upper => self.score <= alpha,
+            Bound::Lower => self.score >= beta,
+            Bound::Exact => true,
+        }
+    }
+
+    #[inline(always)]
+    fn pack(self, generation: u64) -> u64 {
+        u64::from(self.score.get() as u16)
+            | u64::from(self.depth as u8) << 16
+            | u64::from(self.best.unwrap_or(NO_MOVE)) << 24
+            | (self.bound as u64) << 32
+            | generation << ENTRY_BITS
+    }
+
+    #[inline(always)]
+    fn unpack(word: u64) -> Self {
+        Self {
+            score: Score::new((word as i16).into()),
+            depth: ((word >> 16) as u8).into(),
+            best: Some((word >> 24) as u8).filter(|&index| index != NO_MOVE),
+            bound: match word >> 32 & 3 {
+                0 => Bound::Upper,
+                1 => Bound::Lower,
+                _ => Bound::Exact,
+            },
+        }
+    }
+}
+
+#[derive(Debug, Error)]
+#[error("cannot allocate a hash table of {mebibytes} MiB: {cause}")]
+pub(crate) struct TableTooLarge {
+    mebibytes: usize,
+    cause: io::Error,
+}
+
+pub(crate) struct Table {
+    memory: Memory,
+    /// Counts searches. Entries carry it as their age.
+    generation: u64,
+    /// Entries from before this generation count as empty, so clearing touches no memory.
+    oldest: u64,
+    resident: bool,
+}
+
+impl Table {
+    pub(crate) fn new(mebibytes: usize) -> Result<Self, TableTooLarge> {
+        let memory = Memory::zeroed(mebibytes.max(1).saturating_mul(1 << 20))
+            .map_err(|cause| TableTooLarge { mebibytes, cause })?;
+        Ok(Self { memory, generation: 1, oldest: 1, resident: false })
+    }
+
+    pub(crate) fn mebibytes(&self) -> usize {
+        size_of_val(self.memory.lines()) >> 20
+    }
+
+    /// Has the system supply every page now, which it would otherwise do on a search's clock.
+    /// It may spoil a few entries.
+    pub(crate) fn make_resident(&mut self) {
+        if !std::mem::replace(&mut self.resident, true) {
+            for line in self.memory.lines().iter().step_by(LINES_IN_A_PAGE) {
+                line[0][0].store(0, Relaxed);
+            }
+        }
+    }
+
+    /// Forgets everything: what follows behaves as on a new table.
+    pub(crate) fn clear(&mut self) {
+        self.age();
+        self.oldest = self.generation;
+    }
+
+    /// Marks what is stored as the first to be replaced. Call it between searches.
+    pub(crate) fn age(&mut self) {
+        self.generation += 1;
+        if self.generation > LAST_GENERATION {
+            for word in self.memory.lines().as_flattened().as_flattened() {
+                word.store(0, Relaxed);
+            }
+            (self.generation, self.oldest) = (1, 1);
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn prefetch(&self, key: Key) {
+        prefetch(self.line(key));
+    }
+
+    #[inline(always)]
+    pub(super) fn probe(&self, key: Key) -> Option<Entry> {
+        for slot in self.line(key) {
+            if let Some((owner, word)) = self.read(slot)
+                && owner == key
+            {
+                return Some(Entry::unpack(word));
+            }
+        }
+        None
+    }
+
+    #[inline(always)]
+    pub(super) fn store(&self, key: Key, mut entry: Entry) {
+        let line = self.line(key);
+        let (mut target, mut least_worth) = (&line[0], i64::MAX);
+        for slot in line {
+            let Some((owner, word)) = self.read(slot) else {
+                target = slot;
+                break;
+            };
+            let old = Entry::unpack(word);
+            if owner == key {
+                entry.best = entry.best.or(old.best);
+                target = slot;
+                break;
+            }
+            let worth = i64::from(old.depth) + 4 * (word >> ENTRY_BITS) as i64;
+            if worth < least_worth {
+                (target, least_worth) = (slot, worth);
+            }
+        }
+        let word = entry.pack(self.generation);
+        target[0].store(key.0 ^ word, Relaxed);
+        target[1].store(word, Relaxed);
+    }
+
+    /// The key and the packed entry of a slot that is in use.
+    #[inline(always)]
+    fn read(&self, [check, word]: &[AtomicU64; 2]) -> Option<(Key, u64)> {
+        let word = word.load(Relaxed);
+        (word >> ENTRY_BITS >= self.oldest).then(|| (Key(check.load(Relaxed) ^ word), word))
+    }
+
+    #[inline(always)]
+    fn line(&self, key: Key) -> &CacheLine {
+        let lines = self.memory.lines();
+        &lines[((u128::from(key.0) * lines.len() as u128) >> 64) as usize]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn entry(depth: Depth) -> Entry {
+        Entry { score: -Score::WIN, bound: Bound::Lower, depth, best: Some(7) }
+    }
+
+    #[test]
+    fn an_entry_lasts_until_the_table_is_cleared() {
+        let mut table = Table::new(1).unwrap();
+        assert_eq!(table.probe(Key(0)), None);
+        table.store(Key(0), entry(128));
+        table.age();
+        table.store(Key(0), Entry { best: None, ..entry(5) });
+        assert_eq!(table.probe(Key(0)), Some(entry(5)), "the move is kept");
+        table.clear();
+        assert_eq!(table.probe(Key(0)), None);
+    }
+
+    #[test]
+    fn a_full_line_gives_up_its_shallowest_entry() {
+        let table = Table::new(1).unwrap();
+        for (key, depth) in (1..).zip([9, 2, 8, 7, 1]) {
+            table.store(Key(key), entry(depth));
+        }
+        let kept: Vec<_> = (1..=5).filter(|&key| table.probe(Key(key)).is_some()).collect();
+        assert_eq!(kept, [1, 3, 4, 5]);
+    }
+
+    #[test]
+    fn running_out_of_generations_empties_the_table() {
+        let mut table = Table::new(1).unwrap();
+        table.generation = LAST_GENERATION;
+        table.store(Key(1), entry(1));
+        table.age();
+        assert_eq!(table.probe(Key(1)), None);
+    }
+
+    #[test]
+    fn an_impossible_size_is_an_error() {
+        assert!(Table::new(usize::MAX).is_err());
+    }
+}

@@ -1,0 +1,161 @@
+//! The oracle that each game's search is tested against.
+
+use std::sync::atomic::AtomicU32;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
+
+use super::{Aim, Depth, Evaluator, Limits, Policy, Report, Request, Score, Table, Watch, search};
+use crate::cpu::{Cpu, Portable, dispatch};
+use crate::game::{ByColor, Color, Goal, Key, Outcome, Position};
+
+/// A clock that goes on by a millisecond each time it is read.
+#[derive(Default)]
+pub(crate) struct FakeClock(AtomicU32);
+
+impl Watch for FakeClock {
+    fn elapsed(&self) -> Duration {
+        Duration::from_millis(self.0.fetch_add(1, Relaxed).into())
+    }
+
+    fn interrupted(&self) -> bool {
+        false
+    }
+}
+
+/// Searches on one thread and a new table.
+pub(crate) fn run<P: Policy>(
+    (line, goal): (&[P], Goal),
+    evaluator: &impl Evaluator<P>,
+    aim: Aim,
+    limits: Limits,
+) -> Report<P::Move> {
+    let (table, watch) = (&Table::new(1).unwrap(), &FakeClock::default());
+    let request = Request { aim, limits, threads: 1, table, watch };
+    dispatch!(|cpu| search(cpu, (line, goal), evaluator, &request, &mut drop)).unwrap()
+}
+
+/// Every move to the full depth, then on until the position is quiet.
+pub(crate) fn negamax<P: Policy>(
+    position: &P,
+    goal: Goal,
+    evaluator: &impl Evaluator<P>,
+    depth: Depth,
+) -> Score {
+    if depth <= 0 && position.is_quiet(Portable) {
+        return evaluator.evaluate(Portable, position, &evaluator.state(position));
+    }
+    let moves = position.moves();
+    let scores = moves.iter().map(|&mv| {
+        let depth = depth - position.cost(mv, moves.len());
+        -negamax(&position.after(Portable, mv), goal, evaluator, depth).delayed(1)
+    });
+    scores.max().unwrap_or_else(|| position.final_score(goal))
+}
+
+/// Checks that, with selectivity off, the three best lines have the scores of plain negamax.
+pub(crate) fn assert_equals_negamax<P: Policy, E: Evaluator<P>>(
+    position: P,
+    goal: Goal,
+    evaluator: E,
+    depth: Depth,
+) {
+    let (root, evaluator) = (FullWidth { position, ply: 0 }, FullWidthEvaluator(evaluator));
+    let score_of = |mv| -negamax(&root.after(Portable, mv), goal, &evaluator, depth - 1).delayed(1);
+    let mut expected: Vec<_> = root.moves().into_iter().map(score_of).collect();
+    expected.sort_by_key(|&score| -score);
+    expected.truncate(3);
+
+    let limits = Limits { depth: Some(depth), ..Limits::default() };
+    let report = run((&[root], goal), &evaluator, Aim::Best(3), limits);
+    assert_eq!(report.lines().map(|line| line.score).collect::<Vec<_>>(), expected);
+    assert!(report.lines().all(|line| line.score == score_of(line.mv)));
+}
+
+/// A game without extensions, reductions and draw rules. The ply is part of its key, so that the
+/// table never answers from a deeper search than was asked for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct FullWidth<P> {
+    position: P,
+    ply: u64,
+}
+
+impl<P: Policy> Position for FullWidth<P> {
+    type Move = P::Move;
+
+    const START: Self = Self { position: P::START, ply: 0 };
+
+    fn turn(&self) -> Color {
+        self.position.turn()
+    }
+
+    fn key(&self) -> Key {
+        self.position.key() ^ Key::of::<5>(self.ply)
+    }
+
+    fn material(&self) -> ByColor<u32> {
+        self.position.material()
+    }
+
+    fn moves_ahead(&self) -> u32 {
+        self.position.moves_ahead()
+    }
+
+    fn generate(&self, cpu: impl Cpu, moves: &mut Vec<P::Move>) {
+        self.position.generate(cpu, moves);
+    }
+
+    fn count_moves(&self, cpu: impl Cpu, scratch: &mut Vec<P::Move>) -> usize {
+        self.position.count_moves(cpu, scratch)
+    }
+
+    fn after(&self, cpu: impl Cpu, mv: P::Move) -> Self {
+        Self { position: self.position.after(cpu, mv), ply: self.ply + 1 }
+    }
+
+    fn outcome(&self, goal: Goal) -> Outcome {
+        self.position.outcome(goal)
+    }
+}
+
+impl<P: Policy> Policy for FullWidth<P> {
+    const HISTORY_SLOTS: usize = P::HISTORY_SLOTS;
+    const ASPIRATION: i32 = P::ASPIRATION;
+
+    fn final_score(&self, goal: Goal) -> Score {
+        self.position.final_score(goal)
+    }
+
+    fn is_quiet(&self, cpu: impl Cpu) -> bool {
+        self.position.is_quiet(cpu)
+    }
+
+    fn history_slot(&self, mv: P::Move) -> usize {
+        self.position.history_slot(mv)
+    }
+
+    fn priority(&self, cpu: impl Cpu, mv: P::Move, depth: Depth) -> i32 {
+        self.position.priority(cpu, mv, depth)
+    }
+
+    fn is_proof(&self, _: Score, _: Depth) -> bool {
+        false
+    }
+}
+
+struct FullWidthEvaluator<E>(E);
+
+impl<P, E: Evaluator<P>> Evaluator<FullWidth<P>> for FullWidthEvaluator<E> {
+    type State = E::State;
+
+    fn state(&self, node: &FullWidth<P>) -> E::State {
+        self.0.state(&node.position)
+    }
+
+    fn update(&self, state: &E::State, before: &FullWidth<P>, after: &FullWidth<P>) -> E::State {
+        self.0.update(state, &before.position, &after.position)
+    }
+
+    fn evaluate(&self, cpu: impl Cpu, node: &FullWidth<P>, state: &E::State) -> Score {
+        self.0.evaluate(cpu, &node.position, state)
+    }
+}

@@ -1,0 +1,265 @@
+//! The recursion of one thread: fail-soft negamax with principal-variation search.
+
+use super::brake::{Counter, Stopped};
+use super::node::{Node, Root};
+use super::ordering::Ordering;
+use super::policy::{Evaluator, Policy};
+use super::request::Depth;
+use super::score::Score;
+use super::table::{Bound, Entry, Table};
+use crate::cpu::Cpu;
+use crate::game::{Goal, Key};
+
+/// Where a path ends however much it was extended.
+const MAX_PLY: usize = 320;
+
+/// What is searched. All threads share it.
+pub(super) struct Job<'a, P, E> {
+    pub(super) root: Root<P>,
+    pub(super) goal: Goal,
+    pub(super) evaluator: &'a E,
+    pub(super) table: &'a Table,
+}
+
+pub(super) struct Worker<'a, P: Policy, E, C> {
+    cpu: C,
+    job: &'a Job<'a, P, E>,
+    pub(super) counter: Counter<'a>,
+    ordering: Ordering<P>,
+    /// The keys of the game's recent positions, then of the path to the current node.
+    path: Vec<Key>,
+    /// The best play from the node that a PV search has just left, last move first.
+    pv: Vec<P::Move>,
+}
+
+/// A node on the current path.
+pub(super) struct Frame<P, S> {
+    node: Node<P>,
+    state: S,
+    key: Key,
+    ply: usize,
+}
+
+/// The scores between which a result matters.
+#[derive(Clone, Copy)]
+pub(super) struct Window {
+    pub(super) alpha: Score,
+    pub(super) beta: Score,
+}
+
+impl Window {
+    #[inline(always)]
+    fn for_opponent(self) -> Self {
+        Self { alpha: -self.beta, beta: -self.alpha }
+    }
+
+    /// Asks only whether a score is above alpha.
+    #[inline(always)]
+    fn null(self) -> Self {
+        Self { alpha: self.alpha, beta: self.alpha + 1 }
+    }
+}
+
+impl<'a, P: Policy, E: Evaluator<P>, C: Cpu> Worker<'a, P, E, C> {
+    pub(super) fn new(cpu: C, job: &'a Job<'a, P, E>, counter: Counter<'a>) -> Self {
+        let mut path = job.root.recent.clone();
+        path.resize(path.len() + MAX_PLY, Key::default());
+        Self { cpu, job, counter, ordering: Ordering::new(), path, pv: Vec::new() }
+    }
+
+    /// Searches the root's move `mv`, which comes after `tried` of its `choices` moves.
+    /// A score inside the window comes with the play that follows.
+    pub(super) fn root_move(
+        &mut self,
+        mv: P::Move,
+        (tried, choices): (usize, usize),
+        window: Window,
+        depth: Depth,
+    ) -> Result<(Score, Vec<P::Move>), Stopped> {
+        let node = self.job.root.node;
+        let state = self.job.evaluator.state(&node.position);
+        let root = Frame { node, state, key: node.position.key(), ply: 0 };
+        self.pv.clear();
+        let score = self.try_move::<true>(&root, mv, (tried, choices), window, depth)?;
+        Ok((score, self.pv.drain(..).rev().collect()))
+    }
+
+    /// The score of one move. All but the first are expected to fail, which a null window and a
+    /// reduced depth show cheaply; only one that does not fail is searched in full.
+    #[inline(always)]
+    fn try_move<const PV: bool>(
+        &mut self,
+        parent: &Frame<P, E::State>,
+        mv: P::Move,
+        (tried, choices): (usize, usize),
+        window: Window,
+        depth: Depth,
+    ) -> Result<Score, Stopped> {
+        let position = &parent.node.position;
+        let child_depth = depth - position.cost(mv, choices);
+        let child = self.descend(parent, mv, child_depth);
+        if !PV || tried > 0 {
+            let null = window.null().for_opponent();
+            let reduction = position.reduction(mv, depth, tried, PV);
+            let mut score = -self.search::<false>(&child, null, child_depth - reduction)?;
+            if reduction > 0 && score > window.alpha {
+                score = -self.search::<false>(&child, null, child_depth)?;
+            }
+            if !PV || score <= window.alpha {
+                return Ok(score);
+            }
+        }
+        Ok(-self.search::<true>(&child, window.for_opponent(), child_depth)?)
+    }
+
+    #[inline(always)]
+    fn descend(
+        &self,
+        parent: &Frame<P, E::State>,
+        mv: P::Move,
+        depth: Depth,
+    ) -> Frame<P, E::State> {
+        let node = parent.node.child(self.cpu, mv);
+        let key = node.position.key();
+        if depth > 0 {
+            self.job.table.prefetch(self.job.root.table_key(&node, key));
+        }
+        let state = self.job.evaluator.update(&parent.state, &parent.node.position, &node.position);
+        Frame { node, state, key, ply: parent.ply + 1 }
+    }
+
+    /// The score of a node below the root. Outside the window it is a bound.
+    #[inline(always)]
+    fn search<const PV: bool>(
+        &mut self,
+        frame: &Frame<P, E::State>,
+        window: Window,
+        depth: Depth,
+    ) -> Result<Score, Stopped> {
+        let (cpu, position) = (self.cpu, &frame.node.position);
+        self.counter.add(1)?;
+        if PV {
+            self.pv.clear();
+        }
+        if self.is_drawn(frame) {
+            return Ok(Score::DRAW);
+        }
+        if (depth <= 0 && position.is_quiet(cpu)) || frame.ply == MAX_PLY {
+            return Ok(self.job.evaluator.evaluate(cpu, position, &frame.state));
+        }
+        cpu.enter(
+            #[inline(always)]
+            move || self.expand::<PV>(frame, window, depth),
+        )
+    }
+
+    /// Looks the node up, and else searches its moves. Past the horizon this is the quiescence
+    /// search: a capture is compulsory, so there is no standing pat.
+    #[inline(always)]
+    fn expand<const PV: bool>(
+        &mut self,
+        frame: &Frame<P, E::State>,
+        window: Window,
+        depth: Depth,
+    ) -> Result<Score, Stopped> {
+        let (Job { root, goal, table, .. }, Frame { node, .. }) = (self.job, frame);
+        if !PV
+            && let Some((score, nodes)) = node.position.solve(self.cpu, *goal, window.alpha, depth)
+        {
+            return self.counter.add(nodes).map(|()| score);
+        }
+
+        let (key, ply) = (root.table_key(node, frame.key), frame.ply as i32);
+        let known = if depth > 0 { table.probe(key) } else { None };
+        // The principal variation is always searched, so that it is whole.
+        if !PV
+            && let Some(entry) = known
+            && entry.depth >= depth
+            && ends_in_time(entry.score, node)
+        {
+            let entry = Entry { score: entry.score.delayed(ply), ..entry };
+            if entry.settles(window.alpha, window.beta) {
+                return Ok(entry.score);
+            }
+        }
+
+        let favourite = known.and_then(|entry| entry.best);
+        let (score, best) = self.search_moves::<PV>(frame, window, depth, favourite)?;
+        if depth > 0 {
+            let bound = match best {
+                None => Bound::Upper,
+                Some(_) if score >= window.beta => Bound::Lower,
+                Some(_) => Bound::Exact,
+            };
+            let best = best.and_then(|index| u8::try_from(index).ok());
+            table.store(key, Entry { score: score.delayed(-ply), bound, depth, best });
+        }
+        Ok(score)
+    }
+
+    /// The best score among the moves, and which move has it if it is above alpha.
+    #[inline(always)]
+    fn search_moves<const PV: bool>(
+        &mut self,
+        frame: &Frame<P, E::State>,
+        mut window: Window,
+        depth: Depth,
+        favourite: Option<u8>,
+    ) -> Result<(Score, Option<usize>), Stopped> {
+        let (cpu, position) = (self.cpu, &frame.node.position);
+        let mut picker = self.ordering.open(cpu, position, favourite);
+        if picker.choices == 0 {
+            let score = position.final_score(self.job.goal).delayed(frame.ply as i32);
+            return Ok((score, (score > window.alpha).then_some(0)));
+        }
+        let (mut best_score, mut best, mut pv) = (-Score::INFINITY, None, Vec::new());
+        while let Some((index, mv)) = self.ordering.next(cpu, &mut picker, position, depth) {
+            let place = (picker.tried - 1, picker.choices);
+            let score = self.try_move::<PV>(frame, mv, place, window, depth)?;
+            best_score = best_score.max(score);
+            if score > window.alpha {
+                (window.alpha, best) = (score, Some(index));
+                if PV {
+                    pv = std::mem::take(&mut self.pv);
+                    pv.push(mv);
+                }
+                if !PV || score >= window.beta {
+                    self.ordering.reward(&picker, position, depth.max(0));
+                    break;
+                }
+            }
+        }
+        self.ordering.close(&picker);
+        if PV {
+            self.pv = pv;
+        }
+        Ok((best_score, best))
+    }
+
+    /// Puts the node on the path, and tells whether it is drawn by count or by repetition.
+    /// The first repetition counts: whoever could avoid it would have done so the first time.
+    #[inline(always)]
+    fn is_drawn(&mut self, frame: &Frame<P, E::State>) -> bool {
+        let Some(plies_left) = frame.node.plies_left() else { return false };
+        let here = self.job.root.recent.len() - 1 + frame.ply;
+        self.path[here] = frame.key;
+        if plies_left == 0 {
+            // A win on the last allowed ply outranks the draw.
+            return !frame.node.position.moves().is_empty();
+        }
+        let mut back = 4;
+        while back <= frame.node.counted as usize {
+            if self.path[here - back] == frame.key {
+                return true;
+            }
+            back += 2;
+        }
+        false
+    }
+}
+
+/// Whether a stored win or loss holds here too. It may have been found with more plies to spare.
+#[inline(always)]
+fn ends_in_time<P: Policy>(score: Score, node: &Node<P>) -> bool {
+    score.plies_to_end().zip(node.plies_left()).is_none_or(|(needed, left)| needed <= left as i32)
+}

@@ -1,0 +1,36 @@
+//! Small helpers that every grammar and error message shares.
+
+use std::fmt::Display;
+
+use nom::Parser;
+use nom::combinator::all_consuming;
+
+/// What `parser` makes of `text`, if it uses all of it.
+pub(crate) fn parse_all<'a, T>(
+    parser: impl Parser<&'a str, Output = T, Error = nom::error::Error<&'a str>>,
+    text: &'a str,
+) -> Option<T> {
+    all_consuming(parser).parse(text).ok().map(|(_, value)| value)
+}
+
+/// `text` cut to `limit` characters, with an ellipsis where it was longer.
+pub(crate) fn shortened(text: &str, limit: usize) -> String {
+    match text.char_indices().nth(limit) {
+        Some((end, _)) => format!("{}...", &text[..end]),
+        None => text.to_owned(),
+    }
+}
+
+/// A user's words as an error message repeats them.
+pub(crate) fn quoted(text: &str) -> String {
+    format!("'{}'", shortened(text, 40))
+}
+
+/// `text` without the white space and quotation marks that come along when it is pasted.
+pub(crate) fn unquoted(text: &str) -> &str {
+    text.trim_matches(|c: char| c.is_whitespace() || "\"'`“”‘’".contains(c))
+}
+
+pub(crate) fn joined(items: impl IntoIterator<Item = impl Display>, separator: &str) -> String {
+    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(separator)
+}
