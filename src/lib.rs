@@ -10,6 +10,9 @@ mod text;
 
 mod game;
 
+mod random;
+mod shard;
+
 mod search;
 
 mod draughts;

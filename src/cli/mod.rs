@@ -1,6 +1,7 @@
 //! The command line.
 
 mod bench;
+mod terminal;
 
 use std::io::{self, Write};
 use std::process::ExitCode;

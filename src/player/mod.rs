@@ -7,8 +7,6 @@ mod time_control;
 
 use std::time::Duration;
 
-use rand::SeedableRng;
-use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
 use thiserror::Error;
 
@@ -19,6 +17,7 @@ use self::options::Options;
 pub(crate) use self::time_control::{TimeControl, read_seconds};
 use crate::engine::{Analysis, Engine, Game, Status, Variant};
 use crate::game::{Action, ByColor, Color, Goal, IllegalMove};
+use crate::random::{Random, generator};
 use crate::search::{
     Aim, Budget, Interrupt, Limits, MAX_DEPTH, Request, Stopwatch, Table, TableTooLarge, Watch,
 };
@@ -36,7 +35,7 @@ pub(crate) struct Player {
     clocks: ByColor<Clock>,
     options: Options,
     table: Table,
-    random: Xoshiro256PlusPlus,
+    random: Random,
     /// Whether the last change to the game was this player's own move.
     awaits_reply: bool,
 }
@@ -220,9 +219,4 @@ impl Player {
             self.table.make_resident();
         }
     }
-}
-
-/// The generator is named, so that a seed keeps its sequence when the library is upgraded.
-fn generator(seed: Option<u64>) -> Xoshiro256PlusPlus {
-    seed.map_or_else(rand::make_rng, Xoshiro256PlusPlus::seed_from_u64)
 }

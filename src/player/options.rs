@@ -5,7 +5,8 @@ use std::str::FromStr;
 
 use thiserror::Error;
 
-use super::{Player, generator, read_seconds};
+use super::{Player, read_seconds};
+use crate::random::generator;
 use crate::search::{Table, TableTooLarge};
 use crate::text::{joined, quoted};
 
