@@ -140,9 +140,9 @@ fn move_counts_draw() {
 
 #[test]
 fn a_man_restarts_the_count_except_against_a_lone_king() {
-    for (fen, plies) in [("W:WK48,K49,45:BK2,K4", 50), ("W:WK48,45:BK2", 9)] {
+    for (fen, plies) in [("W:WK48,K49,31:BK2,K4", 50), ("W:WK48,31:BK2", 9)] {
         let mut record = record::<International>(fen);
-        record.play(None, &Action::read_all("45-40").unwrap()).unwrap();
+        record.play(None, &Action::read_all("31-26").unwrap()).unwrap();
         assert_eq!(plies_to_draw(record), plies, "{fen}");
     }
 }
