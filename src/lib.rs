@@ -6,6 +6,7 @@
 // Each module imports only from those above it; the blank lines keep rustfmt from sorting them.
 mod cpu;
 
+mod files;
 mod text;
 
 mod game;
@@ -15,10 +16,14 @@ mod shard;
 
 mod search;
 
+mod weights;
+
 mod draughts;
 mod othello;
 
 mod engine;
+
+mod train;
 
 mod player;
 

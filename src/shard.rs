@@ -21,6 +21,11 @@ pub(crate) struct Shard {
 pub(crate) struct BadShard;
 
 impl Shard {
+    /// How many of `total` pieces of work belong to the shard.
+    pub(crate) fn share_of(self, total: u64) -> u64 {
+        total / self.count + u64::from(self.number <= total % self.count)
+    }
+
     /// Whether the piece of work with this index, from 0, belongs to the shard.
     pub(crate) fn holds(self, index: u64) -> bool {
         index % self.count + 1 == self.number

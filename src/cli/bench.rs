@@ -95,6 +95,7 @@ fn measure(variant: Variant, table: &mut Table) -> Result<(u64, Duration)> {
     for &(plies, depth) in suite.searches {
         let mut engine = variant.engine(Goal::Win);
         engine.game_mut().play(None, &moves[..plies])?;
+        engine.use_trained(None);
         table.clear();
         let limits = Limits { depth: Some(depth), ..Limits::default() };
         let watch = &Stopwatch::start(&|| false);

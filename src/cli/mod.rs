@@ -1,7 +1,9 @@
 //! The command line.
 
 mod bench;
+mod selfplay;
 mod terminal;
+mod train;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -29,6 +31,8 @@ const EXAMPLE: &str = r"Example:
 #[derive(Subcommand)]
 enum Task {
     Bench(bench::Arguments),
+    Selfplay(selfplay::Arguments),
+    Train(train::Arguments),
 }
 
 /// Runs the `negaply` program on the arguments and standard streams of this process.
@@ -50,6 +54,8 @@ fn perform(arguments: Arguments) -> Result<()> {
     match arguments.task {
         None => Ok(protocol::serve(Player::new()?)?),
         Some(Task::Bench(arguments)) => bench::run(&arguments),
+        Some(Task::Selfplay(arguments)) => selfplay::run(&arguments),
+        Some(Task::Train(arguments)) => train::run(&arguments),
     }
 }
 

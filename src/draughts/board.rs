@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 use super::geometry::Direction;
 use super::rules::Rules;
 use crate::cpu::Cpu;
-use crate::game::{ByColor, Color, Goal, Key, Outcome, Position, Reason, bit, squares};
+use crate::game::{ByColor, Color, Goal, Key, Outcome, Packing, Position, Reason, bit, squares};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Board<R> {
@@ -35,6 +35,17 @@ impl<R: Rules> Board<R> {
     #[inline(always)]
     pub(super) fn by_color(&self) -> ByColor<u64> {
         ByColor::seen_by(self.turn, self.own, self.other)
+    }
+
+    #[inline(always)]
+    pub(super) fn men(&self) -> ByColor<u64> {
+        ByColor::seen_by(self.turn, self.own & !self.kings, self.other & !self.kings)
+    }
+
+    /// The same pieces with the other side to move.
+    #[inline(always)]
+    pub(super) fn with_turn_passed(&self) -> Self {
+        Self { own: self.other, other: self.own, turn: !self.turn, ..*self }
     }
 
     #[inline(always)]
@@ -136,6 +147,7 @@ impl<R: Rules> Board<R> {
 impl<R: Rules> Position for Board<R> {
     type Move = Move;
 
+    const NAME: &str = R::NAME;
     const START: Self = {
         let (geometry, rows) = (R::GEOMETRY, R::GEOMETRY.size / 2 - 1);
         let (black, white) = (geometry.rows(0, rows), geometry.rows(rows + 2, rows));
@@ -209,5 +221,21 @@ impl<R: Rules> Position for Board<R> {
         }
         let captured = self.own != before.other;
         captured || self.other & !self.kings != before.own & !before.kings
+    }
+}
+
+impl<R: Rules> Packing for Board<R> {
+    const SET_BYTES: usize = R::GEOMETRY.squares().div_ceil(8);
+    const SETS: usize = 3;
+
+    fn sets(&self) -> [u64; 3] {
+        let pieces = self.by_color();
+        [pieces.black, pieces.white, self.kings].map(|set| R::GEOMETRY.without_gaps(set))
+    }
+
+    fn from_sets(sets: [u64; 3], turn: Color) -> Option<Self> {
+        let [black, white, kings] = sets.map(|set| R::GEOMETRY.with_gaps(set));
+        let is_sound = black & white == 0 && kings & !(black | white) == 0;
+        is_sound.then(|| Self::new(ByColor { black, white }, kings, turn))
     }
 }

@@ -56,6 +56,26 @@ impl Geometry {
         (index - index / (self.size + 1) + 1) as u8
     }
 
+    /// Where the square at `index` would be if `color` sat on White's side.
+    #[inline(always)]
+    pub(super) fn seen_by(self, color: Color, index: usize) -> usize {
+        if color == Color::White { index } else { self.index(self.squares()) - index }
+    }
+
+    /// `set` with square N at bit N - 1.
+    pub(super) fn without_gaps(self, set: u64) -> u64 {
+        (0..self.size / 2).map(|pair| set >> pair & self.row_pair(pair)).sum()
+    }
+
+    pub(super) fn with_gaps(self, set: u64) -> u64 {
+        (0..self.size / 2).map(|pair| (set & self.row_pair(pair)) << pair).sum()
+    }
+
+    /// The bits of two rows, in a set without gaps.
+    fn row_pair(self, pair: usize) -> u64 {
+        (bit(self.size) - 1) << (pair * self.size)
+    }
+
     /// The number of the square in a row and column from the top left, if it is a dark one.
     pub(super) const fn number_at(self, row: usize, column: usize) -> Option<usize> {
         if (row + column) % 2 == 1 { Some(row * self.size / 2 + column / 2 + 1) } else { None }
@@ -71,7 +91,13 @@ impl Geometry {
         self.rectangle(margin, margin, self.size - 2 * margin, self.size - 2 * margin)
     }
 
-    const fn rectangle(self, top: usize, left: usize, height: usize, width: usize) -> u64 {
+    pub(super) const fn rectangle(
+        self,
+        top: usize,
+        left: usize,
+        height: usize,
+        width: usize,
+    ) -> u64 {
         let (mut set, mut cell) = (0, 0);
         while cell < height * width {
             if let Some(number) = self.number_at(top + cell / width, left + cell % width) {

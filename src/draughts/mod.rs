@@ -10,6 +10,7 @@ mod policy;
 mod rules;
 #[cfg(test)]
 mod tests;
+mod trained;
 
 pub(crate) use board::Board;
 pub(crate) use classic::Classic;

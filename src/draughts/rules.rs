@@ -6,6 +6,7 @@ use super::geometry::Geometry;
 use crate::game::Color;
 
 pub(crate) trait Rules: Copy + Eq + Debug + Send + Sync + 'static {
+    const NAME: &str;
     const GEOMETRY: Geometry;
     const FIRST_MOVER: Color;
     const MEN_CAPTURE_BACKWARDS: bool;
@@ -23,6 +24,7 @@ pub(crate) trait Rules: Copy + Eq + Debug + Send + Sync + 'static {
 pub(crate) struct Checkers;
 
 impl Rules for Checkers {
+    const NAME: &str = "checkers";
     const GEOMETRY: Geometry = Geometry::new(8);
     const FIRST_MOVER: Color = Color::Black;
     const MEN_CAPTURE_BACKWARDS: bool = false;
@@ -37,6 +39,7 @@ impl Rules for Checkers {
 pub(crate) struct International;
 
 impl Rules for International {
+    const NAME: &str = "international";
     const GEOMETRY: Geometry = Geometry::new(10);
     const FIRST_MOVER: Color = Color::White;
     const MEN_CAPTURE_BACKWARDS: bool = true;

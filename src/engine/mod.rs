@@ -3,6 +3,7 @@
 
 mod analysis;
 mod game;
+mod playable;
 mod searcher;
 #[cfg(test)]
 mod tests;
@@ -10,5 +11,6 @@ mod variant;
 
 pub(crate) use analysis::Analysis;
 pub(crate) use game::{Game, Status};
-pub(crate) use searcher::Engine;
-pub(crate) use variant::Variant;
+pub(crate) use playable::{BadWeights, Evaluation, Playable};
+pub(crate) use searcher::{Engine, LoadedWeights};
+pub(crate) use variant::{ForGame, Variant};

@@ -5,9 +5,10 @@ use std::str::FromStr;
 
 use thiserror::Error;
 
+use super::playable::{Builtin, Playable};
 use super::searcher::{Engine, Searcher};
 use crate::draughts::{self, Checkers, International};
-use crate::game::Goal;
+use crate::game::{Goal, Position};
 use crate::othello;
 use crate::text::quoted;
 
@@ -17,6 +18,38 @@ pub(crate) enum Variant {
     Checkers,
     International,
 }
+
+/// Work that is generic over the game.
+pub(crate) trait ForGame {
+    type Output;
+
+    fn run<P: Playable>(self) -> Self::Output;
+}
+
+macro_rules! playable {
+    ($board:ty, $classic:path, $weights:literal) => {
+        impl Playable for $board {
+            type Classic = $classic;
+
+            fn classic(goal: Goal) -> $classic {
+                $classic(goal)
+            }
+
+            fn builtin() -> &'static Builtin<Self> {
+                static BUILTIN: Builtin<$board> = Builtin::new(include_bytes!($weights));
+                &BUILTIN
+            }
+        }
+    };
+}
+
+playable!(othello::Board, othello::Classic, "../othello/data/othello.weights");
+playable!(draughts::Board<Checkers>, draughts::Classic, "../draughts/data/checkers.weights");
+playable!(
+    draughts::Board<International>,
+    draughts::Classic,
+    "../draughts/data/international.weights"
+);
 
 #[derive(Debug, Error)]
 pub(crate) enum UnknownGame {
@@ -29,17 +62,26 @@ pub(crate) enum UnknownGame {
 impl Variant {
     pub(crate) const ALL: [Self; 3] = [Self::Othello, Self::Checkers, Self::International];
 
-    /// A game at its start, with the means to search it.
-    pub(crate) fn engine(self, goal: Goal) -> Box<dyn Engine> {
+    /// Does `task` with this game's own types.
+    pub(crate) fn apply<T: ForGame>(self, task: T) -> T::Output {
         match self {
-            Self::Othello => Searcher::<othello::Board, _>::boxed(goal, othello::Classic(goal)),
-            Self::Checkers => {
-                Searcher::<draughts::Board<Checkers>, _>::boxed(goal, draughts::Classic(goal))
-            }
-            Self::International => {
-                Searcher::<draughts::Board<International>, _>::boxed(goal, draughts::Classic(goal))
+            Self::Othello => task.run::<othello::Board>(),
+            Self::Checkers => task.run::<draughts::Board<Checkers>>(),
+            Self::International => task.run::<draughts::Board<International>>(),
+        }
+    }
+
+    /// A game at its start, which searches with the classic evaluation.
+    pub(crate) fn engine(self, goal: Goal) -> Box<dyn Engine> {
+        struct Start(Goal);
+        impl ForGame for Start {
+            type Output = Box<dyn Engine>;
+
+            fn run<P: Playable>(self) -> Box<dyn Engine> {
+                Box::new(Searcher::<P>::new(self.0))
             }
         }
+        self.apply(Start(goal))
     }
 
     /// The squares along one side of the board.
@@ -68,9 +110,9 @@ impl FromStr for Variant {
 impl fmt::Display for Variant {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.pad(match self {
-            Self::Othello => "othello",
-            Self::Checkers => "checkers",
-            Self::International => "international",
+            Self::Othello => othello::Board::NAME,
+            Self::Checkers => draughts::Board::<Checkers>::NAME,
+            Self::International => draughts::Board::<International>::NAME,
         })
     }
 }

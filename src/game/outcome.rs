@@ -21,6 +21,14 @@ impl Goal {
         }
     }
 
+    /// The game with this goal, as `newgame` takes it.
+    pub(crate) fn title(self, game: impl fmt::Display) -> String {
+        match self {
+            Self::Win => game.to_string(),
+            Self::Lose => format!("{game} losing"),
+        }
+    }
+
     /// Who wins under this goal when `leader` would win the ordinary game.
     pub(crate) fn winner(self, leader: Color) -> Color {
         match self {

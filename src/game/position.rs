@@ -9,6 +9,9 @@ use crate::cpu::{Cpu, Portable};
 pub(crate) trait Position: Copy + Eq + Debug + Send + Sync + 'static {
     type Move: Copy + Eq + Debug + Send + Sync;
 
+    /// The game's name in commands and files.
+    const NAME: &str;
+
     const START: Self;
 
     /// The move of a side that cannot otherwise move, in a game that goes on then.
@@ -59,6 +62,12 @@ pub(crate) trait Position: Copy + Eq + Debug + Send + Sync + 'static {
 /// How many plies at the end of a line of positions count towards the draw limit.
 pub(crate) fn counted_plies<P: Position>(line: &[P]) -> usize {
     line.array_windows().rev().take_while(|[before, after]| !after.restarts_count(before)).count()
+}
+
+/// Whether the last position of a line stands in it for the third time.
+pub(crate) fn is_third_repetition<P: Position>(line: &[P]) -> bool {
+    let recent = line.iter().rev().take(counted_plies(line) + 1);
+    recent.filter(|&position| Some(position) == line.last()).count() >= 3
 }
 
 /// The hash of a position. It is the same on every machine and in every run.

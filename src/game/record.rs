@@ -2,7 +2,9 @@
 
 use thiserror::Error;
 
-use super::{Action, Color, Goal, Notation, Objection, Outcome, Reason, counted_plies};
+use super::{
+    Action, Color, Goal, Notation, Objection, Outcome, Reason, counted_plies, is_third_repetition,
+};
 use crate::cpu::Portable;
 use crate::text::joined;
 
@@ -83,11 +85,9 @@ impl<P: Notation> Record<P> {
             return Some(now.outcome(self.goal));
         }
         let limit = now.draw_limit()?;
-        let counted = counted_plies(self.line());
-        let recent = &self.line()[self.played - counted..];
-        let reason = if recent.iter().filter(|&position| position == now).count() >= 3 {
+        let reason = if is_third_repetition(self.line()) {
             Reason::Repetition
-        } else if counted >= limit as usize {
+        } else if counted_plies(self.line()) >= limit as usize {
             Reason::MoveCount { plies: limit }
         } else {
             return None;

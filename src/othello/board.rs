@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use super::kernels;
 use crate::cpu::Cpu;
-use crate::game::{ByColor, Color, Goal, Key, Outcome, Position, Reason, bit, squares};
+use crate::game::{ByColor, Color, Goal, Key, Outcome, Packing, Position, Reason, bit, squares};
 
 pub(super) const CORNERS: u64 = 0x8100_0000_0000_0081;
 
@@ -105,6 +105,7 @@ impl Board {
 impl Position for Board {
     type Move = Move;
 
+    const NAME: &str = "othello";
     const START: Self = Self {
         discs: Discs { own: bit(28) | bit(35), other: bit(27) | bit(36) },
         turn: Color::Black,
@@ -170,6 +171,19 @@ impl Position for Board {
             winner: leader.map(|leader| goal.winner(leader)),
             reason: Reason::Discs(ByColor::seen_by(self.turn, own, 64 - own)),
         }
+    }
+}
+
+impl Packing for Board {
+    const SET_BYTES: usize = 8;
+    const SETS: usize = 2;
+
+    fn sets(&self) -> [u64; 3] {
+        [self.by_color().black, self.by_color().white, 0]
+    }
+
+    fn from_sets([black, white, _]: [u64; 3], turn: Color) -> Option<Self> {
+        (black & white == 0).then(|| Self::new(ByColor { black, white }, turn))
     }
 }
 

@@ -120,6 +120,7 @@ impl Player {
         interrupt: Interrupt,
     ) -> Result<Action, CannotSearch> {
         let watch = Stopwatch::start(interrupt);
+        self.choose_evaluation();
         let mut engine = self.engine.duplicate();
         if let Some(color) = color {
             engine.game_mut().give_turn(color)?;
@@ -170,6 +171,7 @@ impl Player {
     /// table with answers to the likely replies, most of all to the best one.
     pub(crate) fn ponder(&mut self, interrupt: Interrupt) {
         if self.options.ponder && self.awaits_reply && self.level != Level::Random && !interrupt() {
+            self.choose_evaluation();
             let depth = self.level.depth().map(|depth| (depth + 1).min(MAX_DEPTH));
             let (limits, watch) =
                 (Limits { depth, ..Limits::default() }, Stopwatch::start(interrupt));
@@ -185,6 +187,7 @@ impl Player {
         progress: &mut dyn FnMut(&Analysis),
     ) -> Result<Analysis, CannotSearch> {
         let watch = Stopwatch::start(interrupt);
+        self.choose_evaluation();
         let analysis = self.engine.search(&self.request(aim, limits, &watch), progress);
         self.table.age();
         analysis.ok_or_else(|| CannotSearch::GameOver(self.game().status()))
@@ -210,13 +213,28 @@ impl Player {
     fn restart_clocks(&mut self) {
         let clock = Clock::new(self.control);
         self.clocks = ByColor { black: clock, white: clock };
-        self.prepare_table();
+        self.prepare();
     }
 
-    /// Under a time control, the first search must not wait for the table's memory.
-    fn prepare_table(&mut self) {
+    /// Does now what the first search would otherwise do on its clock.
+    fn prepare(&mut self) {
         if self.control != TimeControl::Off {
             self.table.make_resident();
+            self.choose_evaluation();
+        }
+    }
+
+    /// Scores from another evaluation would mislead.
+    fn forget_searches(&mut self) {
+        self.table.clear();
+        self.prepare();
+    }
+
+    fn choose_evaluation(&mut self) {
+        if self.options.classic {
+            self.engine.use_classic();
+        } else {
+            self.engine.use_trained(self.options.weights.as_ref().map(|(_, loaded)| loaded));
         }
     }
 }

@@ -1,14 +1,16 @@
 //! The options that `set` and `get` reach, in one table.
 
 use std::ops::RangeInclusive;
+use std::path::Path;
 use std::str::FromStr;
 
 use thiserror::Error;
 
 use super::{Player, read_seconds};
+use crate::engine::{BadWeights, LoadedWeights};
 use crate::random::generator;
 use crate::search::{Table, TableTooLarge};
-use crate::text::{joined, quoted};
+use crate::text::{joined, quoted, unquoted};
 
 /// The options that are plain values.
 pub(super) struct Options {
@@ -18,11 +20,22 @@ pub(super) struct Options {
     /// In seconds.
     pub(super) overhead: Option<f64>,
     pub(super) ponder: bool,
+    pub(super) classic: bool,
+    /// The file's name, and what it held when it was set.
+    pub(super) weights: Option<(String, LoadedWeights)>,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { threads: 1, nodes: None, seed: None, overhead: None, ponder: false }
+        Self {
+            threads: 1,
+            nodes: None,
+            seed: None,
+            overhead: None,
+            ponder: false,
+            classic: false,
+            weights: None,
+        }
     }
 }
 
@@ -43,6 +56,8 @@ pub(crate) enum BadOption {
     Value { name: &'static str, value: String, values: &'static str },
     #[error(transparent)]
     Hash(TableTooLarge),
+    #[error(transparent)]
+    Weights(BadWeights),
 }
 
 enum Refusal {
@@ -65,7 +80,7 @@ pub(crate) const OPTIONS: &[OptionSpec] = &[
         set: |player, text| {
             let table = Table::new(number(text, 1..=usize::MAX)?);
             player.table = table.map_err(|error| Refusal::Other(BadOption::Hash(error)))?;
-            player.prepare_table();
+            player.prepare();
             Ok(())
         },
     },
@@ -117,6 +132,32 @@ pub(crate) const OPTIONS: &[OptionSpec] = &[
         values: "off",
         get: |_| "off".into(),
         set: |_, text| choice(text, &[("off", ())]),
+    },
+    OptionSpec {
+        name: "weights",
+        values: "builtin, or a file of weights for the current game",
+        get: |player| shown_or(player.options.weights.as_ref().map(|(name, _)| name), "builtin"),
+        set: |player, text| {
+            player.options.weights = unless(text, "builtin", |name| {
+                let loaded = player.engine.load_weights(Path::new(unquoted(name)));
+                Ok((
+                    name.into(),
+                    loaded.map_err(|error| Refusal::Other(BadOption::Weights(error)))?,
+                ))
+            })?;
+            player.forget_searches();
+            Ok(())
+        },
+    },
+    OptionSpec {
+        name: "eval",
+        values: "trained or classic",
+        get: |player| if player.options.classic { "classic" } else { "trained" }.into(),
+        set: |player, text| {
+            player.options.classic = choice(text, &[("trained", false), ("classic", true)])?;
+            player.forget_searches();
+            Ok(())
+        },
     },
 ];
 

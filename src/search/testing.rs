@@ -82,6 +82,7 @@ struct FullWidth<P> {
 impl<P: Policy> Position for FullWidth<P> {
     type Move = P::Move;
 
+    const NAME: &str = P::NAME;
     const START: Self = Self { position: P::START, ply: 0 };
 
     fn turn(&self) -> Color {

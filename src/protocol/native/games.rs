@@ -67,6 +67,6 @@ pub(super) fn status(call: Call) -> Result<Reply> {
 
 pub(super) fn show_board(call: Call) -> Result<Reply> {
     let (variant, game) = (call.player.variant(), call.player.game());
-    let goal = if game.goal() == Goal::Lose { " losing" } else { "" };
-    Ok(Reply::Text(format!("{variant}{goal}, {}\n{}", game.status(), game.diagram())))
+    let title = game.goal().title(variant);
+    Ok(Reply::Text(format!("{title}, {}\n{}", game.status(), game.diagram())))
 }

@@ -1,0 +1,158 @@
+//! `negaply selfplay`: games of the engine against itself, as samples to train on.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::sync::atomic::Ordering::Relaxed;
+
+use anyhow::{Context, Result, ensure};
+use clap::value_parser;
+use rayon::prelude::*;
+use serde_json::json;
+
+use super::terminal::{catch_interrupts, progress_bar};
+use crate::engine::{Evaluation, ForGame, Playable, Variant};
+use crate::game::Goal;
+use crate::search::{Depth, Limits, MAX_DEPTH, Table};
+use crate::shard::Shard;
+use crate::train::{SelfPlay, Store, header_of, merge};
+use crate::weights::Header;
+
+const DEFAULT_NODES: u64 = 2000;
+/// Games are written in order, so each thread plays this many before the file catches up.
+const BATCH: usize = 16;
+/// It is part of what decides a game, so it is no option.
+const TABLE_MEBIBYTES: usize = 2;
+
+/// Play games against itself, and save their positions as samples for `train`
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  negaply selfplay --game checkers --games 10000 --seed 1 --out a.samples
+  negaply selfplay --game othello --games 50000 --shard 2/4 --resume --out part2.samples
+  negaply selfplay --merge part1.samples part2.samples --out all.samples")]
+#[expect(clippy::struct_excessive_bools, reason = "they are flags")]
+pub(super) struct Arguments {
+    /// othello, checkers or international
+    #[arg(long, required_unless_present = "merge")]
+    game: Option<Variant>,
+    /// Play to lose
+    #[arg(long)]
+    losing: bool,
+    /// The games of the whole run, over all shards
+    #[arg(long, required_unless_present = "merge", value_name = "N")]
+    games: Option<u64>,
+    /// The samples file to write
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+    /// Decides the games; runs with different seeds have different games
+    #[arg(long, default_value_t = 1, value_name = "N")]
+    seed: u64,
+    /// The nodes for each move [default: 2000, unless --level is given]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
+    nodes: Option<u64>,
+    /// The depth for each move
+    #[arg(long, value_name = "N", value_parser = value_parser!(i32).range(1..=i64::from(MAX_DEPTH)))]
+    level: Option<Depth>,
+    /// In Othello, solve exactly from this many empty squares
+    #[arg(long, default_value_t = 13, value_name = "N", value_parser = value_parser!(i32).range(0..=30))]
+    solve: Depth,
+    /// Play with these weights, not the built-in ones
+    #[arg(long, value_name = "FILE")]
+    weights: Option<PathBuf>,
+    /// Play with the classic evaluation, to start from nothing
+    #[arg(long, conflicts_with = "weights")]
+    classic: bool,
+    /// Play only this part of the games
+    #[arg(long, default_value = "1/1", value_name = "I/N")]
+    shard: Shard,
+    /// The games to play at once; they come out the same
+    #[arg(long, default_value_t = 1, value_name = "N", value_parser = value_parser!(u16).range(1..=256))]
+    threads: u16,
+    /// Play the games that the file still lacks
+    #[arg(long)]
+    resume: bool,
+    /// Play nothing, but join the shards of a run
+    #[arg(long, num_args = 1.., value_name = "FILE", conflicts_with_all = ["game", "games", "resume"])]
+    merge: Vec<PathBuf>,
+    /// Write the summary as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub(super) fn run(arguments: &Arguments) -> Result<()> {
+    if let Some(first) = arguments.merge.first() {
+        let header = header_of(first)?;
+        return super::train::variant_of(&header, first)?.apply(Merge(arguments, header));
+    }
+    let out = arguments.out.display();
+    ensure!(
+        arguments.resume || !arguments.out.exists(),
+        "{out} exists: give --resume to add to it"
+    );
+    arguments.game.context("--game is missing")?.apply(arguments)
+}
+
+impl ForGame for &Arguments {
+    type Output = Result<()>;
+
+    fn run<P: Playable>(self) -> Result<()> {
+        let run = self.self_play::<P>()?;
+        let interrupted = catch_interrupts()?;
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.into()).build()?;
+        let mut store = Store::open::<P>(&self.out, &run.header())?;
+
+        let games = self.games.unwrap_or(0);
+        let bar = progress_bar(self.shard.share_of(games))?.with_position(store.games());
+        let mut numbers = (0..games).filter(|&number| self.shard.holds(number)).peekable();
+        while numbers.peek().is_some() && !interrupted.load(Relaxed) {
+            let missing = numbers.by_ref().filter(|&number| !store.has(number));
+            let batch: Vec<u64> = missing.take(BATCH * usize::from(self.threads)).collect();
+            let played = batch.into_par_iter().map_init(
+                || Table::new(TABLE_MEBIBYTES).ok(),
+                |table, number| Some(run.play(number, table.as_mut()?)),
+            );
+            for game in pool.install(|| played.collect::<Vec<_>>()) {
+                store.add(&game.context("there is no memory for a hash table")?)?;
+            }
+            bar.set_position(store.games());
+            bar.set_message(format!("{} samples", store.samples));
+        }
+        bar.finish_and_clear();
+        self.summarize((store.games(), store.samples))?;
+        ensure!(numbers.peek().is_none(), "interrupted: give --resume to go on");
+        Ok(())
+    }
+}
+
+impl Arguments {
+    fn self_play<P: Playable>(&self) -> Result<SelfPlay<P>> {
+        let goal = if self.losing { Goal::Lose } else { Goal::Win };
+        let evaluation = match &self.weights {
+            Some(path) => Evaluation::from_file(goal, path)?,
+            None if self.classic => Evaluation::classic(goal),
+            None => Evaluation::builtin(goal),
+        };
+        let nodes = self.nodes.or(self.level.is_none().then_some(DEFAULT_NODES));
+        let limits = Limits { depth: self.level, nodes, time: None };
+        Ok(SelfPlay { goal, seed: self.seed, evaluation, limits, solve: self.solve })
+    }
+
+    fn summarize(&self, (games, samples): (u64, u64)) -> io::Result<()> {
+        if self.json {
+            writeln!(io::stdout(), "{}", json!({"games": games, "samples": samples}))
+        } else {
+            writeln!(io::stdout(), "{}: {games} games, {samples} samples", self.out.display())
+        }
+    }
+}
+
+struct Merge<'a>(&'a Arguments, Header);
+
+impl ForGame for Merge<'_> {
+    type Output = Result<()>;
+
+    fn run<P: Playable>(self) -> Result<()> {
+        let Self(Arguments { merge: shards, out, .. }, header) = &self;
+        ensure!(!out.exists(), "{} exists: merge into a new file", out.display());
+        Ok(self.0.summarize(merge::<P>(header, shards, out)?)?)
+    }
+}

@@ -1,0 +1,124 @@
+//! `negaply train`: weights from samples.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use anyhow::{Context, Result, ensure};
+use clap::value_parser;
+use serde_json::json;
+
+use super::terminal::progress_bar;
+use crate::engine::{ForGame, Playable, Variant};
+use crate::files;
+use crate::game::Goal;
+use crate::train::{Examples, Fit, Settings, header_of};
+use crate::weights::{Header, Weights};
+
+/// Fit a weights file to the samples of `selfplay`
+///
+/// The game is told from the samples. The errors are root mean squares: in discs for Othello, and
+/// in points of a game for draughts.
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  negaply train a.samples b.samples --out mine.weights")]
+pub(super) struct Arguments {
+    /// Samples files, all of one game
+    #[arg(required = true, value_name = "SAMPLES")]
+    samples: Vec<PathBuf>,
+    /// The weights file to write, for `set weights`
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+    /// The passes over the samples
+    #[arg(long, default_value_t = 6, value_name = "N", value_parser = value_parser!(u32).range(1..=10_000))]
+    epochs: u32,
+    /// How far labels look ahead: 0 for the search's score, 1 for the game's result
+    #[arg(long, default_value_t = 0.8, value_name = "X", value_parser = between(0.0, 1.0))]
+    lambda: f32,
+    /// The pull of weights towards zero; raise it if validation lags far behind training
+    #[arg(long, default_value_t = 20.0, value_name = "X", value_parser = between(0.0, 1e4))]
+    ridge: f32,
+    /// The size of the first steps
+    #[arg(long, default_value_t = 0.1, value_name = "X", value_parser = between(1e-6, 1.0))]
+    rate: f32,
+    /// Decides the order of the samples
+    #[arg(long, default_value_t = 1, value_name = "N")]
+    seed: u64,
+    /// Write one JSON object for each epoch
+    #[arg(long)]
+    json: bool,
+}
+
+fn between(least: f32, most: f32) -> impl Fn(&str) -> Result<f32, String> + Clone {
+    move |text| {
+        let number = text.parse().ok().filter(|number| (least..=most).contains(number));
+        number.ok_or(format!("it takes a number from {least} to {most}"))
+    }
+}
+
+pub(super) fn run(arguments: &Arguments) -> Result<()> {
+    let first = arguments.samples.first().context("no samples were given")?;
+    let header = header_of(first)?;
+    let out = arguments.out.display();
+    ensure!(header_of(&arguments.out).is_err(), "{out} holds samples, which --out would destroy");
+    files::check_writable(&arguments.out).with_context(|| format!("cannot write {out}"))?;
+    variant_of(&header, first)?.apply(Training(arguments, header.goal))
+}
+
+pub(super) fn variant_of(header: &Header, path: &Path) -> Result<Variant> {
+    header.game.parse().with_context(|| format!("cannot use the samples {}", path.display()))
+}
+
+struct Training<'a>(&'a Arguments, Goal);
+
+impl ForGame for Training<'_> {
+    type Output = Result<()>;
+
+    fn run<P: Playable>(self) -> Result<()> {
+        let Self(arguments, goal) = self;
+        let Arguments { epochs, rate, ridge, seed, .. } = *arguments;
+        let mut examples = arguments.load::<P>(goal)?;
+        let (training, validation) = examples.sizes();
+        let bar = progress_bar(u64::from(epochs) * training as u64)?;
+        let mut fit = Fit::new(&examples, Settings { epochs, rate, ridge, seed });
+        for epoch in 1..=epochs {
+            let started = Instant::now();
+            let error = fit.epoch(&mut examples, |seen| bar.set_position(seen));
+            let seconds = started.elapsed().as_secs_f64();
+            let held_out = fit.validate(&examples);
+            let line = if arguments.json {
+                let row = json!({
+                    "epoch": epoch, "training_samples": training, "validation_samples": validation,
+                    "training_error": error, "validation_error": held_out, "seconds": seconds,
+                });
+                row.to_string()
+            } else {
+                let held_out = held_out.map_or("none".into(), |error| format!("{error:.4}"));
+                let speed = training as f64 / seconds;
+                format!(
+                    "epoch {epoch}: training error {error:.4} on {training} samples, \
+                     validation {held_out} on {validation}, {speed:.0} samples/s"
+                )
+            };
+            // The weights are the result, so a reader that has left must not cost them.
+            _ = bar.suspend(|| writeln!(io::stdout(), "{line}"));
+        }
+        bar.finish_and_clear();
+        let file = Weights::encode::<P>(goal, &fit.weights());
+        files::save(&arguments.out, [&file[..]])
+            .with_context(|| format!("cannot write {}", arguments.out.display()))
+    }
+}
+
+impl Arguments {
+    fn load<P: Playable>(&self, goal: Goal) -> Result<Examples<P>> {
+        let bar = progress_bar(self.samples.len() as u64)?.with_message("reading");
+        let mut examples = Examples::new();
+        for path in bar.wrap_iter(self.samples.iter()) {
+            examples.load(path, goal, self.lambda)?;
+        }
+        examples.settle();
+        bar.finish_and_clear();
+        ensure!(examples.sizes().0 > 0, "there are no samples to train on");
+        Ok(examples)
+    }
+}

@@ -1,0 +1,95 @@
+//! Everything that a game must bring, and the choice between its two evaluations.
+
+use std::fs::File;
+use std::io::BufReader;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+use thiserror::Error;
+
+use crate::cpu::dispatch;
+use crate::game::{Goal, Notation, Packing};
+use crate::search::{Evaluator, Report, Request, search};
+use crate::weights::{BadFile, Features, Weights};
+
+pub(crate) trait Playable: Notation + Features + Packing {
+    type Classic: Evaluator<Self> + Copy + Send;
+
+    fn classic(goal: Goal) -> Self::Classic;
+
+    /// The weights for the ordinary goal that the build embeds.
+    fn builtin() -> &'static Builtin<Self>;
+}
+
+/// An embedded weights file. It is opened on first use, so that starting stays cheap.
+pub(crate) struct Builtin<P: Playable> {
+    file: &'static [u8],
+    opened: OnceLock<Evaluation<P>>,
+}
+
+impl<P: Playable> Builtin<P> {
+    pub(super) const fn new(file: &'static [u8]) -> Self {
+        Self { file, opened: OnceLock::new() }
+    }
+}
+
+#[derive(Debug, Error)]
+#[error("cannot use the weights {}: {cause}", .path.display())]
+pub(crate) struct BadWeights {
+    path: PathBuf,
+    cause: BadFile,
+}
+
+pub(crate) enum Evaluation<P: Playable> {
+    Classic(P::Classic),
+    Trained { evaluator: Arc<P::Trained>, checksum: u32 },
+}
+
+// Deriving this would ask that the weights behind the `Arc` can be cloned too.
+impl<P: Playable> Clone for Evaluation<P> {
+    fn clone(&self) -> Self {
+        match *self {
+            Self::Classic(evaluator) => Self::Classic(evaluator),
+            Self::Trained { ref evaluator, checksum } => {
+                Self::Trained { evaluator: evaluator.clone(), checksum }
+            }
+        }
+    }
+}
+
+impl<P: Playable> Evaluation<P> {
+    pub(crate) fn classic(goal: Goal) -> Self {
+        Self::Classic(P::classic(goal))
+    }
+
+    /// The classic evaluation stands in where no weights are built in.
+    pub(crate) fn builtin(goal: Goal) -> Self {
+        let Builtin { file, opened } = P::builtin();
+        let open = || Weights::read::<P>(goal, *file).map_or(Self::classic(goal), Self::trained);
+        match goal {
+            Goal::Win => opened.get_or_init(open).clone(),
+            Goal::Lose => Self::classic(goal),
+        }
+    }
+
+    pub(crate) fn from_file(goal: Goal, path: &Path) -> Result<Self, BadWeights> {
+        let read = || Weights::read::<P>(goal, BufReader::new(File::open(path)?));
+        read().map(Self::trained).map_err(|cause| BadWeights { path: path.into(), cause })
+    }
+
+    fn trained(Weights { values, checksum }: Weights) -> Self {
+        Self::Trained { evaluator: Arc::new(P::trained(values)), checksum }
+    }
+
+    pub(crate) fn search(
+        &self,
+        game: (&[P], Goal),
+        request: &Request,
+        progress: &mut dyn FnMut(Report<P::Move>),
+    ) -> Option<Report<P::Move>> {
+        dispatch!(|cpu| match self {
+            Self::Classic(evaluator) => search(cpu, game, evaluator, request, progress),
+            Self::Trained { evaluator, .. } => search(cpu, game, &**evaluator, request, progress),
+        })
+    }
+}

@@ -1,0 +1,106 @@
+//! The patterns of the trained Othello evaluation, and where each of their contents has its weight.
+//!
+//! A *slot* is one content of one shape, as the search looks it up. A *feature* is a slot together
+//! with its mirror image, as the trainer fits it and a file stores it.
+
+use std::sync::LazyLock;
+
+use crate::weights::Patterns;
+
+/// Each shape stands on the board in all its distinct rotations and reflections.
+const SHAPES: [&[usize]; 11] = [
+    // At a corner: three by three, two by five, and a triangle.
+    &[0, 1, 8, 9, 2, 16, 10, 17, 18],
+    &[0, 1, 8, 9, 2, 10, 3, 11, 4, 12],
+    &[0, 1, 8, 9, 2, 16, 10, 17, 3, 24],
+    // An edge with its two X squares, and the rows inside it.
+    &[9, 0, 1, 2, 3, 4, 5, 6, 7, 14],
+    &[8, 9, 10, 11, 12, 13, 14, 15],
+    &[16, 17, 18, 19, 20, 21, 22, 23],
+    &[24, 25, 26, 27, 28, 29, 30, 31],
+    // The diagonals of five squares or more.
+    &[0, 9, 18, 27, 36, 45, 54, 63],
+    &[1, 10, 19, 28, 37, 46, 55],
+    &[2, 11, 20, 29, 38, 47],
+    &[3, 12, 21, 30, 39],
+];
+
+/// The placements of all shapes, and that rounded up to whole vectors.
+pub(super) const PATTERNS: usize = 46;
+pub(super) const LANES: usize = 48;
+
+/// The first slots are for counts: each side's moves, then the empty squares.
+pub(super) const COUNT_SLOTS: [usize; 3] = [0, 65, 130];
+const FIRST_SHAPE_SLOT: usize = 195;
+
+pub(super) static LAYOUT: LazyLock<Layout> = LazyLock::new(Layout::new);
+
+pub(super) struct Layout {
+    pub(super) patterns: Patterns<LANES>,
+    /// Each pattern's slot when its squares are empty.
+    pub(super) centres: [i32; LANES],
+    /// The feature of each slot.
+    pub(super) features: Vec<u32>,
+    pub(super) feature_count: usize,
+}
+
+impl Layout {
+    fn new() -> Self {
+        let mut features: Vec<u32> = (0..FIRST_SHAPE_SLOT as u32).collect();
+        let mut feature_count = features.len();
+        let (mut placements, mut centres) = (Vec::new(), [0; LANES]);
+        for shape in SHAPES {
+            let (distinct, mirror) = images(shape);
+            let (first, mirrored) = (features.len(), mirrored_contents(shape, &mirror));
+            for (content, &twin) in mirrored.iter().enumerate() {
+                if twin < content {
+                    features.push(features[first + twin]);
+                } else {
+                    features.push(feature_count as u32);
+                    feature_count += 1;
+                }
+            }
+            for image in distinct {
+                centres[placements.len()] = (first + mirrored.len() / 2) as i32;
+                placements.push(image);
+            }
+        }
+        let patterns = Patterns::new(placements.iter().map(|squares| (&squares[..], 1)));
+        Self { patterns, centres, features, feature_count }
+    }
+}
+
+/// One of the eight symmetries of the board.
+pub(super) fn transformed(square: usize, symmetry: usize) -> usize {
+    let flipped = square ^ [0, 7, 56, 63][symmetry % 4];
+    if symmetry < 4 { flipped } else { flipped % 8 * 8 + flipped / 8 }
+}
+
+/// The placements of `shape` that cover different squares, and the other order in which it covers
+/// its own, or the same order if it has no such symmetry.
+fn images(shape: &[usize]) -> (Vec<Vec<usize>>, Vec<usize>) {
+    let covers = |a: &[usize], b: &[usize]| a.iter().all(|square| b.contains(square));
+    let (mut distinct, mut mirror) = (Vec::<Vec<usize>>::new(), shape.to_vec());
+    for symmetry in 0..8 {
+        let image: Vec<_> = shape.iter().map(|&square| transformed(square, symmetry)).collect();
+        if !distinct.iter().any(|known| covers(known, &image)) {
+            distinct.push(image);
+        } else if covers(shape, &image) && image != shape {
+            mirror = image;
+        }
+    }
+    (distinct, mirror)
+}
+
+/// For each content of `shape`, counted from the lowest, the same discs read in `mirror`'s order.
+fn mirrored_contents(shape: &[usize], mirror: &[usize]) -> Vec<usize> {
+    let mut contents = vec![0];
+    for square in shape {
+        let place = 3_usize.pow(mirror.iter().take_while(|&other| other != square).count() as u32);
+        let lower = contents.len();
+        for index in 0..2 * lower {
+            contents.push(contents[index] + place);
+        }
+    }
+    contents
+}

@@ -1,0 +1,15 @@
+//! From self-play to weights, the same way for every game. `docs/training.md` is the manual.
+
+mod examples;
+mod fit;
+mod samples;
+mod selfplay;
+mod store;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use examples::Examples;
+pub(crate) use fit::{Fit, Settings};
+pub(crate) use samples::header_of;
+pub(crate) use selfplay::SelfPlay;
+pub(crate) use store::{Store, merge};

@@ -1,0 +1,135 @@
+//! Playing one game against itself, and keeping its quiet positions with their scores.
+
+use rand::RngExt;
+use rand::seq::IndexedRandom;
+
+use super::samples::{KIND, Sample, SampledGame};
+use crate::cpu::Portable;
+use crate::engine::{Evaluation, Playable};
+use crate::game::{Color, Goal, counted_plies, is_third_repetition};
+use crate::random::{Random, generator_for};
+use crate::search::{Aim, Depth, Limits, Report, Request, Score, Stopwatch, Table};
+use crate::weights::{Header, Link};
+
+/// The opening has from this many random plies to three times as many.
+const RANDOM_PLIES: usize = 6;
+/// The chance of a random move after the opening. Searches are full of the positions that follow
+/// bad moves, so the evaluation must know them too.
+const STRAY_CHANCE: f64 = 0.03;
+/// The chance that a game's random moves may be any, rather than those that lose little.
+const WILD_CHANCE: f64 = 0.25;
+/// How much a plausible move may lose, in units of the evaluation's scale.
+const PLAUSIBLE_LOSS: f32 = 1.4;
+/// Shuffling kings teach little: after this many plies without progress their positions are left
+/// out, and after `STALE_GAME` the game counts as drawn.
+const STALE_SAMPLE: usize = 12;
+const STALE_GAME: usize = 40;
+/// More than any real game has, and fewer than a block can count.
+const MAX_PLIES: usize = 2000;
+
+/// The settings of a run. They and a game's number decide that game wholly.
+pub(crate) struct SelfPlay<P: Playable> {
+    pub(crate) goal: Goal,
+    pub(crate) seed: u64,
+    pub(crate) evaluation: Evaluation<P>,
+    pub(crate) limits: Limits,
+    /// A position is searched without limits once its end is at most this many plies away.
+    pub(crate) solve: Depth,
+}
+
+impl<P: Playable> SelfPlay<P> {
+    pub(crate) fn header(&self) -> Header {
+        let Self { goal, seed, limits, solve, .. } = *self;
+        let weights = match self.evaluation {
+            Evaluation::Classic(_) => "classic".into(),
+            Evaluation::Trained { checksum, .. } => format!("{checksum:08x}"),
+        };
+        let (depth, nodes) = (limits.depth.unwrap_or(0), limits.nodes.unwrap_or(0));
+        let details =
+            format!("seed={seed} level={depth} nodes={nodes} solve={solve} weights={weights}");
+        Header { kind: KIND, game: P::NAME.into(), goal, details }
+    }
+
+    pub(crate) fn play(&self, number: u64, table: &mut Table) -> SampledGame<P> {
+        let random = &mut generator_for(self.seed, number);
+        let opening = random.random_range(RANDOM_PLIES..=3 * RANDOM_PLIES);
+        let is_wild = random.random_bool(WILD_CHANCE);
+        let (mut line, mut samples) = (vec![P::START], Vec::<Sample<P>>::new());
+        table.clear();
+        let result = loop {
+            let (now, stale) = (line[line.len() - 1], counted_plies(&line));
+            let moves = now.moves();
+            let limit = now.draw_limit().map_or(usize::MAX, |limit| STALE_GAME.min(limit as usize));
+            if moves.is_empty() {
+                break for_black(&now, now.final_score(self.goal));
+            } else if stale >= limit || is_third_repetition(&line) || line.len() > MAX_PLIES {
+                break Score::DRAW;
+            }
+
+            let (mut mv, mut is_proven) = (moves[0], false);
+            if (moves.len() > 1 || now.is_quiet(Portable))
+                && let Some(Report { best, .. }) =
+                    self.search(&line, Aim::Best(1), self.limits_at(&now), table)
+            {
+                (mv, is_proven) = (best.mv, best.exact);
+                if now.is_quiet(Portable) && stale <= STALE_SAMPLE {
+                    samples.push(Sample { position: now, score: best.score, strayed: false });
+                }
+                if best.exact && best.score.plies_to_end().is_some() {
+                    break for_black(&now, best.score);
+                }
+            }
+            // A proven score stays right whatever is played next, so the ending can stray freely.
+            let chance = if is_proven { 4.0 * STRAY_CHANCE } else { STRAY_CHANCE };
+            if moves.len() > 1 && (line.len() <= opening || random.random_bool(chance)) {
+                let other = self.random_move(&line, is_wild, random, table).unwrap_or(mv);
+                if let Some(last) = samples.last_mut() {
+                    last.strayed |= other != mv;
+                }
+                mv = other;
+            }
+            line.push(now.after(Portable, mv));
+        };
+        SampledGame { number, result, samples }
+    }
+
+    fn limits_at(&self, position: &P) -> Limits {
+        let ends_soon = position.is_proof(Score::DRAW, self.solve);
+        if ends_soon { Limits::default() } else { self.limits }
+    }
+
+    fn random_move(
+        &self,
+        line: &[P],
+        is_wild: bool,
+        random: &mut Random,
+        table: &mut Table,
+    ) -> Option<P::Move> {
+        if is_wild {
+            return line.last()?.moves().choose(random).copied();
+        }
+        let glance = Limits { depth: Some(2), ..Limits::default() };
+        let report = self.search(line, Aim::Best(usize::MAX), glance, table)?;
+        let least = report.best.score - (PLAUSIBLE_LOSS * Link::scale(P::LINK)) as i32;
+        let plausible: Vec<_> = report.lines().filter(|line| line.score >= least).collect();
+        plausible.choose(random).map(|line| line.mv)
+    }
+
+    fn search(
+        &self,
+        line: &[P],
+        aim: Aim,
+        limits: Limits,
+        table: &mut Table,
+    ) -> Option<Report<P::Move>> {
+        table.age();
+        let request =
+            Request { aim, limits, threads: 1, table, watch: &Stopwatch::start(&|| false) };
+        self.evaluation.search((line, self.goal), &request, &mut drop)
+    }
+}
+
+/// Turns a score for the side to move into one for Black, or back.
+pub(super) fn for_black(position: &impl Playable, score: Score) -> Score {
+    if position.turn() == Color::Black { score } else { -score }
+}
