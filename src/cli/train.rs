@@ -35,7 +35,7 @@ pub(super) struct Arguments {
     #[arg(long, default_value_t = 0.8, value_name = "X", value_parser = between(0.0, 1.0))]
     lambda: f32,
     /// The pull of weights towards zero; raise it if validation lags far behind training
-    #[arg(long, default_value_t = 20.0, value_name = "X", value_parser = between(0.0, 1e4))]
+    #[arg(long, default_value_t = 10.0, value_name = "X", value_parser = between(0.0, 1e4))]
     ridge: f32,
     /// The size of the first steps
     #[arg(long, default_value_t = 0.1, value_name = "X", value_parser = between(1e-6, 1.0))]

@@ -4,3 +4,4 @@
 mod manual;
 mod native;
 mod support;
+mod training;

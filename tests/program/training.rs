@@ -1,0 +1,149 @@
+//! `negaply selfplay`, `negaply train`, and the scripts around them.
+
+use std::fs;
+use std::process::Command;
+
+use tempfile::TempDir;
+
+use crate::support::{Conversation, complaint_of, negaply, stdout_of};
+
+const PLAY: &str = "selfplay --game checkers --classic --nodes 50 --games 30";
+
+struct Folder(TempDir);
+
+impl Folder {
+    fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    fn negaply(&self, arguments: &str) -> Command {
+        let mut command = negaply();
+        command.current_dir(self.0.path()).args(arguments.split_whitespace());
+        command
+    }
+
+    fn run(&self, arguments: &str) -> String {
+        stdout_of(&mut self.negaply(arguments), "")
+    }
+
+    #[cfg(unix)]
+    fn script(&self, name: &str, arguments: &str) -> String {
+        let mut command = Command::new(format!("{}/scripts/{name}", env!("CARGO_MANIFEST_DIR")));
+        command.current_dir(self.0.path()).args(arguments.split_whitespace());
+        command.env("NEGAPLY", negaply().get_program()).env("HOME", self.0.path());
+        let output = command.env("FIRST_GAMES", "4").output().unwrap();
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        String::from_utf8(output.stdout).unwrap()
+    }
+
+    fn read(&self, name: &str) -> Vec<u8> {
+        fs::read(self.0.path().join(name)).unwrap()
+    }
+
+    fn write(&self, name: &str, bytes: &[u8]) {
+        fs::write(self.0.path().join(name), bytes).unwrap();
+    }
+}
+
+#[test]
+fn threads_shards_and_resuming_all_give_the_same_samples() {
+    let folder = Folder::new();
+    folder.run(&format!("{PLAY} --out whole"));
+    let whole = folder.read("whole");
+
+    folder.run(&format!("{PLAY} --threads 3 --out threaded"));
+    folder.run(&format!("{PLAY} --shard 1/2 --out one"));
+    folder.run(&format!("{PLAY} --shard 2/2 --out two"));
+    folder.run("selfplay --merge two one two --out merged");
+    folder.write("resumed", &whole[..whole.len() / 2]);
+    folder.run(&format!("{PLAY} --resume --out resumed"));
+    for name in ["threaded", "merged", "resumed"] {
+        assert!(folder.read(name) == whole, "{name}");
+    }
+
+    folder.run("train whole --out a");
+    folder.run("train two one --out b");
+    assert!(folder.read("a") == folder.read("b"));
+}
+
+#[test]
+fn the_wrong_file_is_refused_by_name_and_left_alone() {
+    let folder = Folder::new();
+    folder.run(&format!("{PLAY} --out first"));
+    folder.run("selfplay --game othello --losing --level 1 --solve 0 --games 1 --out other");
+    let first = folder.read("first");
+    folder.write("cut", &first[..first.len() - 1]);
+    folder.write("notes", b"precious");
+    for (arguments, complaint) in [
+        (&*format!("{PLAY} --out first"), "first exists"),
+        (&format!("{PLAY} --seed 2 --resume --out first"), "first: it is for the run seed=1"),
+        (&format!("{PLAY} --resume --out notes"), "notes: it is not a negaply samples file"),
+        ("selfplay --game othello --games 1 --weights first --out new", "first: it is not a"),
+        ("selfplay --merge first other --out new", "other: it is for othello losing"),
+        ("train first cut --out new", "cut: it is cut short"),
+        ("train first other --out new", "other: it is for othello losing, not for checkers"),
+        ("train missing --out new", "missing"),
+        ("train first --out first", "first holds samples"),
+        ("train first --out no/such/folder", "cannot write no/such/folder"),
+    ] {
+        let stderr = complaint_of(&mut folder.negaply(arguments));
+        assert!(stderr.contains(complaint), "{arguments}: {stderr}");
+    }
+    assert!(folder.read("first") == first && folder.read("notes") == b"precious");
+    assert_eq!(fs::read_dir(folder.0.path()).unwrap().count(), 4);
+}
+
+#[test]
+fn set_weights_changes_the_evaluation_of_their_game_only() {
+    let folder = Folder::new();
+    folder.run(&format!("{PLAY} --out samples"));
+    folder.run("train samples --out mine");
+    let engine = &mut Conversation::start(&mut folder.negaply(""));
+    let opinion = |engine: &mut Conversation, game: &str| {
+        engine.ask(&format!("newgame {game}"));
+        engine.ask("hint").split(" time=").next().unwrap().to_owned()
+    };
+    engine.ask("level 5");
+    engine.send("set weights mine");
+    assert_eq!(
+        engine.reply(),
+        "? cannot use the weights mine: it is for checkers, not for othello"
+    );
+
+    let (othello, builtin) = (opinion(engine, "othello"), opinion(engine, "checkers"));
+    engine.ask("set weights mine");
+    let mine = opinion(engine, "checkers");
+    assert_eq!(opinion(engine, "othello"), othello);
+    assert_eq!(
+        (opinion(engine, "checkers"), engine.ask("get weights")),
+        (mine.clone(), "mine".into())
+    );
+    engine.ask("set eval classic");
+    let classic = opinion(engine, "checkers");
+    assert!(mine != builtin && classic != mine && classic != builtin);
+}
+
+#[cfg(unix)]
+#[test]
+fn the_training_script_goes_on_where_it_was_stopped() {
+    let folder = Folder::new();
+    folder.script("train-weights.sh", "checkers-losing straight 2");
+    folder.script("train-weights.sh", "checkers-losing stopped 1");
+    let samples = folder.read("straight/2.samples");
+    folder.write("stopped/2.samples", &samples[..samples.len() / 2]);
+    let output = folder.script("train-weights.sh", "checkers-losing stopped 2");
+    assert!(output.starts_with("generation 2\n"));
+    assert!(folder.read("stopped/2.weights") == folder.read("straight/2.weights"));
+}
+
+#[cfg(unix)]
+#[test]
+#[ignore = "needs GNU parallel"]
+fn fanning_out_gives_the_result_of_one_run() {
+    let folder = Folder::new();
+    folder.run(&format!("{PLAY} --seed 3 --out whole"));
+    for _ in 0..2 {
+        folder.script("fan-out.sh", &format!("samples 3 {PLAY} --seed 3"));
+        assert!(folder.read("samples/all.samples") == folder.read("whole"));
+    }
+}
