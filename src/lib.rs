@@ -24,6 +24,8 @@ mod player;
 
 mod protocol;
 
+mod arena;
+
 mod cli;
 
 pub use cli::run;

@@ -1,6 +1,7 @@
 //! The command line.
 
 mod bench;
+mod matches;
 mod terminal;
 
 use std::io::{self, Write};
@@ -29,6 +30,7 @@ const EXAMPLE: &str = r"Example:
 #[derive(Subcommand)]
 enum Task {
     Bench(bench::Arguments),
+    Match(Box<matches::Arguments>),
 }
 
 /// Runs the `negaply` program on the arguments and standard streams of this process.
@@ -50,6 +52,7 @@ fn perform(arguments: Arguments) -> Result<()> {
     match arguments.task {
         None => Ok(protocol::serve(Player::new()?)?),
         Some(Task::Bench(arguments)) => bench::run(&arguments),
+        Some(Task::Match(arguments)) => matches::run(&arguments),
     }
 }
 

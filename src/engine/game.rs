@@ -30,6 +30,9 @@ pub(crate) trait Game {
 
     fn history(&self) -> Vec<Action>;
 
+    /// The end of the history, without the cost of the rest.
+    fn last_action(&self) -> Option<Action>;
+
     /// Plays all of `actions` or none. `color`, if given, makes the first of them.
     fn play(&mut self, color: Option<Color>, actions: &[Action]) -> Result<(), IllegalMove>;
 
@@ -102,6 +105,10 @@ impl<P: Notation> Game for Record<P> {
 
     fn history(&self) -> Vec<Action> {
         self.history()
+    }
+
+    fn last_action(&self) -> Option<Action> {
+        self.last_action()
     }
 
     fn play(&mut self, color: Option<Color>, actions: &[Action]) -> Result<(), IllegalMove> {

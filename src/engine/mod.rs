@@ -8,7 +8,7 @@ mod searcher;
 mod tests;
 mod variant;
 
-pub(crate) use analysis::Analysis;
+pub(crate) use analysis::{Analysis, Verdict};
 pub(crate) use game::{Game, Status};
 pub(crate) use searcher::Engine;
 pub(crate) use variant::Variant;

@@ -72,6 +72,11 @@ impl<P: Notation> Record<P> {
         plies.map(|(ply, position)| position.spell(ply.mv)).collect()
     }
 
+    pub(crate) fn last_action(&self) -> Option<Action> {
+        let last = self.played.checked_sub(1)?;
+        Some(self.positions[last].spell(self.plies[last].mv))
+    }
+
     pub(crate) fn legal(&self) -> Vec<Action> {
         legal(self.position())
     }

@@ -1,0 +1,69 @@
+//! GTP 2, for Othello. It is written in lower case, as some engines read nothing else.
+
+use anyhow::{Result, ensure};
+
+use super::framing::Batch;
+use super::{Channel, Client, Ply, Start, Terms, Turn, require_plain_othello};
+use crate::arena::clock::Clock;
+use crate::arena::fault::Fault;
+use crate::arena::spec::Spec;
+use crate::game::Action;
+use crate::player::TimeControl;
+
+pub(super) struct Gtp {
+    control: TimeControl,
+}
+
+impl Gtp {
+    pub(super) fn new(spec: &Spec, terms: Terms) -> Result<Self> {
+        require_plain_othello(spec, terms)?;
+        ensure!(!terms.has_set_ups, "GTP cannot set up a position: give the openings as moves");
+        ensure!(
+            spec.level.is_none() && spec.options.is_empty(),
+            "GTP has no levels or options: put the engine's own flags in cmd"
+        );
+        Ok(Self { control: spec.time() })
+    }
+}
+
+impl Client for Gtp {
+    fn greet(&mut self, channel: &mut dyn Channel) -> Result<(), Fault> {
+        let mut batch = Batch::default();
+        batch.offer("protocol_version");
+        batch.offer("set_game Othello");
+        batch.require("boardsize 8");
+        batch.run(channel).map(drop)
+    }
+
+    fn begin(&mut self, channel: &mut dyn Channel, start: &Start) -> Result<(), Fault> {
+        let mut batch = Batch::default();
+        batch.require("clear_board");
+        // GTP has no increment; `time_left` shows what it has added.
+        let clock = Clock::new(self.control);
+        match (clock.left.as_secs(), clock.moves_to_go) {
+            _ if self.control == TimeControl::Off => {}
+            (seconds, 0) => batch.offer(&format!("time_settings {seconds} 0 0")),
+            (seconds, moves) => batch.offer(&format!("time_settings 0 {seconds} {moves}")),
+        }
+        play(&mut batch, start.opening);
+        batch.run(channel).map(drop)
+    }
+
+    fn choose(&mut self, channel: &mut dyn Channel, turn: &Turn) -> Result<Option<Action>, Fault> {
+        let (mut batch, color) = (Batch::default(), turn.game.turn());
+        play(&mut batch, turn.news);
+        if self.control != TimeControl::Off {
+            let Clock { left, moves_to_go, .. } = turn.clock;
+            batch.offer(&format!("time_left {color} {} {moves_to_go}", left.as_secs()));
+        }
+        batch.ask_for_move(channel, color)
+    }
+}
+
+fn play(batch: &mut Batch, plies: &[Ply]) {
+    for Ply { color, action, .. } in plies {
+        let command = format!("play {color} {action}");
+        // Some engines need to be told of a pass. Others make it themselves, and refuse it.
+        if *action == Action::Pass { batch.offer(&command) } else { batch.require(&command) }
+    }
+}

@@ -1,0 +1,173 @@
+//! Hub 2, for international draughts, and for checkers as pydraughts carries it.
+
+use std::fmt::Write;
+
+use anyhow::{Result, ensure};
+
+use super::{Channel, Client, Ply, Start, Terms, Turn, read_move};
+use crate::arena::clock::Clock;
+use crate::arena::fault::Fault;
+use crate::arena::spec::{Spec, pair, pairs};
+use crate::engine::{Game, Variant};
+use crate::game::{Action, Goal};
+use crate::player::TimeControl;
+use crate::text::{joined, quoted, shortened};
+
+pub(super) struct Hub {
+    variant: Variant,
+    params: Vec<(String, String)>,
+    /// The words of `level` that are the same for every move.
+    limits: String,
+    /// The game's first position, and the moves since. All of them go out on each turn, so that the
+    /// engine sees repetitions.
+    position: String,
+    moves: Vec<String>,
+}
+
+impl Hub {
+    pub(super) fn new(spec: &Spec, terms: Terms) -> Result<Self> {
+        ensure!(terms.variant != Variant::Othello, "Hub carries only draughts");
+        let mut params = spec.options.clone();
+        if terms.goal == Goal::Lose && !spec.sets("variant") {
+            params.insert(0, ("variant".into(), "losing".into()));
+        }
+        let mut limits = String::new();
+        for (key, limit) in [("depth", spec.depth()?), ("nodes", spec.nodes)] {
+            _ = limit.map(|limit| write!(limits, " {key}={limit}"));
+        }
+        if limits.is_empty() && spec.time() == TimeControl::Off {
+            // What the native protocol gives a search without a limit.
+            limits += " move-time=1";
+        }
+        Ok(Self { variant: terms.variant, params, limits, position: String::new(), moves: vec![] })
+    }
+
+    fn note<'a>(&mut self, plies: impl IntoIterator<Item = &'a Ply>) {
+        self.moves.extend(plies.into_iter().map(|ply| spell(&ply.action)));
+    }
+}
+
+impl Client for Hub {
+    fn greet(&mut self, channel: &mut dyn Channel) -> Result<(), Fault> {
+        channel.send("hub\n")?;
+        // An engine ignores what it does not know, so the settings are held against what it declares.
+        let mut undeclared: Vec<_> = self.params.iter().collect();
+        await_line(channel, "wait", |line| {
+            undeclared.retain(|(name, value)| !declares(line, name, value));
+        })?;
+        if let Some((name, value)) = undeclared.first() {
+            let (name, value) = (quoted(name), quoted(value));
+            return Err(Fault::Wrong(format!("it declares no param {name} that can be {value}")));
+        }
+        let mut text = String::new();
+        for (name, value) in &self.params {
+            _ = writeln!(text, "set-param {} {}", pair("name", name), pair("value", value));
+        }
+        channel.send(&(text + "init\n"))?;
+        await_line(channel, "ready", |_| {}).map(drop)
+    }
+
+    fn begin(&mut self, channel: &mut dyn Channel, start: &Start) -> Result<(), Fault> {
+        (self.position, self.moves) = (position(start.position, self.variant), Vec::new());
+        self.note(start.opening);
+        channel.send("new-game\nping\n")?;
+        await_line(channel, "pong", |_| {}).map(drop)
+    }
+
+    fn choose(&mut self, channel: &mut dyn Channel, turn: &Turn) -> Result<Option<Action>, Fault> {
+        self.note(turn.own.into_iter().chain(turn.news));
+        let mut text = format!("pos pos={}", self.position);
+        if !self.moves.is_empty() {
+            _ = write!(text, " moves=\"{}\"", self.moves.join(" "));
+        }
+        channel.send(&format!("{text}\nlevel{}{}\ngo think\n", self.limits, time(turn.clock)))?;
+        let done = await_line(channel, "done", |_| {})?;
+        let word = value(&done, "move").unwrap_or(&done);
+        interpret(word, turn.game).map(Some)
+    }
+}
+
+/// The next line that starts with `command`. Those before it go to `other`.
+fn await_line(
+    channel: &mut dyn Channel,
+    command: &str,
+    mut other: impl FnMut(&str),
+) -> Result<String, Fault> {
+    loop {
+        let line = channel.receive()?;
+        match line.split(' ').next() {
+            Some(first) if first == command => return Ok(line),
+            Some("error") => {
+                let message = shortened(value(&line, "message").unwrap_or(&line), 300);
+                return Err(Fault::Wrong(format!("it reported an error: {message}")));
+            }
+            _ => other(&line),
+        }
+    }
+}
+
+fn value<'a>(line: &'a str, key: &str) -> Option<&'a str> {
+    pairs(line)?.into_iter().find(|&(other, _)| other == key).map(|(_, value)| value)
+}
+
+fn declares(line: &str, name: &str, wanted: &str) -> bool {
+    line.starts_with("param ")
+        && value(line, "name") == Some(name)
+        && value(line, "values").is_none_or(|values| values.split(' ').any(|one| one == wanted))
+}
+
+fn time(clock: Clock) -> String {
+    let left = clock.left.as_secs_f64();
+    match clock.control {
+        TimeControl::Off => String::new(),
+        TimeControl::PerMove(_) => format!(" move-time={left:.3}"),
+        TimeControl::PerPeriod { .. } => format!(" moves={} time={left:.3}", clock.moves_to_go),
+        // Hub adds the increment before the move, and the referee after it.
+        TimeControl::PerGame { increment, .. } => {
+            let increment = increment.as_secs_f64().min(left);
+            format!(" time={:.3} inc={increment:.3}", left - increment)
+        }
+    }
+}
+
+/// The mover and one letter for each square, from a FEN as the rules write it.
+fn position(fen: &str, variant: Variant) -> String {
+    // Checkers is turned round and changes colours, so that `W` starts from the high numbers.
+    let is_turned = variant == Variant::Checkers;
+    let letter = |side: &str| if side.starts_with('W') == is_turned { 'B' } else { 'W' };
+    let mut cells = vec!['e'; variant.board_size().pow(2) / 2];
+    for side in fen.split(':').skip(1) {
+        for piece in side.trim_start_matches(['W', 'B']).split(',') {
+            let (king, man) = (letter(side), letter(side).to_ascii_lowercase());
+            if let Ok(number) = piece.trim_start_matches('K').parse::<usize>() {
+                cells[number - 1] = if piece.starts_with('K') { king } else { man };
+            }
+        }
+    }
+    if is_turned {
+        cells.reverse();
+    }
+    std::iter::once(letter(fen)).chain(cells).collect()
+}
+
+/// A capture is its two ends and then its victims.
+fn numbers(action: &Action) -> Vec<u8> {
+    let Action::Travel { route, victims } = action else { return Vec::new() };
+    route.first().into_iter().chain(route.last()).chain(victims).copied().collect()
+}
+
+fn spell(action: &Action) -> String {
+    let numbers = numbers(action);
+    joined(&numbers, if numbers.len() > 2 { "x" } else { "-" })
+}
+
+fn interpret(word: &str, game: &dyn Game) -> Result<Action, Fault> {
+    match read_move(word)? {
+        Action::Travel { route: mut given, .. } if given.len() > 2 => {
+            given[2..].sort_unstable();
+            let capture = game.legal().into_iter().find(|action| numbers(action) == given);
+            capture.ok_or_else(|| Fault::Wrong(format!("illegal capture {}", quoted(word))))
+        }
+        action => Ok(action),
+    }
+}

@@ -1,0 +1,71 @@
+//! The protocol of `protocol.md`.
+
+use super::framing::Batch;
+use super::{Channel, Client, Ply, Start, Terms, Turn};
+use crate::arena::fault::Fault;
+use crate::arena::spec::Spec;
+use crate::game::{Action, Goal};
+use crate::player::TimeControl;
+use crate::text::joined;
+
+pub(super) struct Native {
+    spec: Spec,
+    new_game: String,
+}
+
+impl Native {
+    pub(super) fn new(spec: &Spec, terms: Terms) -> Self {
+        let goal = if terms.goal == Goal::Lose { " losing" } else { "" };
+        Self { spec: spec.clone(), new_game: format!("newgame {}{goal}", terms.variant) }
+    }
+}
+
+impl Client for Native {
+    fn greet(&mut self, channel: &mut dyn Channel) -> Result<(), Fault> {
+        let mut batch = Batch::default();
+        // First, because what an option accepts may depend on the game.
+        batch.require(&self.new_game);
+        batch.offer("set book off");
+        batch.offer("set tables off");
+        for (name, value) in &self.spec.options {
+            let quote = if value.contains('#') { "\"" } else { "" };
+            batch.require(&format!("set {name} {quote}{value}{quote}"));
+        }
+        if let Some(level) = &self.spec.level {
+            batch.require(&format!("level {level}"));
+        }
+        if let Some(nodes) = self.spec.nodes {
+            batch.require(&format!("set nodes {nodes}"));
+        }
+        batch.require(&format!("time {}", self.spec.time()));
+        batch.run(channel).map(drop)
+    }
+
+    fn begin(&mut self, channel: &mut dyn Channel, start: &Start) -> Result<(), Fault> {
+        let mut batch = Batch::default();
+        if !self.spec.sets("seed") {
+            batch.offer(&format!("set seed {}", start.seed));
+        }
+        batch.require(&self.new_game);
+        if start.is_set_up {
+            batch.require(&format!("setboard {}", start.position));
+        }
+        play(&mut batch, start.opening);
+        batch.run(channel).map(drop)
+    }
+
+    fn choose(&mut self, channel: &mut dyn Channel, turn: &Turn) -> Result<Option<Action>, Fault> {
+        let (mut batch, color) = (Batch::default(), turn.game.turn());
+        play(&mut batch, turn.news);
+        if let TimeControl::PerGame { .. } | TimeControl::PerPeriod { .. } = turn.clock.control {
+            batch.require(&format!("time left {color} {:.6}", turn.clock.left.as_secs_f64()));
+        }
+        batch.ask_for_move(channel, color)
+    }
+}
+
+fn play(batch: &mut Batch, plies: &[Ply]) {
+    if !plies.is_empty() {
+        batch.require(&format!("play {}", joined(plies.iter().map(|ply| &ply.action), " ")));
+    }
+}

@@ -1,0 +1,76 @@
+//! A running engine: a process, and the client that talks to it.
+
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, anyhow};
+
+use super::client::{self, Client, Start, Terms, Turn};
+use super::clock::Tolerance;
+use super::fault::Fault;
+use super::process::{Halt, Process};
+use super::spec::Spec;
+use crate::game::Action;
+
+pub(super) struct Contestant<'a> {
+    pub(super) spec: &'a Spec,
+    client: Box<dyn Client>,
+    process: Process,
+    tolerance: Tolerance,
+    /// The time spent on moves. It stands in for the CPU time where the system does not tell that.
+    thinking: Duration,
+    /// The CPU time that earlier games account for.
+    reported: Duration,
+}
+
+impl<'a> Contestant<'a> {
+    pub(super) fn start(
+        spec: &'a Spec,
+        terms: Terms,
+        tolerance: Tolerance,
+        halt: Halt,
+    ) -> Result<Self> {
+        let start = || {
+            let mut client = client::for_spec(spec, terms)?;
+            let mut process = Process::spawn(spec, halt)?;
+            process.allow(tolerance.for_set_up());
+            client.greet(&mut process).map_err(|fault| match (process.abandon(&fault), fault) {
+                (why, Fault::Late) => anyhow!("{why}; is its protocol {}?", spec.protocol),
+                (why, _) => anyhow!(why),
+            })?;
+            let (thinking, reported) = Default::default();
+            anyhow::Ok(Self { spec, client, process, tolerance, thinking, reported })
+        };
+        start().with_context(|| format!("engine '{}' cannot play", spec.name))
+    }
+
+    pub(super) fn begin(&mut self, start: &Start) -> Result<(), Fault> {
+        self.process.allow(self.tolerance.for_set_up());
+        self.client.begin(&mut self.process, start)
+    }
+
+    /// The engine's choice, and the time from the question to the answer.
+    pub(super) fn choose(&mut self, turn: &Turn) -> Result<(Option<Action>, Duration), Fault> {
+        let (allowed, asked) = (self.tolerance.for_move(turn.clock), Instant::now());
+        self.process.allow(allowed);
+        let choice = self.client.choose(&mut self.process, turn);
+        let spent = asked.elapsed();
+        self.thinking += spent;
+        choice
+            .and_then(|choice| if spent > allowed { Err(Fault::Late) } else { Ok((choice, spent)) })
+    }
+
+    /// The CPU time since the last call, or since the start.
+    pub(super) fn take_cpu_time(&mut self) -> Duration {
+        let total = self.process.cpu_time().unwrap_or(self.thinking).max(self.reported);
+        total.saturating_sub(std::mem::replace(&mut self.reported, total))
+    }
+
+    /// Kills the engine, and tells what went wrong.
+    pub(super) fn dismiss(&mut self, fault: &Fault) -> String {
+        self.process.abandon(fault)
+    }
+
+    pub(super) fn is_running(&self) -> bool {
+        self.process.is_running()
+    }
+}

@@ -1,0 +1,103 @@
+//! A finished game, as the journal holds it.
+
+use std::fmt;
+
+use anyhow::{Context, Result, ensure};
+use serde::{Deserialize, Serialize};
+
+use super::plan::Plan;
+use crate::game::Action;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Entry {
+    pub(super) number: u64,
+    pub(super) black: String,
+    pub(super) white: String,
+    pub(super) result: Winner,
+    pub(super) reason: Ending,
+    /// The same for people.
+    pub(super) detail: String,
+    /// The first position, if it was set up.
+    pub(super) position: Option<String>,
+    /// With the opening and with passes.
+    pub(super) moves: String,
+    pub(super) opening_plies: usize,
+    /// The seconds for each ply after the opening.
+    pub(super) times: Vec<f64>,
+    /// Black's, then White's.
+    pub(super) cpu_seconds: [f64; 2],
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Winner {
+    Black,
+    White,
+    Draw,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Ending {
+    Rules,
+    Resignation,
+    Time,
+    Illegal,
+    Crash,
+}
+
+impl Entry {
+    /// Black's and White's, out of two.
+    pub(super) fn half_points(&self) -> [usize; 2] {
+        match self.result {
+            Winner::Black => [2, 0],
+            Winner::Draw => [1, 1],
+            Winner::White => [0, 2],
+        }
+    }
+
+    /// Fails unless this can be a game of `plan`.
+    pub(super) fn check(&self, plan: &Plan) -> Result<()> {
+        let fixture = plan.fixture(self.number).context("games are numbered from 1")?;
+        let names = fixture.seats.map(|seat| &plan.engines[seat].name);
+        ensure!(names == [&self.black, &self.white], "game {} has other players", self.number);
+        let mut engine = plan.game.engine(plan.goal());
+        if let Some(position) = &self.position {
+            engine.game_mut().set_up(position)?;
+        }
+        Ok(engine.game_mut().play(None, &Action::read_all(&self.moves)?)?)
+    }
+}
+
+impl fmt::Display for Entry {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let Self { number, black, white, detail, .. } = self;
+        write!(f, "game {number}: {black} (black) - {white} (white): ")?;
+        match self.result {
+            Winner::Black => write!(f, "{black} wins ({detail})"),
+            Winner::White => write!(f, "{white} wins ({detail})"),
+            Winner::Draw => write!(f, "draw ({detail})"),
+        }
+    }
+}
+
+#[cfg(test)]
+impl Entry {
+    pub(super) fn of(plan: &Plan, number: u64, result: Winner, moves: &str) -> Self {
+        let seats = plan.fixture(number).unwrap().seats;
+        let [black, white] = seats.map(|seat| plan.engines[seat].name.clone());
+        Self {
+            number,
+            black,
+            white,
+            result,
+            reason: Ending::Rules,
+            detail: String::new(),
+            position: None,
+            moves: moves.into(),
+            opening_plies: 0,
+            times: Vec::new(),
+            cpu_seconds: [0.25, 0.5],
+        }
+    }
+}

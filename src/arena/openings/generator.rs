@@ -1,0 +1,124 @@
+//! Openings from a seed: random moves, kept if the position is new and about level.
+
+use std::collections::HashSet;
+
+use rand::seq::IndexedRandom;
+
+use super::Opening;
+use crate::engine::{Engine, Status, Variant, Verdict};
+use crate::game::Goal;
+use crate::random::{Random, generator};
+use crate::search::{Aim, Depth, Limits, Request, Stopwatch, Table, TableTooLarge};
+
+/// After this many rejections in a row, positions have become scarce, and openings grow by a ply.
+const TRIES_FOR_A_LENGTH: usize = 200;
+
+struct Recipe {
+    plies: usize,
+    /// Of the search that judges the position.
+    depth: Depth,
+    /// The largest lead that counts as level, in discs or men.
+    lead: f64,
+}
+
+pub(in crate::arena) struct Generator {
+    variant: Variant,
+    goal: Goal,
+    recipe: Recipe,
+    random: Random,
+    table: Table,
+    /// Every position that was judged, whether or not it was kept.
+    seen: HashSet<String>,
+}
+
+impl Generator {
+    pub(super) fn new(variant: Variant, goal: Goal, seed: u64) -> Result<Self, TableTooLarge> {
+        let recipe = match variant {
+            Variant::Othello => Recipe { plies: 10, depth: 4, lead: 2.0 },
+            Variant::Checkers => Recipe { plies: 8, depth: 6, lead: 0.5 },
+            Variant::International => Recipe { plies: 8, depth: 5, lead: 0.5 },
+        };
+        let (random, table) = (generator(Some(seed)), Table::new(1)?);
+        Ok(Self { variant, goal, recipe, random, table, seen: HashSet::new() })
+    }
+
+    pub(super) fn next_opening(&mut self) -> Opening {
+        loop {
+            if let Some(opening) = (0..TRIES_FOR_A_LENGTH).find_map(|_| self.attempt()) {
+                return opening;
+            }
+            self.recipe.plies += 1;
+        }
+    }
+
+    fn attempt(&mut self) -> Option<Opening> {
+        let mut engine = self.variant.engine(self.goal);
+        let game = engine.game_mut();
+        for ply in 0..self.recipe.plies {
+            let mut legal = game.legal();
+            if ply == 0 && self.variant == Variant::Othello {
+                // The other first moves lead to mirror images.
+                legal.truncate(1);
+            }
+            game.play(None, std::slice::from_ref(legal.choose(&mut self.random)?)).ok()?;
+        }
+        let is_new =
+            matches!(game.status(), Status::ToMove { .. }) && self.seen.insert(game.position());
+        (is_new && self.is_level(&*engine))
+            .then(|| Opening { position: None, moves: engine.game().history() })
+    }
+
+    fn is_level(&mut self, engine: &dyn Engine) -> bool {
+        self.table.clear();
+        let limits = Limits { depth: Some(self.recipe.depth), ..Limits::default() };
+        let watch = &Stopwatch::start(&|| false);
+        let request = Request { aim: Aim::Best(1), limits, threads: 1, table: &self.table, watch };
+        let score = engine.search(&request, &mut |_| {}).map(|analysis| analysis.best.score);
+        matches!(score, Some(Verdict::Lead(lead)) if lead.abs() <= self.recipe.lead)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn end_of(opening: &Opening, generator: &Generator) -> String {
+        let mut engine = generator.variant.engine(generator.goal);
+        engine.game_mut().play(None, &opening.moves).unwrap();
+        engine.game().position()
+    }
+
+    #[test]
+    fn openings_lead_to_distinct_positions_and_follow_the_seed() {
+        for variant in Variant::ALL {
+            for goal in [Goal::Win, Goal::Lose] {
+                let ends = |seed, count| {
+                    let mut generator = Generator::new(variant, goal, seed).unwrap();
+                    let end = |_| end_of(&generator.next_opening(), &generator);
+                    (0..count).map(end).collect::<Vec<_>>()
+                };
+                let many = ends(1, 200);
+                assert_eq!(many.iter().collect::<HashSet<_>>().len(), 200);
+                assert_eq!(ends(1, 5), many[..5]);
+                assert_ne!(ends(2, 5), many[..5]);
+            }
+        }
+    }
+
+    #[test]
+    fn openings_grow_when_the_short_ones_are_used_up() {
+        let mut generator = Generator::new(Variant::Checkers, Goal::Win, 1).unwrap();
+        generator.recipe.plies = 1;
+        let lengths: Vec<_> = (0..8).map(|_| generator.next_opening().moves.len()).collect();
+        assert_eq!((lengths[0], lengths[7]), (1, 2));
+    }
+
+    #[test]
+    fn a_man_down_is_not_level() {
+        let mut generator = Generator::new(Variant::Checkers, Goal::Win, 1).unwrap();
+        let mut engine = Variant::Checkers.engine(Goal::Win);
+        assert!(generator.is_level(&*engine));
+        engine.game_mut().set_up("B:W21-32:B2-12").unwrap();
+        assert!(!generator.is_level(&*engine));
+    }
+}

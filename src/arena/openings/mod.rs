@@ -1,0 +1,54 @@
+//! Where the games of a match begin.
+
+mod generator;
+mod list;
+
+use anyhow::Result;
+use rand::seq::SliceRandom;
+
+use self::generator::Generator;
+pub(crate) use self::list::OpeningList;
+use super::plan::{Fixture, Plan};
+use crate::game::Action;
+use crate::random::generator;
+
+/// Legal moves, with any passes, that leave a game to be played.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(super) struct Opening {
+    /// `None` for the standard start.
+    pub(super) position: Option<String>,
+    pub(super) moves: Vec<Action>,
+}
+
+pub(super) enum Openings {
+    /// Shuffled, since files tend to be sorted and a short match would see one corner of them.
+    Listed(Vec<Opening>),
+    /// With the last opening that was made, and how many there have been.
+    Generated { generator: Box<Generator>, last: Opening, count: u64 },
+}
+
+impl Openings {
+    pub(super) fn new(plan: &Plan, list: Option<OpeningList>) -> Result<Self> {
+        Ok(if let Some(OpeningList(mut openings)) = list {
+            openings.shuffle(&mut generator(Some(plan.seed)));
+            Self::Listed(openings)
+        } else {
+            let generator = Box::new(Generator::new(plan.game, plan.goal(), plan.seed)?);
+            Self::Generated { generator, last: Opening::default(), count: 0 }
+        })
+    }
+
+    /// The games must be asked for in the order of their numbers, but any may be left out.
+    pub(super) fn for_game(&mut self, fixture: Fixture) -> Opening {
+        match self {
+            Self::Listed(all) => all[(fixture.round % all.len() as u64) as usize].clone(),
+            Self::Generated { generator, last, count } => {
+                // Those of other shards are made too: the later ones must differ from them.
+                while *count <= fixture.pair {
+                    (*last, *count) = (generator.next_opening(), *count + 1);
+                }
+                last.clone()
+            }
+        }
+    }
+}

@@ -1,0 +1,241 @@
+//! An engine as `--engine` describes it.
+
+use std::collections::HashSet;
+use std::fmt;
+use std::num::NonZeroU64;
+use std::str::FromStr;
+
+use anyhow::{Context, Error, Result, bail, ensure};
+use nom::branch::alt;
+use nom::bytes::complete::{take_till, take_till1};
+use nom::character::complete::{char, multispace0};
+use nom::combinator::{not, opt};
+use nom::multi::many0;
+use nom::sequence::{delimited, preceded, terminated};
+use serde::{Deserialize, Serialize};
+
+use crate::player::TimeControl;
+use crate::text::{parse_all, quoted};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub(crate) struct Spec {
+    /// Empty until [`Spec::complete`] has chosen one.
+    pub(super) name: String,
+    /// `None` for this program.
+    pub(super) cmd: Option<String>,
+    pub(super) dir: Option<String>,
+    pub(super) protocol: Protocol,
+    /// As it was written: which levels there are is for the engine to say.
+    pub(super) level: Option<String>,
+    time: Option<TimeControl>,
+    pub(super) nodes: Option<NonZeroU64>,
+    pub(super) options: Vec<(String, String)>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Protocol {
+    #[default]
+    Native,
+    Gtp,
+    NBoard,
+    Hub,
+}
+
+impl Spec {
+    /// Gives every engine a name of its own and a time control.
+    pub(crate) fn complete(specs: &[Self], time: TimeControl) -> Result<Vec<Self>> {
+        let mut taken = HashSet::new();
+        for Self { name, .. } in specs.iter().filter(|spec| !spec.name.is_empty()) {
+            ensure!(taken.insert(name.clone()), "two engines are named {}", quoted(name));
+        }
+        let mut specs = specs.to_vec();
+        for (number, spec) in (1..).zip(&mut specs) {
+            spec.time.get_or_insert(time);
+            if spec.name.is_empty() {
+                spec.name = format!("engine{number}");
+                ensure!(taken.insert(spec.name.clone()), "two engines are named '{}'", spec.name);
+            }
+        }
+        Ok(specs)
+    }
+
+    pub(super) fn time(&self) -> TimeControl {
+        self.time.unwrap_or(TimeControl::Off)
+    }
+
+    pub(super) fn sets(&self, option: &str) -> bool {
+        self.options.iter().any(|(name, _)| name.eq_ignore_ascii_case(option))
+    }
+
+    /// The level, for a protocol that knows only depths.
+    pub(super) fn depth(&self) -> Result<Option<NonZeroU64>> {
+        let depth = self.level.as_deref().map(str::parse).transpose();
+        depth.ok().with_context(|| format!("in {}, a level is a depth in plies", self.protocol))
+    }
+
+    fn assign(&mut self, key: &str, value: &str) -> Result<()> {
+        ensure!(!value.contains(char::is_control), "{} holds a control character", quoted(key));
+        match (key.to_ascii_lowercase().as_str(), key.split_once('.')) {
+            ("name", _) => self.name = value.into(),
+            ("cmd", _) => self.cmd = Some(value.into()),
+            ("dir", _) => self.dir = Some(value.into()),
+            ("protocol", _) => self.protocol = value.parse()?,
+            ("level", _) => self.level = Some(value.into()),
+            ("time", _) => self.time = Some(value.parse()?),
+            ("nodes", _) => {
+                self.nodes = Some(value.parse().ok().context("nodes takes a number from 1")?);
+            }
+            ("address", _) => bail!("an address is for DXP, which matches do not speak"),
+            (_, Some((set, name))) if set.eq_ignore_ascii_case("set") && !name.is_empty() => {
+                self.options.push((name.into(), value.into()));
+            }
+            _ => bail!(
+                "unknown key {}: the keys are name, cmd, dir, protocol, level, time, nodes and \
+                 set.NAME",
+                quoted(key)
+            ),
+        }
+        Ok(())
+    }
+}
+
+/// Reads words like `key=value`, `key="two words"` and a bare `key`, whose value is empty.
+pub(super) fn pairs(text: &str) -> Option<Vec<(&str, &str)>> {
+    let key = take_till1(|c: char| c.is_whitespace() || c == '=');
+    let in_quotes = delimited(char('"'), take_till(|c| c == '"'), char('"'));
+    let bare = preceded(not(char('"')), take_till(char::is_whitespace));
+    let pair = (key, opt(preceded(char('='), alt((in_quotes, bare)))));
+    let pairs = parse_all(preceded(multispace0, many0(terminated(pair, multispace0))), text)?;
+    Some(pairs.into_iter().map(|(key, value)| (key, value.unwrap_or(""))).collect())
+}
+
+/// The word that [`pairs`] reads back.
+pub(super) fn pair(key: &str, value: &str) -> String {
+    if value.contains(|c: char| c.is_whitespace() || c == '=') && !value.contains('"') {
+        format!("{key}=\"{value}\"")
+    } else {
+        format!("{key}={value}")
+    }
+}
+
+impl FromStr for Spec {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        const FORM: &str = "write key=value words, with double quotes round spaces, as in \
+                            name=old cmd=\"./engine --gtp\"";
+        let (mut spec, mut seen) = (Self::default(), HashSet::new());
+        for (key, value) in pairs(text).context(FORM)? {
+            ensure!(!value.trim().is_empty(), "{} has no value: {FORM}", quoted(key));
+            ensure!(seen.insert(key.to_ascii_lowercase()), "{} is given twice", quoted(key));
+            spec.assign(key, value)?;
+        }
+        Ok(spec)
+    }
+}
+
+impl fmt::Display for Spec {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let keys = [
+            ("cmd", self.cmd.clone()),
+            ("dir", self.dir.clone()),
+            ("protocol", Some(self.protocol.to_string().to_ascii_lowercase())),
+            ("level", self.level.clone()),
+            ("time", self.time.map(|time| time.to_string())),
+            ("nodes", self.nodes.map(|nodes| nodes.to_string())),
+        ];
+        f.write_str(&pair("name", &self.name))?;
+        for (key, value) in keys {
+            value.map_or(Ok(()), |value| write!(f, " {}", pair(key, &value)))?;
+        }
+        self.options.iter().try_for_each(|(name, value)| write!(f, " set.{}", pair(name, value)))
+    }
+}
+
+impl TryFrom<String> for Spec {
+    type Error = Error;
+
+    fn try_from(text: String) -> Result<Self> {
+        text.parse()
+    }
+}
+
+impl From<Spec> for String {
+    fn from(spec: Spec) -> Self {
+        spec.to_string()
+    }
+}
+
+impl FromStr for Protocol {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self> {
+        const CHOICES: &str = "choose native, gtp, nboard or hub";
+        match name.to_ascii_lowercase().as_str() {
+            "native" => Ok(Self::Native),
+            "gtp" => Ok(Self::Gtp),
+            "nboard" => Ok(Self::NBoard),
+            "hub" => Ok(Self::Hub),
+            "dxp" => bail!("matches do not speak DXP: {CHOICES}"),
+            _ => bail!("unknown protocol {}: {CHOICES}", quoted(name)),
+        }
+    }
+}
+
+impl fmt::Display for Protocol {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(match self {
+            Self::Native => "native",
+            Self::Gtp => "GTP",
+            Self::NBoard => "NBoard",
+            Self::Hub => "Hub",
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_spec_comes_back_in_a_form_that_is_accepted() {
+        let spec: Spec = r#" set.Hash=8 CMD="./a 'b c' -x=1"  time=1:00+1 name=old protocol=HUB"#
+            .parse()
+            .unwrap();
+        let shown = r#"name=old cmd="./a 'b c' -x=1" protocol=hub time=60+1 set.Hash=8"#;
+        assert_eq!(spec.to_string(), shown);
+        assert_eq!(shown.parse::<Spec>().unwrap(), spec);
+    }
+
+    #[test]
+    fn a_bad_spec_is_explained() {
+        for (text, cause) in [
+            ("cmd=edax -gtp", "'-gtp' has no value"),
+            ("cmd=\"edax", "double quotes"),
+            ("depth=4", "unknown key 'depth'"),
+            ("set.=4", "unknown key"),
+            ("level=4 level=5", "twice"),
+            ("nodes=0", "from 1"),
+            ("time=fast", "time control 'fast'"),
+            ("protocol=dxp", "DXP"),
+            ("set.hash=\"1\nquit\"", "control character"),
+        ] {
+            let error = text.parse::<Spec>().unwrap_err().to_string();
+            assert!(error.contains(cause), "{text}: {error}");
+        }
+    }
+
+    #[test]
+    fn engines_get_distinct_names_and_the_common_time() {
+        let complete = |texts: [&str; 2]| {
+            Spec::complete(&texts.map(|text| text.parse().unwrap()), "5".parse().unwrap())
+        };
+        assert_eq!(
+            crate::text::joined(complete(["name=a time=off", ""]).unwrap(), ", "),
+            "name=a protocol=native time=off, name=engine2 protocol=native time=5"
+        );
+        assert!(complete(["name=a", "name=a"]).is_err());
+        assert!(complete(["", "name=engine1"]).is_err());
+    }
+}

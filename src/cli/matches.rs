@@ -1,0 +1,259 @@
+//! `negaply match`: engines play each other, and the results are rated.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use clap::value_parser;
+use rand::RngExt;
+
+use super::terminal::{catch_interrupts, progress_bar};
+use crate::arena::{
+    Arena, Contents, Entry, GameFile, Journal, OpeningList, Plan, Report, Spec, Sprt, Standings,
+    Tolerance,
+};
+use crate::engine::Variant;
+use crate::player::{TimeControl, read_seconds};
+use crate::random::generator;
+use crate::shard::Shard;
+
+/// Play a match or a tournament between engines, and rate them
+///
+/// Each opening is played with both colours. A crash, a stall or an illegal move loses that game,
+/// and the engine is restarted. Ctrl-C prints the standing.
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+#[expect(clippy::struct_excessive_bools, reason = "they are the flags of a command line")]
+pub(super) struct Arguments {
+    /// othello, checkers or international
+    #[arg(long, required_unless_present = "merge")]
+    game: Option<Variant>,
+
+    /// Turn the goal round
+    #[arg(long)]
+    losing: bool,
+
+    /// An engine, as key=value words with double quotes round spaces: name, cmd (left out: this
+    /// program), dir, protocol (native, gtp, nboard or hub), level, time, nodes, set.OPTION
+    #[arg(long = "engine", value_name = "SPEC", required_unless_present = "merge")]
+    engines: Vec<Spec>,
+
+    /// Pair only the first engine with the others, instead of each with each
+    #[arg(long)]
+    gauntlet: bool,
+
+    /// The games of each pairing
+    #[arg(long, value_name = "N", required_unless_present = "merge")]
+    games: Option<u64>,
+
+    /// For engines without their own: 0.5 a move, 60+1 a game, or 40/120 for moves in a period
+    #[arg(long, value_name = "CONTROL", default_value = "off")]
+    time: TimeControl,
+
+    /// How far a move may overrun its time
+    #[arg(long, value_name = "SECONDS", default_value = "0", value_parser = duration)]
+    margin: Duration,
+
+    /// The longest wait that no clock covers [default: 30 for set-up, 300 for a move]
+    #[arg(long, value_name = "SECONDS", value_parser = duration)]
+    stall: Option<Duration>,
+
+    /// Move lists, board strings or FENs, one a line [default: made from the seed]
+    #[arg(long, value_name = "FILE")]
+    openings: Option<PathBuf>,
+
+    /// Fixes the openings and the engines' choices [default: random, but 0 for shards]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+
+    /// The games to play at the same time
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u16).range(1..=1024))]
+    concurrency: u16,
+
+    /// Stop once it is clear whether the first engine leads by ELO0 or by ELO1. The error rates
+    /// ALPHA and BETA may follow, and are 0.05 if not
+    #[arg(long, value_name = "ELO0,ELO1", allow_hyphen_values = true)]
+    sprt: Option<Sprt>,
+
+    /// Play only part I of N
+    #[arg(long, value_name = "I/N", default_value = "1/1")]
+    shard: Shard,
+
+    /// Append each finished game to this file of JSON lines
+    #[arg(long, value_name = "FILE")]
+    journal: Option<PathBuf>,
+
+    /// Go on from the games in the journal, if there are any
+    #[arg(long, requires = "journal")]
+    resume: bool,
+
+    /// Append each game's moves to this .txt file
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+
+    /// Play nothing, and report on the journals of a match's shards
+    #[arg(long, value_name = "JOURNAL", num_args = 1.., conflicts_with_all = [
+        "game", "losing", "engines", "gauntlet", "games", "time", "margin", "stall", "openings",
+        "seed", "concurrency", "shard", "journal", "resume",
+    ])]
+    merge: Vec<PathBuf>,
+
+    /// Write one JSON object a line: each game, then the standing
+    #[arg(long)]
+    json: bool,
+}
+
+const EXAMPLES: &str = r#"Examples:
+  negaply match --game checkers --engine level=6 --engine level=4 --games 100
+  negaply match --game othello --engine name=new --engine "name=old cmd=./negaply-old" \
+      --time 1+0.01 --games 20000 --sprt 0,10 --concurrency 4 --journal test.jsonl --resume
+  negaply match --game othello --engine level=6 --engine 'protocol=gtp cmd="gtp-rhino -l 2"' --games 20
+  negaply match --merge shard1.jsonl shard2.jsonl"#;
+
+fn duration(text: &str) -> Result<Duration> {
+    Duration::try_from_secs_f64(read_seconds(text)?).ok().context("it cannot be negative")
+}
+
+pub(super) fn run(arguments: &Arguments) -> Result<()> {
+    if let Some(out) = &arguments.out {
+        GameFile::check_name(out)?;
+        let mut others =
+            arguments.journal.iter().chain(&arguments.openings).chain(&arguments.merge);
+        ensure!(!others.any(|other| is_same_file(out, other)), "--out needs a file of its own");
+    }
+    match arguments.game.zip(arguments.games) {
+        Some((game, games)) => play(arguments, game, games),
+        None => merge(arguments),
+    }
+}
+
+fn play(arguments: &Arguments, game: Variant, games: u64) -> Result<()> {
+    let list =
+        arguments.openings.as_deref().map(|path| OpeningList::read(path, game)).transpose()?;
+    let earlier =
+        arguments.journal.as_deref().map(Journal::inspect).transpose()?.unwrap_or_default();
+    let plan = arguments.plan(game, games, list.as_ref(), earlier.plan.as_ref())?;
+    if let Some(count) = list.as_ref().map(OpeningList::count).filter(|count| count * 2 < games) {
+        warn(format_args!(
+            "the openings last for {} games and are then used again; games that repeat make the \
+             interval too narrow",
+            count * 2
+        ));
+    }
+
+    // The engines come first, so that a match that cannot start leaves no files.
+    let tolerance = Tolerance { margin: arguments.margin, stall: arguments.stall };
+    let arena = Arena::open(&plan, list, tolerance, catch_interrupts()?)?;
+    let start_journal = |path| Journal::start(path, &plan, &earlier);
+    let mut journal = arguments.journal.as_deref().map(start_journal).transpose()?;
+    let mut game_file = arguments.open_game_file(&plan, &earlier.entries)?;
+
+    let (mut standings, length) = (Standings::new(&plan, &earlier.entries), plan.length());
+    let mut played = Ok(());
+    if !standings.is_decided() {
+        let bar = progress_bar(length)?.with_position(standings.games());
+        bar.reset_eta();
+        played = arena.run(&earlier.entries, arguments.concurrency.into(), |entry| {
+            journal.as_mut().map_or(Ok(()), |journal| journal.append(entry))?;
+            standings.add(entry);
+            game_file.as_mut().map_or(Ok(()), |file| file.append(entry))?;
+            let line =
+                if arguments.json { serde_json::to_string(entry)? } else { entry.to_string() };
+            bar.suspend(|| writeln!(io::stdout(), "{line}"))?;
+            bar.set_message(Report(&standings).running_score());
+            bar.inc(1);
+            Ok(if standings.is_decided() {
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
+            })
+        });
+        bar.finish_and_clear();
+    }
+    let reported = arguments.report(&standings);
+    played.and(reported)?;
+    let advice = if journal.is_some() { "; --resume goes on from the journal" } else { "" };
+    ensure!(standings.is_decided() || standings.games() >= length, "interrupted{advice}");
+    Ok(())
+}
+
+fn merge(arguments: &Arguments) -> Result<()> {
+    let (mut plan, entries) = Contents::merge(&arguments.merge)?;
+    plan.sprt = arguments.sprt.or(plan.sprt);
+    plan.check()?;
+    arguments.open_game_file(&plan, &entries)?;
+    arguments.report(&Standings::new(&plan, &entries))
+}
+
+impl Arguments {
+    /// The plan that the arguments describe, which must go on from any `earlier` one in the journal.
+    fn plan(
+        &self,
+        game: Variant,
+        games: u64,
+        list: Option<&OpeningList>,
+        earlier: Option<&Plan>,
+    ) -> Result<Plan> {
+        let mut plan = Plan {
+            game,
+            losing: self.losing,
+            engines: Spec::complete(&self.engines, self.time)?,
+            gauntlet: self.gauntlet,
+            openings: list.map(OpeningList::fingerprint),
+            seed: 0,
+            shard: self.shard,
+            games,
+            sprt: self.sprt,
+        };
+        match self.seed.or(earlier.map(|earlier| earlier.seed)) {
+            Some(seed) => plan.seed = seed,
+            // Shards must agree on the seed without talking to each other.
+            None if plan.is_sharded() => {}
+            // Short enough to type, and for every reader of JSON to keep exactly.
+            None => plan.seed = generator(None).random::<u32>().into(),
+        }
+        plan.check()?;
+        if let Some((earlier, path)) = earlier.zip(self.journal.as_deref()) {
+            let name = path.display();
+            ensure!(self.resume, "the journal {name} exists: add --resume, or name another file");
+            earlier
+                .require_same_match(&plan)
+                .with_context(|| format!("the journal {name} is from another match"))?;
+            ensure!(
+                earlier.shard == plan.shard,
+                "the journal {name} is of shard {}",
+                earlier.shard
+            );
+            ensure!(earlier.games <= games, "the journal {name} is of {} games", earlier.games);
+        }
+        Ok(plan)
+    }
+
+    fn open_game_file(&self, plan: &Plan, played: &[Entry]) -> Result<Option<GameFile>> {
+        let Some(path) = &self.out else { return Ok(None) };
+        let file = GameFile::open(path, plan.game, played)?;
+        if let Some(backup) = &file.backup {
+            let (path, backup) = (path.display(), backup.display());
+            warn(format_args!("{path} did not agree with the journal; it was saved as {backup}"));
+        }
+        Ok(Some(file))
+    }
+
+    fn report(&self, standings: &Standings) -> Result<()> {
+        let report = Report(standings);
+        let text = if self.json { report.json().to_string() } else { report.to_string() };
+        Ok(writeln!(io::stdout(), "{text}")?)
+    }
+}
+
+fn is_same_file(one: &Path, other: &Path) -> bool {
+    let resolved = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
+    resolved(one) == resolved(other)
+}
+
+fn warn(message: impl Display) {
+    _ = writeln!(io::stderr(), "negaply: {message}");
+}

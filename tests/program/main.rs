@@ -1,0 +1,7 @@
+//! Tests that run the real binary.
+#![expect(clippy::unwrap_used, reason = "a test fails by panicking")]
+
+mod manual;
+mod matches;
+mod native;
+mod support;

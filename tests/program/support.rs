@@ -1,0 +1,92 @@
+//! Running the program as a client does. The time-outs only catch hangs.
+
+use std::io::{BufRead, BufReader, Write};
+use std::process::{Child, Command, Output, Stdio};
+use std::sync::mpsc::{self, Receiver};
+use std::thread;
+use std::time::Duration;
+
+pub(crate) const PATIENCE: Duration = Duration::from_secs(120);
+
+/// The program with all three streams piped.
+pub(crate) fn negaply() -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_negaply"));
+    command.env_remove("RUST_LOG").env_remove("NEGAPLY_CPU");
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    command
+}
+
+/// Runs `command` to its end on `input`.
+pub(crate) fn finish(command: &mut Command, input: impl Into<Vec<u8>>) -> Output {
+    let (mut child, input) = (command.spawn().unwrap(), input.into());
+    let mut stdin = child.stdin.take().unwrap();
+    thread::spawn(move || stdin.write_all(&input));
+    child.wait_with_output().unwrap()
+}
+
+/// The stdout of a run that must succeed in silence.
+pub(crate) fn stdout_of(command: &mut Command, input: impl Into<Vec<u8>>) -> String {
+    let Output { status, stdout, stderr } = finish(command, input);
+    assert_eq!((status.code(), &*String::from_utf8_lossy(&stderr)), (Some(0), ""));
+    String::from_utf8(stdout).unwrap()
+}
+
+/// The stderr of a run that must fail without a panic.
+pub(crate) fn complaint_of(command: &mut Command) -> String {
+    let output = finish(command, "");
+    let stderr = String::from_utf8(output.stderr).unwrap();
+    assert!(!output.status.success() && !stderr.contains("panicked"), "{stderr}");
+    stderr
+}
+
+/// The replies to a piped script.
+pub(crate) fn replies(script: impl Into<Vec<u8>>) -> Vec<String> {
+    let stdout = stdout_of(&mut negaply(), script);
+    stdout.split_terminator("\n\n").map(|reply| reply.trim_end().to_owned()).collect()
+}
+
+/// A running program, to talk to line by line.
+pub(crate) struct Conversation {
+    pub(crate) child: Child,
+    lines: Receiver<String>,
+}
+
+impl Conversation {
+    pub(crate) fn start(command: &mut Command) -> Self {
+        let mut child = command.spawn().unwrap();
+        let (stdout, (sender, lines)) = (child.stdout.take().unwrap(), mpsc::channel());
+        thread::spawn(move || {
+            BufReader::new(stdout).lines().map_while(Result::ok).try_for_each(|l| sender.send(l))
+        });
+        Self { child, lines }
+    }
+
+    pub(crate) fn send(&mut self, text: &str) {
+        self.child.stdin.as_mut().unwrap().write_all(format!("{text}\n").as_bytes()).unwrap();
+    }
+
+    pub(crate) fn line(&self) -> String {
+        self.lines.recv_timeout(PATIENCE).unwrap().trim_end().to_owned()
+    }
+
+    /// The lines up to the next empty one.
+    pub(crate) fn reply(&self) -> String {
+        let lines = std::iter::repeat_with(|| self.line()).take_while(|line| !line.is_empty());
+        lines.collect::<Vec<_>>().join("\n")
+    }
+
+    /// The text of a reply that must be a success.
+    pub(crate) fn ask(&mut self, command: &str) -> String {
+        self.send(command);
+        let reply = self.reply();
+        assert!(reply.starts_with('='), "{command}: {reply}");
+        reply[1..].trim().to_owned()
+    }
+}
+
+impl Drop for Conversation {
+    fn drop(&mut self) {
+        _ = self.child.kill();
+        _ = self.child.wait();
+    }
+}
