@@ -17,6 +17,7 @@ const VERSION: u64 = 1;
 const MARK: &str = "negaply_journal";
 /// Far more than any game needs.
 const MAX_LINE: u64 = 16 << 20;
+const FOREIGN: &str = "it does not begin as a match journal does, with a line of JSON in UTF-8";
 
 #[derive(Serialize)]
 struct Header<'a> {
@@ -171,8 +172,6 @@ impl Contents {
         Ok(())
     }
 }
-
-const FOREIGN: &str = "it does not begin as a match journal does, with a line of JSON in UTF-8";
 
 #[cfg(test)]
 mod tests {

@@ -1,6 +1,5 @@
 //! The standings, for people and as JSON.
 
-use std::cmp::Reverse;
 use std::fmt;
 
 use serde_json::{Value, json};
@@ -60,19 +59,15 @@ impl Report<'_> {
 
     /// The best score first.
     fn ranking(&self) -> Vec<Vec<String>> {
-        let permille = |row: &Row| {
-            let [losses, draws, wins] = row.results();
-            (1000 * wins + 500 * draws).checked_div(losses + draws + wins).unwrap_or(0)
-        };
         let mut rows: Vec<_> = self.named_rows().collect();
-        rows.sort_by_key(|(_, row)| Reverse(permille(row)));
+        rows.sort_by(|(_, one), (_, other)| other.percent().total_cmp(&one.percent()));
         let header =
             ["engine", "Elo", "score", "games", "pairs", "time", "illegal", "crashes", "CPU s"];
         let rows = rows.into_iter().map(|(name, row)| {
             vec![
                 name.clone(),
                 Elo::of(row.pairs).map_or("-".into(), |elo| elo.to_string()),
-                format!("{:.1}%", permille(row) as f64 / 10.0),
+                format!("{:.1}%", row.percent()),
                 score(row.results()),
                 joined(row.pairs.0, "/"),
                 row.time_losses.to_string(),

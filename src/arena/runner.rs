@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::ops::ControlFlow;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::mpsc::{self, Sender};
+use std::sync::mpsc::{self, SyncSender};
 use std::sync::{Mutex, PoisonError};
 use std::thread;
 use std::time::Duration;
@@ -58,11 +58,12 @@ impl<'a> Arena<'a> {
         let played: HashSet<_> = played.iter().map(|entry| entry.number).collect();
         let numbers = venue.plan.numbers().filter(|number| !played.contains(number));
         let fixtures = numbers.filter_map(|number| venue.plan.fixture(number));
-        let queue = Mutex::new(fixtures.map(|fixture| (fixture, openings.for_game(fixture))));
+        let games = fixtures.map_while(|game| Some((game, openings.for_game(game, venue.halt)?)));
+        let queue = Mutex::new(games);
         let next = &|| queue.lock().unwrap_or_else(PoisonError::into_inner).next();
 
         thread::scope(|scope| {
-            let (sender, entries) = mpsc::channel();
+            let (sender, entries) = mpsc::sync_channel(concurrency);
             let more_tables = (1..concurrency).map(|_| Table::empty(venue));
             let conduct = || {
                 for table in std::iter::once(first_table).chain(more_tables) {
@@ -118,7 +119,7 @@ impl<'a> Table<'a> {
     fn serve(
         mut self,
         next: impl Fn() -> Option<(Fixture, Opening)>,
-        entries: &Sender<Result<Entry>>,
+        entries: &SyncSender<Result<Entry>>,
     ) {
         while let Some((fixture, opening)) = next()
             && let Some(entry) = self.play(fixture, &opening).transpose()

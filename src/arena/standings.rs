@@ -85,6 +85,11 @@ impl Row {
         std::array::from_fn(|result| self.against.iter().map(|results| results[result]).sum())
     }
 
+    pub(super) fn percent(&self) -> f64 {
+        let [losses, draws, wins] = self.results();
+        (100 * wins + 50 * draws) as f64 / (losses + draws + wins).max(1) as f64
+    }
+
     pub(super) fn cpu_seconds(&self) -> f64 {
         self.cpu_micros as f64 / 1e6
     }

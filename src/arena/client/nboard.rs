@@ -13,6 +13,8 @@ use crate::player::TimeControl;
 
 /// A game record must have a clock. This one leaves the depth as the only limit.
 const AMPLE_TIME: Duration = Duration::from_hours(10);
+/// In plies.
+const WHOLE_GAME: u64 = 60;
 
 pub(super) struct NBoard {
     greeting: String,
@@ -36,7 +38,9 @@ impl NBoard {
             ),
         };
         let mut greeting = String::from("nboard 2\n");
-        if let Some(depth) = spec.depth()? {
+        // Some engines do not move before they have a depth, so a clock comes with the greatest.
+        let unlimited = (spec.time() != TimeControl::Off).then_some(WHOLE_GAME);
+        if let Some(depth) = spec.depth()?.map(u64::from).or(unlimited) {
             _ = writeln!(greeting, "set depth {depth}");
         }
         for (name, value) in &spec.options {

@@ -3,12 +3,15 @@
 mod generator;
 mod list;
 
+use std::sync::atomic::Ordering::Relaxed;
+
 use anyhow::Result;
 use rand::seq::SliceRandom;
 
 use self::generator::Generator;
 pub(crate) use self::list::OpeningList;
 use super::plan::{Fixture, Plan};
+use super::process::Halt;
 use crate::game::Action;
 use crate::random::generator;
 
@@ -38,16 +41,17 @@ impl Openings {
         })
     }
 
-    /// The games must be asked for in the order of their numbers, but any may be left out.
-    pub(super) fn for_game(&mut self, fixture: Fixture) -> Opening {
+    /// The games must be asked for in the order of their numbers, but any may be left out. Catching
+    /// up with a late one takes a while, so `halt` can end it.
+    pub(super) fn for_game(&mut self, fixture: Fixture, halt: Halt) -> Option<Opening> {
         match self {
-            Self::Listed(all) => all[(fixture.round % all.len() as u64) as usize].clone(),
+            Self::Listed(all) => all.get((fixture.round % all.len() as u64) as usize).cloned(),
             Self::Generated { generator, last, count } => {
                 // Those of other shards are made too: the later ones must differ from them.
-                while *count <= fixture.pair {
+                while *count <= fixture.pair && !halt.load(Relaxed) {
                     (*last, *count) = (generator.next_opening(), *count + 1);
                 }
-                last.clone()
+                (*count > fixture.pair).then(|| last.clone())
             }
         }
     }

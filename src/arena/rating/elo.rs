@@ -25,9 +25,10 @@ impl Elo {
         // One more pair, spread over all results, keeps a few equal pairs from looking certain.
         let squares = counts.results(0.2).map(|(score, count)| (score - mean).powi(2) * count);
         let deviation = squares.iter().sum::<f64>().sqrt() / pairs;
-        let slope = 400.0 / LN_10 / (mean * (1.0 - mean));
-        let lead = 400.0 * (mean / (1.0 - mean)).log10();
-        Some(Self { lead, error: DEVIATIONS * deviation * slope })
+        // Wilson's interval for the score is symmetric in log-odds, and so in Elo.
+        let reach = 2.0 * (DEVIATIONS * deviation / (2.0 * mean * (1.0 - mean))).asinh();
+        let [lead, error] = [(mean / (1.0 - mean)).ln(), reach].map(|odds| odds * 400.0 / LN_10);
+        Some(Self { lead, error })
     }
 }
 
