@@ -1,6 +1,7 @@
 //! The command line.
 
 mod bench;
+mod matches;
 mod selfplay;
 mod terminal;
 mod train;
@@ -31,6 +32,7 @@ const EXAMPLE: &str = r"Example:
 #[derive(Subcommand)]
 enum Task {
     Bench(bench::Arguments),
+    Match(Box<matches::Arguments>),
     Selfplay(selfplay::Arguments),
     Train(train::Arguments),
 }
@@ -54,6 +56,7 @@ fn perform(arguments: Arguments) -> Result<()> {
     match arguments.task {
         None => Ok(protocol::serve(Player::new()?)?),
         Some(Task::Bench(arguments)) => bench::run(&arguments),
+        Some(Task::Match(arguments)) => matches::run(&arguments),
         Some(Task::Selfplay(arguments)) => selfplay::run(&arguments),
         Some(Task::Train(arguments)) => train::run(&arguments),
     }

@@ -2,6 +2,7 @@
 #![expect(clippy::unwrap_used, reason = "a test fails by panicking")]
 
 mod manual;
+mod matches;
 mod native;
 mod support;
 mod training;
