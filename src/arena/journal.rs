@@ -131,7 +131,8 @@ impl Contents {
                 Ok(value) => {
                     contents.add(value, &mut numbers).with_context(|| format!("line {number}"))?;
                 }
-                Err(_) if length == 0 || (is_last && contents.may_continue_with(line)) => break,
+                Err(_) if length == 0 => break,
+                Err(error) if is_last && contents.is_torn_line(line, &error) => break,
                 Err(_) if line.is_empty() => {}
                 Err(_) if contents.plan.is_none() => bail!(FOREIGN),
                 Err(_) => {
@@ -144,10 +145,10 @@ impl Contents {
         Ok(contents)
     }
 
-    /// Whether `part` can be the start of the next line. A foreign file must not pass for a journal
-    /// that was cut in its first line, since that line will be dropped.
-    fn may_continue_with(&self, part: &[u8]) -> bool {
-        self.plan.is_some() || format!("{{\"{MARK}\"").bytes().zip(part).all(|(a, &b)| a == b)
+    /// Such a line will be dropped, so no other file may pass for a journal with a torn first line.
+    fn is_torn_line(&self, line: &[u8], error: &serde_json::Error) -> bool {
+        let begins_as_plan = format!("{{\"{MARK}\"").bytes().zip(line).all(|(a, &b)| a == b);
+        self.plan.is_some() || (begins_as_plan && error.is_eof())
     }
 
     fn add(&mut self, line: Value, numbers: &mut HashSet<u64>) -> Result<()> {
@@ -218,6 +219,7 @@ mod tests {
         for (text, cause) in [
             ("my notes".into(), "does not begin as a match journal"),
             ("{\"games\":3}\n".into(), "does not begin as a match journal"),
+            (whole.replace('\n', "\r"), "does not begin as a match journal"),
             (whole.replace("journal\":1", "journal\":2"), "version 2"),
             (whole.replace("\"number\":2,", "\"numb"), "line 3 is damaged"),
             (whole.replace("\"number\":2", "\"number\":5"), "line 3: game 5 has other players"),
