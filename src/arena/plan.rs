@@ -57,7 +57,7 @@ impl Plan {
     }
 
     pub(super) fn goal(&self) -> Goal {
-        if self.losing { Goal::Lose } else { Goal::Win }
+        Goal::losing_if(self.losing)
     }
 
     pub(crate) fn is_sharded(&self) -> bool {

@@ -6,13 +6,12 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use anyhow::{Context, Result, ensure};
 use clap::value_parser;
-use rayon::prelude::*;
 use serde_json::json;
 
 use super::terminal::{catch_interrupts, progress_bar};
 use crate::engine::{Evaluation, ForGame, Playable, Variant};
 use crate::game::Goal;
-use crate::search::{Depth, Limits, MAX_DEPTH, Table};
+use crate::search::{Depth, Interrupt, Limits, MAX_DEPTH};
 use crate::shard::Shard;
 use crate::train::{SelfPlay, Store, header_of, merge};
 use crate::weights::Header;
@@ -20,8 +19,6 @@ use crate::weights::Header;
 const DEFAULT_NODES: u64 = 2000;
 /// Games are written in order, so each thread plays this many before the file catches up.
 const BATCH: usize = 16;
-/// It is part of what decides a game, so it is no option.
-const TABLE_MEBIBYTES: usize = 2;
 
 /// Play games against itself, and save their positions as samples for `train`
 #[derive(clap::Args)]
@@ -95,37 +92,38 @@ impl ForGame for &Arguments {
     type Output = Result<()>;
 
     fn run<P: Playable>(self) -> Result<()> {
-        let run = self.self_play::<P>()?;
         let interrupted = catch_interrupts()?;
+        let interrupt = &|| interrupted.load(Relaxed);
+        let run = self.self_play::<P>(interrupt)?;
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.into()).build()?;
         let mut store = Store::open::<P>(&self.out, &run.header())?;
 
         let games = self.games.unwrap_or(0);
         let bar = progress_bar(self.shard.share_of(games))?.with_position(store.games());
-        let mut numbers = (0..games).filter(|&number| self.shard.holds(number)).peekable();
-        while numbers.peek().is_some() && !interrupted.load(Relaxed) {
+        bar.reset_eta();
+        let mut numbers = (0..games).filter(|&number| self.shard.holds(number));
+        while !interrupt() {
             let missing = numbers.by_ref().filter(|&number| !store.has(number));
             let batch: Vec<u64> = missing.take(BATCH * usize::from(self.threads)).collect();
-            let played = batch.into_par_iter().map_init(
-                || Table::new(TABLE_MEBIBYTES).ok(),
-                |table, number| Some(run.play(number, table.as_mut()?)),
-            );
-            for game in pool.install(|| played.collect::<Vec<_>>()) {
-                store.add(&game.context("there is no memory for a hash table")?)?;
+            if batch.is_empty() {
+                break;
+            }
+            for game in pool.install(|| run.play_all(batch))? {
+                store.add(&game)?;
             }
             bar.set_position(store.games());
             bar.set_message(format!("{} samples", store.samples));
         }
         bar.finish_and_clear();
         self.summarize((store.games(), store.samples))?;
-        ensure!(numbers.peek().is_none(), "interrupted: give --resume to go on");
+        ensure!(!interrupt(), "interrupted: give --resume to go on");
         Ok(())
     }
 }
 
 impl Arguments {
-    fn self_play<P: Playable>(&self) -> Result<SelfPlay<P>> {
-        let goal = if self.losing { Goal::Lose } else { Goal::Win };
+    fn self_play<'a, P: Playable>(&self, interrupt: Interrupt<'a>) -> Result<SelfPlay<'a, P>> {
+        let goal = Goal::losing_if(self.losing);
         let evaluation = match &self.weights {
             Some(path) => Evaluation::from_file(goal, path)?,
             None if self.classic => Evaluation::classic(goal),
@@ -133,7 +131,7 @@ impl Arguments {
         };
         let nodes = self.nodes.or(self.level.is_none().then_some(DEFAULT_NODES));
         let limits = Limits { depth: self.level, nodes, time: None };
-        Ok(SelfPlay { goal, seed: self.seed, evaluation, limits, solve: self.solve })
+        Ok(SelfPlay { goal, seed: self.seed, evaluation, limits, solve: self.solve, interrupt })
     }
 
     fn summarize(&self, (games, samples): (u64, u64)) -> io::Result<()> {

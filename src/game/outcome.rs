@@ -12,6 +12,10 @@ pub(crate) enum Goal {
 }
 
 impl Goal {
+    pub(crate) fn losing_if(losing: bool) -> Self {
+        if losing { Self::Lose } else { Self::Win }
+    }
+
     /// The factor that turns an advantage in the ordinary game into one under this goal.
     #[inline(always)]
     pub(crate) fn sign(self) -> i32 {

@@ -2,13 +2,16 @@
 
 use rand::RngExt;
 use rand::seq::IndexedRandom;
+use rayon::prelude::*;
 
 use super::samples::{KIND, Sample, SampledGame};
 use crate::cpu::Portable;
 use crate::engine::{Evaluation, Playable};
 use crate::game::{Color, Goal, counted_plies, is_third_repetition};
 use crate::random::{Random, generator_for};
-use crate::search::{Aim, Depth, Limits, Report, Request, Score, Stopwatch, Table};
+use crate::search::{
+    Aim, Depth, Interrupt, Limits, Report, Request, Score, Stopwatch, Table, TableTooLarge,
+};
 use crate::weights::{Header, Link};
 
 /// The opening has from this many random plies to three times as many.
@@ -26,18 +29,21 @@ const STALE_SAMPLE: usize = 12;
 const STALE_GAME: usize = 40;
 /// More than any real game has, and fewer than a block can count.
 const MAX_PLIES: usize = 2000;
+/// It is part of what decides a game, so it is no option.
+const TABLE_MEBIBYTES: usize = 2;
 
 /// The settings of a run. They and a game's number decide that game wholly.
-pub(crate) struct SelfPlay<P: Playable> {
+pub(crate) struct SelfPlay<'a, P: Playable> {
     pub(crate) goal: Goal,
     pub(crate) seed: u64,
     pub(crate) evaluation: Evaluation<P>,
     pub(crate) limits: Limits,
     /// A position is searched without limits once its end is at most this many plies away.
     pub(crate) solve: Depth,
+    pub(crate) interrupt: Interrupt<'a>,
 }
 
-impl<P: Playable> SelfPlay<P> {
+impl<P: Playable> SelfPlay<'_, P> {
     pub(crate) fn header(&self) -> Header {
         let Self { goal, seed, limits, solve, .. } = *self;
         let weights = match self.evaluation {
@@ -50,7 +56,21 @@ impl<P: Playable> SelfPlay<P> {
         Header { kind: KIND, game: P::NAME.into(), goal, details }
     }
 
-    pub(crate) fn play(&self, number: u64, table: &mut Table) -> SampledGame<P> {
+    /// Plays on the threads of the current pool. After an interruption, only the games before the
+    /// first unfinished one come back.
+    pub(crate) fn play_all(&self, numbers: Vec<u64>) -> Result<Vec<SampledGame<P>>, TableTooLarge> {
+        let play = |table: &mut Option<Table>, number| {
+            let table = match table {
+                Some(table) => table,
+                None => table.insert(Table::new(TABLE_MEBIBYTES)?),
+            };
+            Ok(Some(self.play(number, table)).filter(|_| !(self.interrupt)()))
+        };
+        let games: Vec<_> = numbers.into_par_iter().map_init(|| None, play).collect();
+        games.into_iter().map_while(Result::transpose).collect()
+    }
+
+    fn play(&self, number: u64, table: &mut Table) -> SampledGame<P> {
         let random = &mut generator_for(self.seed, number);
         let opening = random.random_range(RANDOM_PLIES..=3 * RANDOM_PLIES);
         let is_wild = random.random_bool(WILD_CHANCE);
@@ -124,7 +144,7 @@ impl<P: Playable> SelfPlay<P> {
     ) -> Option<Report<P::Move>> {
         table.age();
         let request =
-            Request { aim, limits, threads: 1, table, watch: &Stopwatch::start(&|| false) };
+            Request { aim, limits, threads: 1, table, watch: &Stopwatch::start(self.interrupt) };
         self.evaluation.search((line, self.goal), &request, &mut drop)
     }
 }

@@ -15,13 +15,13 @@ use crate::game::testing::{reachable, seeded};
 use crate::game::{Goal, Position};
 use crate::othello;
 use crate::random::generator;
-use crate::search::{Evaluator, Limits, Score, Table};
+use crate::search::{Evaluator, Limits, Score};
 use crate::weights::{Features, Weights};
 
 type CheckersBoard = draughts::Board<Checkers>;
 type InternationalBoard = draughts::Board<International>;
 
-fn self_play<P: Playable>() -> SelfPlay<P> {
+fn self_play<P: Playable>() -> SelfPlay<'static, P> {
     let limits = Limits { depth: Some(2), ..Limits::default() };
     SelfPlay {
         goal: Goal::Win,
@@ -29,16 +29,15 @@ fn self_play<P: Playable>() -> SelfPlay<P> {
         evaluation: Evaluation::classic(Goal::Win),
         limits,
         solve: 6,
+        interrupt: &|| false,
     }
 }
 
 fn record<P: Playable>(path: &Path, games: u64) -> Vec<SampledGame<P>> {
-    let (run, table) = (self_play::<P>(), &mut Table::new(1).unwrap());
+    let run = self_play::<P>();
     let mut store = Store::open::<P>(path, &run.header()).unwrap();
-    (0..games)
-        .map(|number| run.play(number, table))
-        .inspect(|game| store.add(game).unwrap())
-        .collect()
+    let games = run.play_all((0..games).collect()).unwrap();
+    games.into_iter().inspect(|game| store.add(game).unwrap()).collect()
 }
 
 fn read<P: Playable>(path: &Path) -> Result<Vec<SampledGame<P>>, String> {

@@ -146,4 +146,10 @@ fn fanning_out_gives_the_result_of_one_run() {
         folder.script("fan-out.sh", &format!("samples 3 {PLAY} --seed 3"));
         assert!(folder.read("samples/all.samples") == folder.read("whole"));
     }
+
+    let games = "match --game othello --engine level=2 --engine level=1 --games 12 --seed 3";
+    assert!(folder.script("fan-out.sh", &format!("games 2 {games}")).contains("+/-"));
+    folder.run(&format!("{games} --out whole.txt"));
+    folder.run("match --merge games/1.shard games/2.shard --out merged.txt");
+    assert_eq!(folder.read("merged.txt"), folder.read("whole.txt"));
 }

@@ -4,7 +4,7 @@ use super::framing::Batch;
 use super::{Channel, Client, Ply, Start, Terms, Turn};
 use crate::arena::fault::Fault;
 use crate::arena::spec::Spec;
-use crate::game::{Action, Goal};
+use crate::game::Action;
 use crate::player::TimeControl;
 use crate::text::joined;
 
@@ -15,8 +15,10 @@ pub(super) struct Native {
 
 impl Native {
     pub(super) fn new(spec: &Spec, terms: Terms) -> Self {
-        let goal = if terms.goal == Goal::Lose { " losing" } else { "" };
-        Self { spec: spec.clone(), new_game: format!("newgame {}{goal}", terms.variant) }
+        Self {
+            spec: spec.clone(),
+            new_game: format!("newgame {}", terms.goal.title(terms.variant)),
+        }
     }
 }
 
