@@ -24,23 +24,30 @@ pub(super) struct Clock {
     left: Option<f64>,
     /// The moves that were charged to it.
     moves: u32,
+    /// The moves that `left` must last for, in overtime or where a controller has said so.
+    to_go: Option<u32>,
 }
 
 impl Clock {
     pub(super) fn new(control: TimeControl) -> Self {
         let left = match control {
             TimeControl::Off | TimeControl::PerMove(_) => None,
-            TimeControl::PerGame { base: time, .. } | TimeControl::PerPeriod { time, .. } => {
-                Some(time)
-            }
+            TimeControl::PerGame { base: time, .. }
+            | TimeControl::PerPeriod { time, .. }
+            | TimeControl::Canadian { main: time, .. } => Some(time),
         };
-        Self { left: left.map(|time| time.as_secs_f64()), moves: 0 }
+        Self { left: left.map(|time| time.as_secs_f64()), ..Self::default() }
     }
 
     /// Without a control this starts a sudden-death clock. With a time for each move, it holds for
     /// the next move only.
     pub(super) fn correct(&mut self, left: f64) {
         self.left = Some(left);
+    }
+
+    /// Says how many moves the time that is left must last for. 0 is the rest of the main time.
+    pub(super) fn correct_period(&mut self, to_go: u32) {
+        self.to_go = (to_go > 0).then_some(to_go);
     }
 
     /// The time for the next move, of about `moves_ahead` that are still to come.
@@ -50,16 +57,23 @@ impl Clock {
         moves_ahead: u32,
         overhead: Option<f64>,
     ) -> Option<Budget> {
+        let mut left = self.left;
         let (increment, to_go) = match control {
             TimeControl::PerMove(time) => {
-                let time = time.as_secs_f64().min(self.left.unwrap_or(f64::MAX));
+                let time = time.as_secs_f64().min(left.unwrap_or(f64::MAX));
                 return Some(Budget::fixed(duration(time - lag(overhead, time))));
             }
-            TimeControl::Off => (0.0, None),
+            // A move may outlast the main time by its share of the overtime.
+            TimeControl::Canadian { moves, time, .. } if self.to_go.is_none() => {
+                let share = time.as_secs_f64() / f64::from(moves);
+                left = left.map(|left| left.max(0.0) + share);
+                (share, None)
+            }
+            TimeControl::Off | TimeControl::Canadian { .. } => (0.0, None),
             TimeControl::PerGame { increment, .. } => (increment.as_secs_f64(), None),
             TimeControl::PerPeriod { moves, .. } => (0.0, Some(moves - self.moves % moves)),
         };
-        let left = self.left?;
+        let (left, to_go) = (left?, self.to_go.or(to_go));
         let usable = (left - RESERVE).max(left / 8.0);
         let share = usable / f64::from(moves_ahead.min(to_go.unwrap_or(u32::MAX))) + increment;
         // The increment comes only after the move, so the clock alone must cover it.
@@ -79,11 +93,27 @@ impl Clock {
             TimeControl::PerMove(_) => return self.left = None,
             TimeControl::PerGame { increment, .. } => increment,
             TimeControl::PerPeriod { moves, time } if self.moves.is_multiple_of(moves) => time,
-            TimeControl::PerPeriod { .. } | TimeControl::Off => Duration::ZERO,
+            _ => Duration::ZERO,
         };
         let spent = spent.as_secs_f64();
         self.left =
             self.left.map(|left| left - spent - lag(overhead, spent) + earned.as_secs_f64());
+        match control {
+            TimeControl::Canadian { moves, time, .. } => self.count_overtime(moves, time),
+            _ => self.correct_period(self.to_go.map_or(0, |to_go| to_go - 1)),
+        }
+    }
+
+    /// Counts a move towards its period. The move on which the main time ran out is the first.
+    fn count_overtime(&mut self, moves: u32, time: Duration) {
+        let time = time.as_secs_f64();
+        let (left, to_go) = match (self.left, self.to_go) {
+            (Some(left), Some(to_go)) => (left, to_go),
+            (Some(left), None) if left <= 0.0 => (left + time, moves),
+            _ => return,
+        };
+        let (left, to_go) = if to_go == 1 { (time, moves) } else { (left, to_go - 1) };
+        (self.left, self.to_go) = (Some(left), Some(to_go));
     }
 }
 
@@ -158,6 +188,31 @@ mod tests {
             let (_, total) = simulate(control, 60, 0.01, typical);
             assert!((0.8 * available..available).contains(&total), "{control}: {total}");
         }
+    }
+
+    #[test]
+    fn overtime_follows_the_main_time_and_nothing_carries_over() {
+        let control = "10 then 3/30".parse().unwrap();
+        let mut clock = Clock::new(control);
+        let states = [6, 6, 1, 1, 5].map(|seconds| {
+            clock.charge(control, Duration::from_secs(seconds), Some(0.0));
+            (clock.left.unwrap() as u32, clock.to_go)
+        });
+        assert_eq!(states, [(4, None), (28, Some(2)), (27, Some(1)), (30, Some(3)), (25, Some(2))]);
+    }
+
+    #[test]
+    fn overtime_is_used_and_never_overstepped() {
+        let control = "5 then 10/20".parse().unwrap();
+        let (mut clock, mut total) = (Clock::new(control), Duration::ZERO);
+        for _ in 0..40 {
+            let spent = clock.budget(control, 30, None).unwrap().hard;
+            let overtime = if clock.to_go.is_none() { 20.0 } else { 0.0 };
+            assert!(spent.as_secs_f64() < clock.left.unwrap() + overtime);
+            clock.charge(control, spent, None);
+            total += spent;
+        }
+        assert!(total.as_secs() > 70, "{total:?}");
     }
 
     #[test]

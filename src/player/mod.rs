@@ -14,7 +14,7 @@ use self::clock::Clock;
 pub(crate) use self::level::Level;
 pub(crate) use self::options::OPTIONS;
 use self::options::Options;
-pub(crate) use self::time_control::{TimeControl, read_seconds};
+pub(crate) use self::time_control::{TimeControl, read_duration, read_seconds};
 use crate::engine::{Analysis, Engine, Game, Status, Variant};
 use crate::game::{Action, ByColor, Color, Goal, IllegalMove};
 use crate::random::{Random, generator};
@@ -111,6 +111,11 @@ impl Player {
 
     pub(crate) fn correct_clock(&mut self, color: Color, seconds: f64) {
         self.clocks[color].correct(seconds);
+    }
+
+    /// Says how many moves a clock must last for. 0 is the rest of the main time.
+    pub(crate) fn correct_period(&mut self, color: Color, to_go: u32) {
+        self.clocks[color].correct_period(to_go);
     }
 
     /// Chooses a move for `color`, or for the side to move, and plays it.

@@ -33,6 +33,12 @@ pub(crate) enum TimeControl {
         moves: u32,
         time: Duration,
     },
+    /// `main` for the game, and after it `time` for every `moves` moves. Nothing carries over.
+    Canadian {
+        main: Duration,
+        moves: u32,
+        time: Duration,
+    },
 }
 
 #[derive(Debug, Error)]
@@ -51,15 +57,35 @@ pub(crate) fn read_seconds(text: &str) -> Result<f64, BadTime> {
     parse_all(seconds, text).ok_or_else(|| BadTime::Seconds(quoted(text)))
 }
 
+/// Reads a time that is not negative.
+pub(crate) fn read_duration(text: &str) -> Result<Duration, BadTime> {
+    parse_all(duration, text).ok_or_else(|| BadTime::Seconds(quoted(text)))
+}
+
+impl TimeControl {
+    /// A main time and then overtime, either of which may be zero. As in GTP, overtime for no
+    /// moves means that there is no limit.
+    pub(crate) fn with_overtime(main: Duration, moves: u32, time: Duration) -> Self {
+        match moves {
+            _ if time.is_zero() => Self::PerGame { base: main, increment: Duration::ZERO },
+            0 => Self::Off,
+            1 if main.is_zero() => Self::PerMove(time),
+            _ => Self::Canadian { main, moves, time },
+        }
+    }
+}
+
 impl FromStr for TimeControl {
     type Err = BadTime;
 
     fn from_str(text: &str) -> Result<Self, BadTime> {
         let joint = |symbol| (space0, char(symbol), space0);
+        let period = || separated_pair(verify(u32, |&moves| moves > 0), joint('/'), duration);
         let control = alt((
             value(Self::Off, tag_no_case("off")),
-            separated_pair(verify(u32, |&moves| moves > 0), joint('/'), duration)
-                .map(|(moves, time)| Self::PerPeriod { moves, time }),
+            period().map(|(moves, time)| Self::PerPeriod { moves, time }),
+            separated_pair(duration, (space0, tag_no_case("then"), space0), period())
+                .map(|(main, (moves, time))| Self::Canadian { main, moves, time }),
             separated_pair(duration, joint('+'), duration)
                 .map(|(base, increment)| Self::PerGame { base, increment }),
             duration.map(Self::PerMove),
@@ -94,6 +120,9 @@ impl fmt::Display for TimeControl {
                 write!(f, "{}+{}", Seconds(*base), Seconds(*increment))
             }
             Self::PerPeriod { moves, time } => write!(f, "{moves}/{}", Seconds(*time)),
+            Self::Canadian { main, moves, time } => {
+                write!(f, "{} then {moves}/{}", Seconds(*main), Seconds(*time))
+            }
         }
     }
 }
@@ -123,6 +152,7 @@ mod tests {
             ("5:00+0", "300+0"),
             ("0.2+2ms", "0.2+0.002"),
             ("40/1:30:00", "40/5400"),
+            ("10:00 THEN 25/5:00", "600 then 25/300"),
             ("1e300", "1000000000"),
         ] {
             let control: TimeControl = text.parse().unwrap();

@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, ensure};
 
 use super::call::{Call, Reply};
-use super::{games, gtp, searches, settings};
+use super::{games, gogui, gtp, searches, settings};
 use crate::game::Action;
 use crate::player::OPTIONS;
 use crate::text::{joined, quoted};
@@ -56,6 +56,17 @@ const COMMANDS: &[Command] = &[
     command("clear_board", "GTP: start the same game again", games::new_game),
     command("komi POINTS", "GTP: accepted, and of no effect", gtp::komi),
     command("final_score", "GTP: the result, such as B+6", gtp::final_score),
+    command("time_settings MAIN OVERTIME MOVES", "GTP: set the time control", gtp::time_settings),
+    command("time_left COLOR SECONDS MOVES", "GTP: correct a clock", gtp::time_left),
+    command("list_games", "Quarry: Othello", |_| Ok(Reply::text("Othello"))),
+    command("set_game GAME", "Quarry: start that game", games::new_game),
+    command("gogui-interrupt", "GoGui: says that '# interrupt' ends a search", |_| Ok(Reply::DONE)),
+    command("gogui-rules_game_id", "GoGui: Othello", gogui::game_id),
+    command("gogui-rules_board_size", "GoGui: 8", gogui::board_size),
+    command("gogui-rules_board", "GoGui: the discs, row 8 first", gogui::board),
+    command("gogui-rules_side_to_move", "GoGui: black or white", gogui::side_to_move),
+    command("gogui-rules_legal_moves", "GoGui: the legal moves in capitals", gogui::legal_moves),
+    command("gogui-rules_final_result", "GoGui: the same as status", games::status),
 ];
 
 impl Command {

@@ -14,7 +14,7 @@ use crate::text::shortened;
 const MAX_ERROR: usize = 960;
 const MAX_ID: usize = 20;
 
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Request<'a> {
     /// Empty if there is none.
     pub(super) id: &'a str,
@@ -29,6 +29,10 @@ impl<'a> Request<'a> {
         let name = terminated(take_till(|c| c == ' '), space0);
         let (arguments, (id, name)) = (opt(id), name).parse(line).unwrap_or(("", (None, line)));
         Self { id: id.unwrap_or(""), name, arguments }
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.id.is_empty() && self.name.is_empty()
     }
 
     fn is(&self, name: &str) -> bool {
@@ -66,8 +70,8 @@ pub(in crate::protocol) struct Triage {
 impl inbox::Triage for Triage {
     fn classify(&mut self, line: &Line) -> Urgency {
         let request = Request::of(&line.text);
-        if request.id.is_empty() && request.name.is_empty() {
-            return Urgency::Ignore;
+        if request.is_empty() {
+            return if line.text == "# interrupt" { Urgency::Interrupt } else { Urgency::Ignore };
         }
         // Any command ends an analysis. A `stop` that is meant for one leaves alone the searches
         // that a script asked for before it.

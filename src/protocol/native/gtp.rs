@@ -2,10 +2,11 @@
 
 use anyhow::{Result, bail, ensure};
 
-use super::call::{Call, Reply};
+use super::call::{Call, Reply, color, first_word, number};
 use super::games;
 use crate::engine::Status;
 use crate::game::{Color, Outcome, Reason};
+use crate::player::{TimeControl, read_duration, read_seconds};
 use crate::text::quoted;
 
 pub(super) fn board_size(call: Call) -> Result<Reply> {
@@ -36,4 +37,25 @@ pub(super) fn final_score(call: Call) -> Result<Reply> {
         Some(Color::White) => format!("W+{margin}"),
         None => "0".into(),
     }))
+}
+
+pub(super) fn time_settings(call: Call) -> Result<Reply> {
+    let (main, overtime, moves) = two_words_and_moves(call.arguments)?;
+    let control = TimeControl::with_overtime(read_duration(main)?, moves, read_duration(overtime)?);
+    call.player.set_time_control(control);
+    Ok(Reply::DONE)
+}
+
+pub(super) fn time_left(call: Call) -> Result<Reply> {
+    let (side, seconds, moves) = two_words_and_moves(call.arguments)?;
+    let side = color(side)?;
+    call.player.correct_clock(side, read_seconds(seconds)?);
+    call.player.correct_period(side, moves);
+    Ok(Reply::DONE)
+}
+
+fn two_words_and_moves(arguments: &str) -> Result<(&str, &str, u32)> {
+    let (first, rest) = first_word(arguments);
+    let (second, moves) = first_word(rest);
+    Ok((first, second, number(moves, 0..=u32::MAX)?))
 }

@@ -10,6 +10,7 @@ mod call;
 mod commands;
 mod framing;
 mod games;
+mod gogui;
 mod gtp;
 mod searches;
 mod settings;
@@ -28,7 +29,11 @@ use crate::player::Player;
 
 pub(super) fn serve(mut player: Player, inbox: &Inbox) -> io::Result<()> {
     while let Some((ticket, line)) = inbox.next() {
-        let Request { id, name, arguments } = Request::of(&line.text);
+        let request @ Request { id, name, arguments } = Request::of(&line.text);
+        // GoGui's interrupt has done its work on arrival, and like any comment gets no reply.
+        if request.is_empty() {
+            continue;
+        }
         let reply = if line.is_cut {
             Err(anyhow!("the line is longer than {MAX_LINE} bytes"))
         } else {

@@ -1,0 +1,23 @@
+//! What GTP's GUIs need beyond the native commands.
+
+use crate::support::replies;
+
+#[test]
+fn goguis_interrupt_ends_a_search_and_gets_no_reply() {
+    let replies = replies("time_settings 0 9999 1\ngenmove b\n# interrupt\nhistory\n");
+    assert_eq!(replies.len(), 3);
+    assert_eq!(replies[1], replies[2]);
+}
+
+#[test]
+fn an_empty_period_means_move_now() {
+    let replies = replies("time_settings 0 99999 10\ntime_left b 0 3\ngenmove b\nstatus\n");
+    assert_eq!(replies[3], "= white to move (4-1)");
+}
+
+#[test]
+fn gogui_is_told_of_a_forced_pass_and_of_the_end() {
+    let asked = |moves| replies(format!("play {moves}\ngogui-rules_legal_moves\n")).remove(1);
+    assert_eq!(asked("d3c3b3b2f5a3a1c1"), "= pass");
+    assert_eq!(asked("e6f4e3f6g5d6e7f5c5"), "=");
+}

@@ -1,0 +1,3 @@
+//! The dialects of the GUIs. The examples in `protocol.md` cover the plain exchanges.
+
+mod gtp;
