@@ -25,6 +25,8 @@ mod engine;
 
 mod train;
 
+mod wire;
+
 mod player;
 
 mod protocol;

@@ -2,6 +2,8 @@
 
 mod bench;
 mod selfplay;
+mod serve;
+mod setup;
 mod terminal;
 mod train;
 
@@ -11,18 +13,17 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{Parser, Subcommand};
 
-use crate::player::Player;
-use crate::protocol;
-
 /// An engine for Othello, English checkers and international draughts.
 ///
 /// Without a subcommand it reads commands on stdin and answers on stdout; the command `help` lists
-/// them.
+/// them. A GUI's dialect is told from its first line.
 #[derive(Parser)]
-#[command(version, after_help = EXAMPLE)]
+#[command(version, after_help = EXAMPLE, args_conflicts_with_subcommands = true)]
 struct Arguments {
     #[command(subcommand)]
     task: Option<Task>,
+    #[command(flatten)]
+    serve: serve::Arguments,
 }
 
 const EXAMPLE: &str = r"Example:
@@ -38,7 +39,6 @@ enum Task {
 /// Runs the `negaply` program on the arguments and standard streams of this process.
 #[must_use]
 pub fn run() -> ExitCode {
-    env_logger::init_from_env(env_logger::Env::default().default_filter_or("off"));
     match perform(Arguments::parse()) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) if reader_left(&error) => ExitCode::SUCCESS,
@@ -51,8 +51,9 @@ pub fn run() -> ExitCode {
 }
 
 fn perform(arguments: Arguments) -> Result<()> {
+    setup::start_log(arguments.serve.setup.log.as_deref())?;
     match arguments.task {
-        None => Ok(protocol::serve(Player::new()?)?),
+        None => serve::run(&arguments.serve),
         Some(Task::Bench(arguments)) => bench::run(&arguments),
         Some(Task::Selfplay(arguments)) => selfplay::run(&arguments),
         Some(Task::Train(arguments)) => train::run(&arguments),

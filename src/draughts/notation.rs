@@ -34,19 +34,21 @@ impl<R: Rules> Notation for Board<R> {
     }
 
     fn interpret(&self, action: &Action) -> Result<Move, Objection> {
-        let route = match action {
-            Action::Travel { route, .. } => route,
+        let (route, victims) = match action {
+            Action::Travel { route, victims } => (route, &victims[..]),
             Action::Pass => return Err(Objection::Illegal("draughts has no pass".into())),
-            Action::Place(_) => &Vec::new(),
+            Action::Place(_) => (&Vec::new(), &[][..]),
         };
-        let route = route.iter().map(|&number| R::GEOMETRY.checked_square(number.into()));
-        let route = route.collect::<Result<Vec<_>, _>>().map_err(Objection::Illegal)?;
+        let (route, victims) = (checked_squares::<R>(route)?, checked_squares::<R>(victims)?);
         let [from, .., to] = route[..] else {
             return Err(Objection::Illegal("a draughts move joins numbered squares".into()));
         };
         let mut fits = self.moves_between([from, to]);
         if route.len() > 2 {
             fits.retain(|&mv| self.routes(mv).contains(&route));
+        }
+        if let Some(victims) = victims.into_iter().reduce(|set, square| set | square) {
+            fits.retain(|&mv| self.victims(mv) == victims);
         }
         match fits[..] {
             [mv] => Ok(mv),
@@ -90,6 +92,11 @@ impl<R: Rules> Board<R> {
         };
         if square & self.kings == 0 { letter } else { letter.to_ascii_uppercase() }
     }
+}
+
+fn checked_squares<R: Rules>(numbers: &[u8]) -> Result<Vec<u64>, Objection> {
+    let squares = numbers.iter().map(|&number| R::GEOMETRY.checked_square(number.into()));
+    squares.collect::<Result<_, _>>().map_err(Objection::Illegal)
 }
 
 fn numbers<R: Rules>(set: u64) -> impl Iterator<Item = u8> {

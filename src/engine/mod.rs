@@ -9,7 +9,7 @@ mod searcher;
 mod tests;
 mod variant;
 
-pub(crate) use analysis::Analysis;
+pub(crate) use analysis::{Analysis, Verdict};
 pub(crate) use game::{Game, Status};
 pub(crate) use playable::{BadWeights, Evaluation, Playable};
 pub(crate) use searcher::{Engine, LoadedWeights};

@@ -19,7 +19,7 @@ pub(crate) enum Action {
     /// A disc on a square, from 0 for a1 to 63 for h8, row by row.
     Place(u8),
     /// A draughts move by square numbers. `route` has both ends, and may have every landing square
-    /// between them. `victims` is empty for a quiet move, and in a move that was only read.
+    /// between them. `victims` is empty for a quiet move, and where they were not named.
     Travel {
         route: Vec<u8>,
         victims: Vec<u8>,

@@ -122,7 +122,7 @@ fn lag(overhead: Option<f64>, move_time: f64) -> f64 {
 }
 
 /// A negative time means "move now".
-fn duration(seconds: f64) -> Duration {
+pub(super) fn duration(seconds: f64) -> Duration {
     Duration::try_from_secs_f64(seconds).unwrap_or_default()
 }
 

@@ -3,6 +3,7 @@
 mod clock;
 mod level;
 mod options;
+mod terms;
 mod time_control;
 
 use std::time::Duration;
@@ -14,9 +15,10 @@ use self::clock::Clock;
 pub(crate) use self::level::Level;
 pub(crate) use self::options::OPTIONS;
 use self::options::Options;
+pub(crate) use self::terms::{Allowance, Terms};
 pub(crate) use self::time_control::{TimeControl, read_duration, read_seconds};
 use crate::engine::{Analysis, Engine, Game, Status, Variant};
-use crate::game::{Action, ByColor, Color, Goal, IllegalMove};
+use crate::game::{Action, BadPosition, ByColor, Color, Goal, IllegalMove};
 use crate::random::{Random, generator};
 use crate::search::{
     Aim, Budget, Interrupt, Limits, MAX_DEPTH, Request, Stopwatch, Table, TableTooLarge, Watch,
@@ -38,6 +40,23 @@ pub(crate) struct Player {
     random: Random,
     /// Whether the last change to the game was this player's own move.
     awaits_reply: bool,
+}
+
+/// A move that was chosen and not yet played.
+pub(crate) struct Choice {
+    pub(crate) action: Action,
+    /// There is none for a forced or a random move.
+    pub(crate) analysis: Option<Analysis>,
+    pub(crate) time: Duration,
+    mover: Color,
+}
+
+#[derive(Debug, Error)]
+pub(crate) enum BadGame {
+    #[error(transparent)]
+    Position(#[from] BadPosition),
+    #[error(transparent)]
+    Move(#[from] IllegalMove),
 }
 
 #[derive(Debug, Error)]
@@ -71,6 +90,24 @@ impl Player {
         self.table.clear();
         self.random = generator(self.options.seed);
         self.awaits_reply = false;
+    }
+
+    /// Takes over a whole game or none of it, for controllers that send one before each search.
+    /// What earlier searches of that variant found stays in the table.
+    pub(crate) fn set_game(
+        &mut self,
+        variant: Variant,
+        start: &str,
+        moves: &[Action],
+    ) -> Result<(), BadGame> {
+        let mut engine = variant.engine(self.game().goal());
+        engine.game_mut().set_up(start)?;
+        engine.game_mut().play(None, moves)?;
+        if variant != self.variant {
+            self.table.clear();
+        }
+        (self.variant, self.engine, self.awaits_reply) = (variant, engine, false);
+        Ok(())
     }
 
     pub(crate) fn variant(&self) -> Variant {
@@ -124,36 +161,41 @@ impl Player {
         color: Option<Color>,
         interrupt: Interrupt,
     ) -> Result<Action, CannotSearch> {
-        let watch = Stopwatch::start(interrupt);
-        self.choose_evaluation();
-        let mut engine = self.engine.duplicate();
-        if let Some(color) = color {
-            engine.game_mut().give_turn(color)?;
+        let choice = self.decide(color, Terms::default(), interrupt, &mut |_| {})?;
+        self.play_own(&choice)?;
+        Ok(choice.action)
+    }
+
+    /// Chooses a move without playing it, and calls `progress` after each depth.
+    pub(crate) fn choose(
+        &mut self,
+        terms: Terms,
+        interrupt: Interrupt,
+        progress: &mut dyn FnMut(&Analysis),
+    ) -> Result<Choice, CannotSearch> {
+        if self.game().legal().is_empty() {
+            return Err(CannotSearch::GameOver(self.game().status()));
         }
-        let (mover, legal) = (engine.game().turn(), engine.game().legal());
-        let action = if legal.len() == 1 || self.level == Level::Random {
-            legal.choose(&mut self.random).cloned()
-        } else {
-            let limits = self.limits(engine.game());
-            let request = self.request(Aim::Best(1), limits, &watch);
-            engine.search(&request, &mut |_| {}).map(|analysis| analysis.best.mv)
-        };
-        // Where the game is over, the rules decide whether a pass will do.
-        let action = action.unwrap_or(Action::Pass);
-        self.engine.game_mut().play(color, std::slice::from_ref(&action))?;
-        self.clocks[mover].charge(self.control, watch.elapsed(), self.options.overhead);
-        self.table.age();
+        Ok(self.decide(None, terms, interrupt, progress)?)
+    }
+
+    /// Plays the move, and charges its time to the mover's clock.
+    pub(crate) fn play_own(&mut self, choice: &Choice) -> Result<(), IllegalMove> {
+        self.engine.game_mut().play(Some(choice.mover), std::slice::from_ref(&choice.action))?;
+        self.clocks[choice.mover].charge(self.control, choice.time, self.options.overhead);
         self.awaits_reply = true;
-        Ok(action)
+        Ok(())
     }
 
     /// The best `count` moves within the level, time and node limits.
     pub(crate) fn hint(
         &mut self,
         count: usize,
+        terms: Terms,
         interrupt: Interrupt,
+        progress: &mut dyn FnMut(&Analysis),
     ) -> Result<Analysis, CannotSearch> {
-        self.study(Aim::Best(count), self.limits(self.game()), interrupt, &mut |_| {})
+        self.study(Aim::Best(count), self.limits(self.game(), terms), interrupt, progress)
     }
 
     /// The proven result, unless the time control or an interrupt comes first.
@@ -184,6 +226,45 @@ impl Player {
         }
     }
 
+    /// Does now what the first search would otherwise do on its clock.
+    pub(crate) fn warm_up(&mut self) {
+        self.table.make_resident();
+        self.choose_evaluation();
+    }
+
+    /// Empties the table, where scores from another evaluation or game would mislead.
+    pub(crate) fn forget_searches(&mut self) {
+        self.table.clear();
+        self.prepare();
+    }
+
+    fn decide(
+        &mut self,
+        color: Option<Color>,
+        terms: Terms,
+        interrupt: Interrupt,
+        progress: &mut dyn FnMut(&Analysis),
+    ) -> Result<Choice, IllegalMove> {
+        let watch = Stopwatch::start(interrupt);
+        self.choose_evaluation();
+        let mut engine = self.engine.duplicate();
+        if let Some(color) = color {
+            engine.game_mut().give_turn(color)?;
+        }
+        let (mover, legal) = (engine.game().turn(), engine.game().legal());
+        let (action, analysis) = if legal.len() == 1 || self.level == Level::Random {
+            (legal.choose(&mut self.random).cloned(), None)
+        } else {
+            let request = self.request(Aim::Best(1), self.limits(engine.game(), terms), &watch);
+            let analysis = engine.search(&request, progress);
+            (analysis.as_ref().map(|analysis| analysis.best.mv.clone()), analysis)
+        };
+        self.table.age();
+        // Where the game is over, the rules decide whether a pass will do.
+        let action = action.unwrap_or(Action::Pass);
+        Ok(Choice { action, analysis, time: watch.elapsed(), mover })
+    }
+
     fn study(
         &mut self,
         aim: Aim,
@@ -202,10 +283,17 @@ impl Player {
         Request { aim, limits, threads: self.options.threads, table: &self.table, watch }
     }
 
-    fn limits(&self, game: &dyn Game) -> Limits {
-        let time = self.budget(self.control, game);
-        let limits = Limits { depth: self.level.depth(), nodes: self.options.nodes, time };
-        if limits == Limits::default() {
+    fn limits(&self, game: &dyn Game, terms: Terms) -> Limits {
+        let levels = terms.level.into_iter().chain([self.level]);
+        let limits = Limits {
+            depth: levels.filter_map(Level::depth).min(),
+            nodes: terms.nodes.into_iter().chain(self.options.nodes).min(),
+            time: match terms.time {
+                Some(time) => time.budget(game.moves_ahead(), self.options.overhead),
+                None => self.budget(self.control, game),
+            },
+        };
+        if limits == Limits::default() && terms.time.is_none() {
             return Limits { time: self.budget(DEFAULT_TIME, game), ..limits };
         }
         limits
@@ -221,18 +309,10 @@ impl Player {
         self.prepare();
     }
 
-    /// Does now what the first search would otherwise do on its clock.
     fn prepare(&mut self) {
         if self.control != TimeControl::Off {
-            self.table.make_resident();
-            self.choose_evaluation();
+            self.warm_up();
         }
-    }
-
-    /// Scores from another evaluation would mislead.
-    fn forget_searches(&mut self) {
-        self.table.clear();
-        self.prepare();
     }
 
     fn choose_evaluation(&mut self) {

@@ -4,15 +4,15 @@
 //! that arrives before its search has begun still ends it, and never ends a later one.
 
 use std::collections::VecDeque;
-use std::io::{self, BufReader, Read};
+use std::io;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicU64};
+use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread;
 
 use log::debug;
 
-use super::lines::{Line, read_line};
+use super::lines::Line;
 
 /// With this many bytes waiting, reading pauses until commands have run.
 const MAX_QUEUED: usize = 8 << 20;
@@ -24,6 +24,8 @@ pub(super) enum Urgency {
     Queue,
     /// It ends the searches that were asked for before it, and then takes its turn.
     Interrupt,
+    /// It leaves a search running, and that search may answer it if no other command is waiting.
+    Overtake,
 }
 
 pub(super) trait Triage: Send + 'static {
@@ -41,25 +43,33 @@ pub(super) struct Inbox {
     /// The ticket of the newest command, or the highest number once the input has ended.
     newest: AtomicU64,
     newest_interrupt: AtomicU64,
+    /// How many of the waiting commands may overtake, so that a search can ask without the lock.
+    overtakers: AtomicUsize,
     abandoned: AtomicBool,
 }
 
 #[derive(Default)]
 struct Queue {
-    lines: VecDeque<(Ticket, Line)>,
+    entries: VecDeque<Entry>,
     bytes: usize,
     ended: bool,
 }
 
+struct Entry {
+    ticket: Ticket,
+    line: Line,
+    overtakes: bool,
+}
+
 impl Queue {
     fn has_news(&self) -> bool {
-        self.ended || !self.lines.is_empty()
+        self.ended || !self.entries.is_empty()
     }
 }
 
 impl Inbox {
     pub(super) fn open(
-        input: impl Read + Send + 'static,
+        input: impl Iterator<Item = Line> + Send + 'static,
         triage: impl Triage,
     ) -> io::Result<Arc<Self>> {
         let inbox = Arc::new(Self::default());
@@ -70,11 +80,23 @@ impl Inbox {
 
     /// Waits for the next command. There is none after the input has ended or was abandoned.
     pub(super) fn next(&self) -> Option<(Ticket, Line)> {
-        let mut queue = self.lock_when(Queue::has_news);
-        let (ticket, line) = queue.lines.pop_front().filter(|_| !self.abandoned.load(Relaxed))?;
-        queue.bytes -= weight(&line);
-        self.changed.notify_all();
-        Some((ticket, line))
+        let entry = self.pop(&mut self.lock_when(Queue::has_news))?;
+        Some((entry.ticket, entry.line)).filter(|_| !self.abandoned.load(Relaxed))
+    }
+
+    /// Waits for the next command, and leaves it in the queue.
+    pub(super) fn peek(&self) -> Option<Line> {
+        self.lock_when(Queue::has_news).entries.front().map(|entry| entry.line.clone())
+    }
+
+    /// Takes the next command, if it may be answered during a search.
+    pub(super) fn overtaker(&self) -> Option<Line> {
+        if self.overtakers.load(Relaxed) == 0 {
+            return None;
+        }
+        let mut queue = self.lock_when(|_| true);
+        queue.entries.front().filter(|entry| entry.overtakes)?;
+        self.pop(&mut queue).map(|entry| entry.line)
     }
 
     /// Whether the search that the command with `ticket` began should end now.
@@ -87,35 +109,41 @@ impl Inbox {
         self.newest.load(Relaxed) > ticket.0
     }
 
-    /// Waits until there is a further command, or never will be.
-    pub(super) fn await_follower(&self) {
-        drop(self.lock_when(Queue::has_news));
-    }
-
     /// Ends any search and drops the commands that wait.
     pub(super) fn abandon(&self) {
         self.abandoned.store(true, Relaxed);
         self.end();
     }
 
-    fn fill(&self, input: impl Read, mut triage: impl Triage) {
-        let (mut input, mut number) = (BufReader::new(input), 0);
-        while let Some(line) = read_line(&mut input) {
+    fn fill(&self, input: impl Iterator<Item = Line>, mut triage: impl Triage) {
+        for (number, line) in (1..).zip(input) {
             debug!("< {}", line.text);
-            number += 1;
-            match triage.classify(&line) {
+            let urgency = triage.classify(&line);
+            match urgency {
                 Urgency::Ignore => continue,
                 Urgency::Interrupt => self.newest_interrupt.store(number, Relaxed),
-                Urgency::Queue => {}
+                Urgency::Queue | Urgency::Overtake => {}
             }
-            self.newest.fetch_max(number, Relaxed);
+            let overtakes = matches!(urgency, Urgency::Overtake);
+            if !overtakes {
+                self.newest.fetch_max(number, Relaxed);
+            }
             let mut queue = self.lock_when(|queue| queue.bytes < MAX_QUEUED);
             queue.bytes += weight(&line);
-            queue.lines.push_back((Ticket(number), line));
+            queue.entries.push_back(Entry { ticket: Ticket(number), line, overtakes });
+            self.overtakers.fetch_add(overtakes.into(), Relaxed);
             drop(queue);
             self.changed.notify_all();
         }
         self.end();
+    }
+
+    fn pop(&self, queue: &mut Queue) -> Option<Entry> {
+        let entry = queue.entries.pop_front()?;
+        queue.bytes -= weight(&entry.line);
+        self.overtakers.fetch_sub(entry.overtakes.into(), Relaxed);
+        self.changed.notify_all();
+        Some(entry)
     }
 
     fn end(&self) {
@@ -134,5 +162,5 @@ impl Inbox {
 
 /// About the memory that a queued line takes.
 fn weight(line: &Line) -> usize {
-    line.text.len() + 2 * size_of::<(Ticket, Line)>()
+    line.text.len() + 2 * size_of::<Entry>()
 }

@@ -1,21 +1,35 @@
 //! Cutting any bytes into lines of clean text, in bounded memory.
 
-use std::io::{BufRead, Read};
+use std::io::{BufRead, BufReader, Read};
 
+use anyhow::{Result, ensure};
 use log::warn;
 
 /// The longest line, in bytes. A game of 100,000 moves fits.
-pub(super) const MAX_LINE: usize = 1 << 20;
+const MAX_LINE: usize = 1 << 20;
 
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Line {
     pub(super) text: String,
     /// Whether the line was too long, so that `text` is only its start.
     pub(super) is_cut: bool,
 }
 
+impl Line {
+    /// The text, unless part of it was lost.
+    pub(super) fn whole(&self) -> Result<&str> {
+        ensure!(!self.is_cut, "the line is longer than {MAX_LINE} bytes");
+        Ok(&self.text)
+    }
+}
+
+pub(super) fn lines(input: impl Read) -> impl Iterator<Item = Line> {
+    let mut input = BufReader::new(input);
+    std::iter::from_fn(move || read_line(&mut input))
+}
+
 /// The next line, or `None` at the end of input.
-pub(super) fn read_line(input: &mut impl BufRead) -> Option<Line> {
+fn read_line(input: &mut impl BufRead) -> Option<Line> {
     let mut bytes = Vec::new();
     let read = input.by_ref().take(MAX_LINE as u64 + 1).read_until(b'\n', &mut bytes);
     read.inspect_err(|error| warn!("cannot read the input: {error}")).ok().filter(|&n| n > 0)?;
@@ -43,21 +57,17 @@ fn clean(bytes: &[u8]) -> String {
 mod tests {
     use super::*;
 
-    fn lines(mut input: &[u8]) -> Vec<Line> {
-        std::iter::from_fn(|| read_line(&mut input)).collect()
-    }
-
     #[test]
     fn any_encoding_gives_clean_text() {
         let input = b"\xef\xbb\xbfplay\tf5\r\n\xff\xfeu\0n\0d\0o\0\r\0\n\0caf\xe9";
-        let texts: Vec<_> = lines(input).into_iter().map(|line| line.text).collect();
+        let texts: Vec<_> = lines(&input[..]).map(|line| line.text).collect();
         assert_eq!(texts, ["play f5", "undo", "caf\u{fffd}"]);
     }
 
     #[test]
     fn a_line_past_the_limit_is_cut_and_the_next_is_whole() {
         let input = format!("{}\n{}\nname\n", "a".repeat(MAX_LINE), "b".repeat(3 * MAX_LINE));
-        let lines = lines(input.as_bytes());
+        let lines: Vec<_> = lines(input.as_bytes()).collect();
         assert_eq!(lines.iter().map(|line| line.is_cut).collect::<Vec<_>>(), [false, true, false]);
         assert_eq!(lines[2].text, "name");
     }

@@ -1,23 +1,46 @@
-//! Talking to a controller over stdin and stdout.
+//! Talking to a controller, in the native protocol or in a GUI's dialect.
 //!
 //! The calling thread runs the commands, searches included, one after another. A reader thread
 //! queues the lines meanwhile, and a search asks the [`inbox::Inbox`] whether one of them ends it.
 
+#![expect(
+    clippy::needless_pass_by_value,
+    clippy::unnecessary_wraps,
+    reason = "every command has the signature that its table asks for"
+)]
+
+mod arguments;
+mod dialect;
+mod hub;
 mod inbox;
 mod lines;
+#[cfg(test)]
+mod manual;
 mod native;
 mod output;
+mod session;
 
 use std::io;
 
+pub(crate) use self::dialect::Dialect;
 use crate::player::Player;
 
-/// Serves `player` until `quit`, the end of input, or until nobody reads the replies.
-pub(crate) fn serve(player: Player) -> io::Result<()> {
-    let inbox = inbox::Inbox::open(io::stdin(), native::Triage::default())?;
+/// The target under which the conversation is logged.
+pub(crate) const LOG_TARGET: &str = module_path!();
+
+const NAME: &str = env!("CARGO_PKG_NAME");
+const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+/// Serves `player` on stdin and stdout until `quit`, the end of input, or until nobody reads the
+/// replies. Without a `dialect`, the first command chooses one.
+pub(crate) fn serve(player: Player, dialect: Option<Dialect>) -> io::Result<()> {
+    let inbox = inbox::Inbox::open(lines::lines(io::stdin()), dialect::Triage::new(dialect))?;
     output::on_hang_up({
         let inbox = inbox.clone();
         move || inbox.abandon()
     })?;
-    native::serve(player, &inbox)
+    match dialect.or_else(|| inbox.peek().map(|line| Dialect::opened_by(&line.text))) {
+        None | Some(Dialect::Native) => native::serve(player, &inbox),
+        Some(Dialect::Hub { paced }) => hub::serve(player, inbox, paced),
+    }
 }

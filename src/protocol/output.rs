@@ -1,6 +1,8 @@
 //! Writing to the controller, and noticing that it is gone.
 
 use std::io::{self, Write};
+use std::thread;
+use std::time::{Duration, Instant};
 
 use log::debug;
 
@@ -10,6 +12,29 @@ pub(super) fn send(text: &str) -> io::Result<()> {
     let mut stdout = io::stdout().lock();
     stdout.write_all(text.as_bytes())?;
     stdout.flush()
+}
+
+/// Waits until the controller has read all that was sent, but no longer than a second.
+pub(super) fn await_reader() {
+    let started = Instant::now();
+    while has_unread() && started.elapsed() < Duration::from_secs(1) {
+        thread::sleep(Duration::from_micros(100));
+    }
+}
+
+/// Whether stdout is a pipe that still holds some of what was sent.
+#[cfg(target_os = "linux")]
+pub(super) fn has_unread() -> bool {
+    use std::os::unix::fs::FileTypeExt;
+
+    // On a terminal or a socket the count would be that of the input.
+    rustix::io::ioctl_fionread(io::stdout()).is_ok_and(|bytes| bytes > 0)
+        && std::fs::metadata("/dev/stdout").is_ok_and(|stdout| stdout.file_type().is_fifo())
+}
+
+#[cfg(not(target_os = "linux"))]
+pub(super) fn has_unread() -> bool {
+    false
 }
 
 /// Calls `react` on another thread once nobody can read stdout. A search may write nothing for
@@ -27,7 +52,7 @@ pub(super) fn on_hang_up(react: impl FnOnce() + Send + 'static) -> io::Result<()
             react();
         }
     };
-    std::thread::Builder::new().name("hang-up".into()).spawn(watch).map(drop)
+    thread::Builder::new().name("hang-up".into()).spawn(watch).map(drop)
 }
 
 /// Elsewhere, the next failed write ends the process.

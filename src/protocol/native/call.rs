@@ -2,8 +2,6 @@
 
 use std::fmt::Display;
 use std::io;
-use std::ops::RangeInclusive;
-use std::str::FromStr;
 
 use anyhow::{Context, Result};
 
@@ -57,21 +55,7 @@ impl<'a> Call<'a> {
     }
 }
 
-/// The first word of `text`, and the rest.
-pub(super) fn first_word(text: &str) -> (&str, &str) {
-    text.split_once(' ').map_or((text, ""), |(first, rest)| (first, rest.trim_start()))
-}
-
 pub(super) fn color(word: &str) -> Result<Color> {
     Color::from_name(word)
         .with_context(|| format!("{} is not a colour: write black or white", quoted(word)))
-}
-
-pub(super) fn number<T: FromStr + PartialOrd + Display>(
-    word: &str,
-    range: RangeInclusive<T>,
-) -> Result<T> {
-    word.parse().ok().filter(|number| range.contains(number)).with_context(|| {
-        format!("{} is not a whole number from {} to {}", quoted(word), range.start(), range.end())
-    })
 }

@@ -6,6 +6,8 @@ use super::call::{Call, Reply};
 use super::{games, gogui, gtp, searches, settings};
 use crate::game::Action;
 use crate::player::OPTIONS;
+use crate::protocol::dialect::{SPOKEN, is_greeting};
+use crate::protocol::{NAME, VERSION};
 use crate::text::{joined, quoted};
 
 struct Command {
@@ -48,8 +50,8 @@ const COMMANDS: &[Command] = &[
     command("help [COMMAND]", "list the commands, or explain one", help),
     command("quit", "end the program", |_| Ok(Reply::Farewell)),
     command("protocol_version", "GTP: 2", |_| Ok(Reply::text(2))),
-    command("name", "GTP: the program's name", |_| Ok(Reply::text(env!("CARGO_PKG_NAME")))),
-    command("version", "GTP: the program's version", |_| Ok(Reply::text(env!("CARGO_PKG_VERSION")))),
+    command("name", "GTP: the program's name", |_| Ok(Reply::text(NAME))),
+    command("version", "GTP: the program's version", |_| Ok(Reply::text(VERSION))),
     command("known_command NAME", "GTP: true or false", |call| Ok(Reply::text(find(call.arguments).is_ok()))),
     command("list_commands", "GTP: every command's name", list_commands),
     command("boardsize N", "GTP: accept the game's own size, and start again", gtp::board_size),
@@ -90,7 +92,13 @@ pub(super) fn run(name: &str, call: Call) -> Result<Reply> {
 fn find(name: &str) -> Result<&'static Command> {
     COMMANDS.iter().find(|command| command.name().eq_ignore_ascii_case(name)).with_context(|| {
         let is_move = Action::read_all(name).is_ok_and(|moves| !moves.is_empty());
-        let advice = if is_move { "put play before a move" } else { "help lists the commands" };
+        let advice = if is_move {
+            "put play before a move"
+        } else if is_greeting(name) {
+            SPOKEN
+        } else {
+            "help lists the commands"
+        };
         format!("unknown command {}: {advice}", quoted(name))
     })
 }
@@ -116,14 +124,7 @@ fn help(call: Call) -> Result<Reply> {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    /// The first cell of each row in the manual's tables with this heading.
-    fn documented(heading: &str) -> Vec<&'static str> {
-        let rows = include_str!("../../../protocol.md").split("\n\n").map(str::lines);
-        let tables =
-            rows.filter(|rows| rows.clone().next().is_some_and(|row| row.starts_with(heading)));
-        tables.flat_map(|rows| rows.skip(2)).filter_map(|row| row.split('`').nth(1)).collect()
-    }
+    use crate::protocol::manual::documented;
 
     #[test]
     fn the_manual_has_exactly_the_commands_of_the_table() {

@@ -2,8 +2,9 @@
 
 use anyhow::{Result, bail, ensure};
 
-use super::call::{Call, Reply, first_word};
+use super::call::{Call, Reply};
 use crate::game::{Action, Color, Goal};
+use crate::protocol::arguments::first_word;
 use crate::text::joined;
 
 pub(super) fn new_game(call: Call) -> Result<Reply> {

@@ -2,11 +2,12 @@
 
 use anyhow::{Result, bail, ensure};
 
-use super::call::{Call, Reply, color, first_word, number};
+use super::call::{Call, Reply, color};
 use super::games;
 use crate::engine::Status;
 use crate::game::{Color, Outcome, Reason};
 use crate::player::{TimeControl, read_duration, read_seconds};
+use crate::protocol::arguments::{first_word, number};
 use crate::text::quoted;
 
 pub(super) fn board_size(call: Call) -> Result<Reply> {

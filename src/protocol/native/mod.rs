@@ -1,11 +1,5 @@
 //! The native protocol, a superset of GTP 2. `protocol.md` is its manual.
 
-#![expect(
-    clippy::needless_pass_by_value,
-    clippy::unnecessary_wraps,
-    reason = "every command has the signature that the table asks for"
-)]
-
 mod call;
 mod commands;
 mod framing;
@@ -17,13 +11,10 @@ mod settings;
 
 use std::io;
 
-use anyhow::anyhow;
-
 use self::call::{Call, Reply};
 pub(super) use self::framing::Triage;
 use self::framing::{Request, failure, success};
 use super::inbox::Inbox;
-use super::lines::MAX_LINE;
 use super::output::send;
 use crate::player::Player;
 
@@ -34,11 +25,8 @@ pub(super) fn serve(mut player: Player, inbox: &Inbox) -> io::Result<()> {
         if request.is_empty() {
             continue;
         }
-        let reply = if line.is_cut {
-            Err(anyhow!("the line is longer than {MAX_LINE} bytes"))
-        } else {
-            commands::run(name, Call { player: &mut player, arguments, id, inbox, ticket })
-        };
+        let call = Call { player: &mut player, arguments, id, inbox, ticket };
+        let reply = line.whole().and_then(|_| commands::run(name, call));
         match reply {
             Ok(Reply::Text(text)) => send(&success(id, &text))?,
             Ok(Reply::Streamed(written)) => written?,

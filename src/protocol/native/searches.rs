@@ -2,8 +2,10 @@
 
 use anyhow::{Context, Result};
 
-use super::call::{Call, Reply, color, number};
+use super::call::{Call, Reply, color};
 use crate::engine::Analysis;
+use crate::player::Terms;
+use crate::protocol::arguments::number;
 use crate::protocol::output::send;
 use crate::search::MAX_DEPTH;
 use crate::text::joined;
@@ -14,7 +16,13 @@ pub(super) fn genmove(call: Call) -> Result<Reply> {
 }
 
 pub(super) fn hint(call: Call) -> Result<Reply> {
-    Ok(Reply::Text(search_lines(&call.player.hint(call.count(1)?, &call.stopped())?)))
+    let (count, stopped) = (call.count(1)?, call.stopped());
+    Ok(Reply::Text(search_lines(&call.player.hint(
+        count,
+        Terms::default(),
+        &stopped,
+        &mut |_| {},
+    )?)))
 }
 
 pub(super) fn solve(call: Call) -> Result<Reply> {
@@ -32,7 +40,8 @@ pub(super) fn analyze(call: Call) -> Result<Reply> {
             inbox.abandon();
         }
     })?;
-    inbox.await_follower();
+    // An analysis that has proven its result still lasts until the next command.
+    inbox.peek();
     Ok(Reply::Streamed(written.and_then(|()| send("\n"))))
 }
 

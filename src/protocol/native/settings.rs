@@ -2,8 +2,9 @@
 
 use anyhow::{Result, ensure};
 
-use super::call::{Call, Reply, color, first_word};
+use super::call::{Call, Reply, color};
 use crate::player::{OPTIONS, read_seconds};
+use crate::protocol::arguments::first_word;
 use crate::text::joined;
 
 pub(super) fn level(call: Call) -> Result<Reply> {

@@ -1,0 +1,30 @@
+//! `negaply` without a subcommand: an engine on stdin and stdout.
+
+use anyhow::Result;
+
+use super::setup::Setup;
+use crate::engine::Variant;
+use crate::game::Goal;
+use crate::protocol::{self, Dialect};
+
+#[derive(clap::Args)]
+#[group(id = "serve")]
+pub(super) struct Arguments {
+    /// Speak Hub, one line at a time
+    #[arg(value_parser = ["hub"])]
+    hub: Option<String>,
+    /// The game at the start: othello, checkers or international
+    #[arg(long, default_value = "othello")]
+    game: Variant,
+    /// Play to lose
+    #[arg(long)]
+    losing: bool,
+    #[command(flatten)]
+    pub(super) setup: Setup,
+}
+
+pub(super) fn run(arguments: &Arguments) -> Result<()> {
+    let goal = if arguments.losing { Goal::Lose } else { Goal::Win };
+    let player = arguments.setup.player(arguments.game, goal)?;
+    Ok(protocol::serve(player, arguments.hub.as_ref().map(|_| Dialect::Hub { paced: true }))?)
+}

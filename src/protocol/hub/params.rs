@@ -1,0 +1,68 @@
+//! The handshake, in which the game, the level and the options are Hub's parameters.
+
+use anyhow::{Context, Result};
+
+use super::{Hub, required};
+use crate::engine::Variant;
+use crate::game::Goal;
+use crate::player::OPTIONS;
+use crate::protocol::session::Session;
+use crate::protocol::{NAME, VERSION};
+use crate::text::{joined, quoted};
+use crate::wire::words::pair;
+
+const VARIANTS: [(&str, Variant, Goal); 3] = [
+    ("normal", Variant::International, Goal::Win),
+    ("english", Variant::Checkers, Goal::Win),
+    ("losing", Variant::International, Goal::Lose),
+];
+
+pub(super) fn declare(hub: &mut Session<Hub>, _: &str) -> Result<()> {
+    let param = |name: &str, value: &str, kind: &str| {
+        hub.reply(&format!("param name={name} {} type={kind}", pair("value", value)))
+    };
+    hub.reply(&format!("id name={NAME} version={VERSION}"))?;
+    let variant = match (hub.player.variant(), hub.player.game().goal()) {
+        (_, Goal::Lose) => "losing",
+        (Variant::Checkers, _) => "english",
+        _ => "normal",
+    };
+    param("variant", variant, &format!("enum {}", pair("values", &variant_names(" "))))?;
+    param("level", &hub.player.level().to_string(), "string")?;
+    for option in OPTIONS {
+        let kind = match option.name {
+            // The GUI asks for pondering with `go ponder`.
+            "ponder" => continue,
+            "threads" => "int min=1 max=256",
+            "hash" => "int min=1 max=1048576",
+            _ => "string",
+        };
+        param(option.name, &(option.get)(&hub.player), kind)?;
+    }
+    hub.reply("wait")
+}
+
+pub(super) fn set(hub: &mut Session<Hub>, arguments: &str) -> Result<()> {
+    match (required(arguments, "name")?, required(arguments, "value")?) {
+        ("variant", value) => {
+            let found = VARIANTS.into_iter().find(|&(name, ..)| name == value);
+            let (_, variant, goal) = found.with_context(|| {
+                format!(
+                    "unknown variant {}: the variants are {}",
+                    quoted(value),
+                    variant_names(", ")
+                )
+            })?;
+            hub.player.new_game(variant, goal);
+        }
+        ("level", value) => hub.player.set_level(value.parse()?),
+        (name, "true") => hub.player.set_option(name, "on")?,
+        (name, "false") => hub.player.set_option(name, "off")?,
+        (name, value) => hub.player.set_option(name, value)?,
+    }
+    Ok(())
+}
+
+fn variant_names(separator: &str) -> String {
+    joined(VARIANTS.map(|(name, ..)| name), separator)
+}

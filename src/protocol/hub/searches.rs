@@ -1,0 +1,123 @@
+//! Hub's limits, searches and reports.
+
+use anyhow::{Result, bail, ensure};
+
+use super::{Hub, pairs};
+use crate::engine::{Analysis, Verdict};
+use crate::game::Action;
+use crate::player::{Allowance, Level, Terms, read_seconds};
+use crate::protocol::arguments::{first_word, number};
+use crate::protocol::session::Session;
+use crate::search::MAX_DEPTH;
+use crate::text::joined;
+use crate::wire::hub::spell;
+
+/// The score of a win on the board, in men. Each ply before it takes off a hundredth.
+const WIN: f64 = 100.0;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Purpose {
+    Move,
+    Analysis,
+}
+
+pub(super) fn level(hub: &mut Session<Hub>, arguments: &str) -> Result<()> {
+    let (mut terms, mut left, mut increment, mut to_go) = (Terms::default(), None, 0.0, 0);
+    for (key, value) in pairs(arguments)? {
+        match key {
+            "depth" => {
+                terms.level = Some(Level::Plies(number(value, 0..=i32::MAX)?.clamp(1, MAX_DEPTH)));
+            }
+            "nodes" => terms.nodes = Some(number(value, 0..=u64::MAX)?),
+            "move-time" => terms.time = Some(Allowance::PerMove(read_seconds(value)?)),
+            "infinite" => terms.time = Some(Allowance::Endless),
+            "time" => left = Some(read_seconds(value)?),
+            "inc" => increment = read_seconds(value)?.max(0.0),
+            "moves" => to_go = number(value, 0..=u32::MAX)?,
+            _ => {}
+        }
+    }
+    // Hub's increment comes before the move.
+    let clock = left.map(|left| Allowance::Clock { left: left + increment, increment, to_go });
+    hub.state.terms = Terms { time: terms.time.or(clock), ..terms };
+    Ok(())
+}
+
+pub(super) fn is_go(line: &str) -> bool {
+    first_word(line).0.eq_ignore_ascii_case("go")
+}
+
+pub(super) fn go(hub: &mut Session<Hub>, arguments: &str) -> Result<()> {
+    ensure!(!hub.state.is_lost, "there is no position, as the last one was refused");
+    let terms = hub.state.terms;
+    let done = match first_word(arguments).0 {
+        "think" => search(hub, Purpose::Move, terms)?,
+        "analyze" => search(hub, Purpose::Analysis, terms)?,
+        "ponder" => {
+            let terms = Terms { time: Some(Allowance::Endless), ..terms };
+            hub.state.pondered = Some(search(hub, Purpose::Move, terms)?);
+            return Ok(());
+        }
+        _ => bail!("go takes think, ponder or analyze"),
+    };
+    hub.reply(&done)
+}
+
+/// The search starts again on the clock, and finds in the table what pondering had reached.
+pub(super) fn ponder_hit(hub: &mut Session<Hub>, _: &str) -> Result<()> {
+    hub.state.pondered.take().map_or(Ok(()), |_| go(hub, "think"))
+}
+
+/// Sends the `info` lines, and returns the `done` line.
+fn search(hub: &mut Session<Hub>, purpose: Purpose, terms: Terms) -> Result<String> {
+    let (controller, pace) = (&hub.controller, hub.state.pace);
+    let is_endless = terms.time == Some(Allowance::Endless);
+    let interrupt = || {
+        while controller.inbox.overtaker().is_some() {
+            pace.say(controller, "pong");
+        }
+        controller.is_stopped() || (is_endless && controller.is_followed())
+    };
+    let mut reported = None;
+    let progress = &mut |analysis: &Analysis| {
+        // No search waits for its reader.
+        if !pace.is_blocked() {
+            controller.say(info(analysis));
+            reported = Some(analysis.nodes);
+        }
+    };
+    let analysis = match purpose {
+        Purpose::Analysis => hub.player.hint(1, terms, &interrupt, progress)?,
+        Purpose::Move => {
+            let choice = hub.player.choose(terms, &interrupt, progress)?;
+            let Some(analysis) = choice.analysis else { return Ok(done(&choice.action, None)) };
+            analysis
+        }
+    };
+    if reported != Some(analysis.nodes) {
+        pace.say(controller, &info(&analysis));
+    }
+    Ok(done(&analysis.best.mv, analysis.best.sequel.first()))
+}
+
+fn info(Analysis { best, nodes, time, .. }: &Analysis) -> String {
+    let win = WIN - (1 + best.sequel.len()) as f64 / 100.0;
+    let score = match best.score {
+        Verdict::Lead(men) => men,
+        Verdict::Win => win,
+        Verdict::Loss => -win,
+        Verdict::Draw => 0.0,
+    };
+    let (depth, time) = (best.depth, time.as_secs_f64());
+    let speed = *nodes as f64 / time.max(1e-6) / 1e6;
+    let line = joined(std::iter::once(&best.mv).chain(&best.sequel).map(spell), " ");
+    format!(
+        "info depth={depth} score={score:.2} nodes={nodes} time={time:.3} nps={speed:.1} \
+         pv=\"{line}\""
+    )
+}
+
+fn done(action: &Action, reply: Option<&Action>) -> String {
+    let reply = reply.map(|reply| format!(" ponder={}", spell(reply)));
+    format!("done move={}{}", spell(action), reply.unwrap_or_default())
+}

@@ -1,0 +1,100 @@
+//! What the dialects with one table and one-line replies share: the loop, and the controller.
+
+use std::fmt::Display;
+use std::io;
+use std::sync::{Arc, OnceLock};
+
+use anyhow::{Error, Result};
+
+use super::arguments::first_word;
+use super::inbox::{Inbox, Ticket, Urgency};
+use super::output::send;
+use crate::player::Player;
+
+/// A command's names, with spaces between them, and what it does with its arguments.
+pub(super) type Command<A> = (&'static str, fn(&mut Session<A>, &str) -> Result<()>);
+
+/// A dialect, and whatever it remembers between commands.
+pub(super) trait Adapter: Sized + 'static {
+    const COMMANDS: &[Command<Self>];
+
+    /// Classes a line by its first word, in lower case.
+    fn urgency(name: &str) -> Urgency;
+
+    /// Deals with a line that begins with no command's name.
+    fn unknown(_: &mut Session<Self>, _line: &str) -> Result<()> {
+        Ok(())
+    }
+
+    /// Reports that `line` has failed.
+    fn refuse(session: &mut Session<Self>, line: &str, cause: &Error);
+
+    /// Does what comes before each command.
+    fn before(_: &mut Session<Self>, _name: &str) {}
+}
+
+pub(super) struct Session<A> {
+    pub(super) player: Player,
+    pub(super) controller: Controller,
+    pub(super) state: A,
+}
+
+impl<A: Adapter> Session<A> {
+    pub(super) fn serve(player: Player, inbox: Arc<Inbox>, state: A) -> io::Result<()> {
+        let controller = Controller { inbox, ticket: Ticket::default(), failure: OnceLock::new() };
+        let mut session = Self { player, controller, state };
+        while let Some((ticket, line)) = session.controller.inbox.next() {
+            session.controller.ticket = ticket;
+            if let Err(cause) = line.whole().and_then(|line| session.run(line)) {
+                A::refuse(&mut session, &line.text, &cause);
+            }
+            session.player.ponder(&|| session.controller.is_followed());
+        }
+        session.controller.failure.into_inner().map_or(Ok(()), Err)
+    }
+
+    fn run(&mut self, line: &str) -> Result<()> {
+        let (name, arguments) = first_word(line);
+        let name = name.to_ascii_lowercase();
+        A::before(self, &name);
+        match A::COMMANDS.iter().find(|(names, _)| names.split(' ').any(|other| other == name)) {
+            Some((_, run)) => run(self, arguments),
+            None => A::unknown(self, line),
+        }
+    }
+
+    /// The command that ends the program.
+    pub(super) fn quit(&mut self, _: &str) -> Result<()> {
+        self.controller.inbox.abandon();
+        Ok(())
+    }
+}
+
+/// The other end, as the command under way sees it.
+pub(super) struct Controller {
+    pub(super) inbox: Arc<Inbox>,
+    ticket: Ticket,
+    failure: OnceLock<io::Error>,
+}
+
+impl Controller {
+    pub(super) fn say(&self, line: impl Display) {
+        self.write(&format!("{line}\n"));
+    }
+
+    /// A failed write ends the search and the session, so no caller needs to look.
+    pub(super) fn write(&self, text: &str) {
+        if let Err(error) = send(text) {
+            _ = self.failure.set(error);
+            self.inbox.abandon();
+        }
+    }
+
+    pub(super) fn is_stopped(&self) -> bool {
+        self.inbox.is_stopped(self.ticket)
+    }
+
+    pub(super) fn is_followed(&self) -> bool {
+        self.inbox.is_followed(self.ticket)
+    }
+}

@@ -1,0 +1,6 @@
+//! How other programs spell moves, positions and messages. Both ends of a protocol share it: the
+//! dialects that this engine speaks, and the clients that drive other engines.
+
+mod cells;
+pub(crate) mod hub;
+pub(crate) mod words;
