@@ -1,6 +1,7 @@
 //! The command line.
 
 mod bench;
+mod edax;
 mod selfplay;
 mod serve;
 mod setup;
@@ -10,8 +11,8 @@ mod train;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use anyhow::Result;
-use clap::{Parser, Subcommand};
+use anyhow::{Result, ensure};
+use clap::{CommandFactory, Parser, Subcommand};
 
 /// An engine for Othello, English checkers and international draughts.
 ///
@@ -26,7 +27,9 @@ struct Arguments {
     serve: serve::Arguments,
 }
 
-const EXAMPLE: &str = r"Example:
+const EXAMPLE: &str = r"Edax's flags work too: -gtp, -nboard, -xboard, -edax, -q, -l N, -n N, -solve FILE and more.
+
+Example:
   printf 'newgame checkers\nlevel 10\nplay 11-15\ngenmove\n' | negaply";
 
 #[derive(Subcommand)]
@@ -39,7 +42,7 @@ enum Task {
 /// Runs the `negaply` program on the arguments and standard streams of this process.
 #[must_use]
 pub fn run() -> ExitCode {
-    match perform(Arguments::parse()) {
+    match perform() {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) if reader_left(&error) => ExitCode::SUCCESS,
         Err(error) => {
@@ -50,10 +53,13 @@ pub fn run() -> ExitCode {
     }
 }
 
-fn perform(arguments: Arguments) -> Result<()> {
+fn perform() -> Result<()> {
+    let (flags, others) = edax::Flags::extract(&Arguments::command(), std::env::args_os())?;
+    let arguments = Arguments::parse_from(others);
+    ensure!(arguments.task.is_none() || !flags.are_given, "Edax's flags go with no subcommand");
     setup::start_log(arguments.serve.setup.log.as_deref())?;
     match arguments.task {
-        None => serve::run(&arguments.serve),
+        None => serve::run(&arguments.serve, &flags),
         Some(Task::Bench(arguments)) => bench::run(&arguments),
         Some(Task::Selfplay(arguments)) => selfplay::run(&arguments),
         Some(Task::Train(arguments)) => train::run(&arguments),

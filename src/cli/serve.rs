@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 
+use super::edax::Flags;
 use super::setup::Setup;
 use crate::engine::Variant;
 use crate::game::Goal;
@@ -23,8 +24,15 @@ pub(super) struct Arguments {
     pub(super) setup: Setup,
 }
 
-pub(super) fn run(arguments: &Arguments) -> Result<()> {
+pub(super) fn run(arguments: &Arguments, flags: &Flags) -> Result<()> {
     let goal = if arguments.losing { Goal::Lose } else { Goal::Win };
-    let player = arguments.setup.player(arguments.game, goal)?;
-    Ok(protocol::serve(player, arguments.hub.as_ref().map(|_| Dialect::Hub { paced: true }))?)
+    let mut player = arguments.setup.player(arguments.game, goal)?;
+    for (setting, value) in &flags.settings {
+        setting.apply(&mut player, value)?;
+    }
+    if let Some(path) = &flags.problems {
+        return protocol::edax::solve_file(player, path, flags.is_verbose());
+    }
+    let hub = arguments.hub.as_ref().map(|_| Dialect::Hub { paced: true });
+    Ok(protocol::serve(player, hub.or(flags.dialect()))?)
 }

@@ -4,8 +4,8 @@ use std::fmt;
 
 use crate::cpu::dispatch;
 use crate::game::{
-    Action, BadPosition, ByColor, Color, Goal, IllegalMove, Notation, OutOfMoves, Outcome, Record,
-    perft,
+    Action, BadPosition, ByColor, Color, Goal, IllegalMove, Notation, OutOfMoves, Outcome, Reason,
+    Record, perft,
 };
 
 pub(crate) trait Game {
@@ -22,6 +22,14 @@ pub(crate) trait Game {
     fn turn(&self) -> Color;
 
     fn status(&self) -> Status;
+
+    /// The mover's score in discs, once a game of Othello is over.
+    fn final_margin(&self) -> Option<i32> {
+        let Status::Over(Outcome { reason: Reason::Discs(discs), .. }) = self.status() else {
+            return None;
+        };
+        Some(self.goal().sign() * (discs[self.turn()] as i32 - discs[!self.turn()] as i32))
+    }
 
     /// A rough count of the mover's turns that will still need thought.
     fn moves_ahead(&self) -> u32;

@@ -3,16 +3,27 @@
 use std::fmt;
 use std::str::FromStr;
 
+use nom::Parser;
+use nom::branch::alt;
+use nom::bytes::complete::tag_no_case;
+use nom::character::complete::{char, i32};
+use nom::combinator::{value, verify};
+use nom::sequence::separated_pair;
 use thiserror::Error;
 
 use crate::search::{Depth, MAX_DEPTH};
-use crate::text::quoted;
+use crate::text::{parse_all, quoted};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Level {
     /// Any legal move, at once.
     Random,
     Plies(Depth),
+    /// `depth` plies, but to the end in Othello once at most `empties` squares are empty.
+    Solving {
+        depth: Depth,
+        empties: Depth,
+    },
     Max,
 }
 
@@ -21,9 +32,25 @@ pub(crate) enum Level {
 pub(crate) struct BadLevel(String);
 
 impl Level {
-    pub(crate) fn depth(self) -> Option<Depth> {
+    /// What Othello programs mean by a level: a depth, and solving from a point that grows with it.
+    /// That point is never later than Edax's for the same number.
+    pub(crate) fn graded(level: Depth) -> Self {
+        let empties = match level {
+            ..=10 => 2 * level.max(0),
+            11..=18 => 21,
+            19..=24 => 24,
+            25.. => level.clamp(27, 64),
+        };
+        Self::Solving { depth: level.clamp(1, MAX_DEPTH), empties }
+    }
+
+    /// The depth limit in a position with `empty` squares, which only Othello counts.
+    pub(super) fn depth(self, empty: Option<Depth>) -> Option<Depth> {
         match self {
             Self::Plies(depth) => Some(depth),
+            Self::Solving { depth, empties } => {
+                Some(empty.filter(|&empty| empty <= empties).map_or(depth, |end| end.max(depth)))
+            }
             Self::Random | Self::Max => None,
         }
     }
@@ -33,12 +60,15 @@ impl FromStr for Level {
     type Err = BadLevel;
 
     fn from_str(text: &str) -> Result<Self, BadLevel> {
-        match (text.to_ascii_lowercase().as_str(), text.parse()) {
-            ("random", _) => Ok(Self::Random),
-            ("max", _) => Ok(Self::Max),
-            (_, Ok(depth @ 1..=MAX_DEPTH)) => Ok(Self::Plies(depth)),
-            _ => Err(BadLevel(quoted(text))),
-        }
+        let depth = || verify(i32, |depth| (1..=MAX_DEPTH).contains(depth));
+        let level = alt((
+            value(Self::Random, tag_no_case("random")),
+            value(Self::Max, tag_no_case("max")),
+            separated_pair(depth(), char('/'), verify(i32, |empties| (0..=64).contains(empties)))
+                .map(|(depth, empties)| Self::Solving { depth, empties }),
+            depth().map(Self::Plies),
+        ));
+        parse_all(level, text).ok_or_else(|| BadLevel(quoted(text)))
     }
 }
 
@@ -47,7 +77,22 @@ impl fmt::Display for Level {
         match self {
             Self::Random => f.write_str("random"),
             Self::Plies(depth) => depth.fmt(f),
+            Self::Solving { depth, empties } => write!(f, "{depth}/{empties}"),
             Self::Max => f.write_str("max"),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_graded_level_solves_near_the_end_and_reads_back() {
+        let depths = [None, Some(13), Some(12), Some(2)].map(|empty| Level::graded(6).depth(empty));
+        assert_eq!(depths, [6, 6, 12, 6].map(Some));
+        for level in (0..=200).map(Level::graded) {
+            assert_eq!(level.to_string().parse::<Level>().unwrap(), level);
         }
     }
 }

@@ -21,7 +21,8 @@ use crate::engine::{Analysis, Engine, Game, Status, Variant};
 use crate::game::{Action, BadPosition, ByColor, Color, Goal, IllegalMove};
 use crate::random::{Random, generator};
 use crate::search::{
-    Aim, Budget, Interrupt, Limits, MAX_DEPTH, Request, Stopwatch, Table, TableTooLarge, Watch,
+    Aim, Budget, Depth, Interrupt, Limits, MAX_DEPTH, Request, Stopwatch, Table, TableTooLarge,
+    Watch,
 };
 
 const DEFAULT_HASH_MEBIBYTES: usize = 64;
@@ -146,6 +147,12 @@ impl Player {
         self.restart_clocks();
     }
 
+    pub(crate) fn restart_clocks(&mut self) {
+        let clock = Clock::new(self.control);
+        self.clocks = ByColor { black: clock, white: clock };
+        self.prepare();
+    }
+
     pub(crate) fn correct_clock(&mut self, color: Color, seconds: f64) {
         self.clocks[color].correct(seconds);
     }
@@ -219,7 +226,7 @@ impl Player {
     pub(crate) fn ponder(&mut self, interrupt: Interrupt) {
         if self.options.ponder && self.awaits_reply && self.level != Level::Random && !interrupt() {
             self.choose_evaluation();
-            let depth = self.level.depth().map(|depth| (depth + 1).min(MAX_DEPTH));
+            let depth = self.level.depth(self.empties()).map(|depth| (depth + 1).min(MAX_DEPTH));
             let (limits, watch) =
                 (Limits { depth, ..Limits::default() }, Stopwatch::start(interrupt));
             self.engine.search(&self.request(Aim::Best(1), limits, &watch), &mut |_| {});
@@ -286,7 +293,7 @@ impl Player {
     fn limits(&self, game: &dyn Game, terms: Terms) -> Limits {
         let levels = terms.level.into_iter().chain([self.level]);
         let limits = Limits {
-            depth: levels.filter_map(Level::depth).min(),
+            depth: levels.filter_map(|level| level.depth(self.empties())).min(),
             nodes: terms.nodes.into_iter().chain(self.options.nodes).min(),
             time: match terms.time {
                 Some(time) => time.budget(game.moves_ahead(), self.options.overhead),
@@ -299,14 +306,14 @@ impl Player {
         limits
     }
 
-    fn budget(&self, control: TimeControl, game: &dyn Game) -> Option<Budget> {
-        self.clocks[game.turn()].budget(control, game.moves_ahead(), self.options.overhead)
+    /// The empty squares of a game of Othello that is under way.
+    fn empties(&self) -> Option<Depth> {
+        let Status::ToMove { material, .. } = self.game().status() else { return None };
+        (self.variant == Variant::Othello).then(|| 64 - (material.black + material.white) as Depth)
     }
 
-    fn restart_clocks(&mut self) {
-        let clock = Clock::new(self.control);
-        self.clocks = ByColor { black: clock, white: clock };
-        self.prepare();
+    fn budget(&self, control: TimeControl, game: &dyn Game) -> Option<Budget> {
+        self.clocks[game.turn()].budget(control, game.moves_ahead(), self.options.overhead)
     }
 
     fn prepare(&mut self) {

@@ -1,14 +1,18 @@
 //! The dialects of stdin and stdout, and telling them apart by the first line.
 
 use super::arguments::first_word;
+use super::edax::Console;
 use super::hub::Hub;
 use super::inbox::{self, Urgency};
 use super::lines::Line;
 use super::native;
+use super::nboard::NBoard;
 use super::session::Adapter;
+use super::xboard::XBoard;
 
 /// What a controller is told that opens in another protocol, or too late in one of ours.
-pub(super) const SPOKEN: &str = "negaply speaks GTP, or Hub if the first line is hub";
+pub(super) const SPOKEN: &str = "negaply speaks GTP, or Hub, NBoard or XBoard if the first line is hub, nboard 2 or xboard; \
+     negaply -edax is Edax's console";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Dialect {
@@ -17,12 +21,20 @@ pub(crate) enum Dialect {
     Hub {
         paced: bool,
     },
+    NBoard,
+    XBoard,
+    /// Edax's console. `quiet` leaves out the board and the headings.
+    Edax {
+        quiet: bool,
+    },
 }
 
 impl Dialect {
     pub(super) fn opened_by(line: &str) -> Self {
         match first_word(line).0.to_ascii_lowercase().as_str() {
             "hub" => Self::Hub { paced: false },
+            "nboard" => Self::NBoard,
+            "xboard" | "protover" => Self::XBoard,
             _ => Self::Native,
         }
     }
@@ -56,6 +68,9 @@ impl inbox::Triage for Triage {
         match self.dialect.get_or_insert_with(|| Dialect::opened_by(&name)) {
             Dialect::Native => self.native.classify(line),
             Dialect::Hub { .. } => Hub::urgency(&name),
+            Dialect::NBoard => NBoard::urgency(&name),
+            Dialect::XBoard => XBoard::urgency(&name),
+            Dialect::Edax { .. } => Console::urgency(&name),
         }
     }
 }

@@ -13,6 +13,7 @@ use std::thread;
 use log::debug;
 
 use super::lines::Line;
+use super::output::on_hang_up;
 
 /// With this many bytes waiting, reading pauses until commands have run.
 const MAX_QUEUED: usize = 8 << 20;
@@ -30,6 +31,12 @@ pub(super) enum Urgency {
 
 pub(super) trait Triage: Send + 'static {
     fn classify(&mut self, line: &Line) -> Urgency;
+}
+
+impl<F: FnMut(&Line) -> Urgency + Send + 'static> Triage for F {
+    fn classify(&mut self, line: &Line) -> Urgency {
+        self(line)
+    }
 }
 
 /// A command's place in the order of arrival.
@@ -81,7 +88,7 @@ impl Inbox {
     /// Waits for the next command. There is none after the input has ended or was abandoned.
     pub(super) fn next(&self) -> Option<(Ticket, Line)> {
         let entry = self.pop(&mut self.lock_when(Queue::has_news))?;
-        Some((entry.ticket, entry.line)).filter(|_| !self.abandoned.load(Relaxed))
+        Some((entry.ticket, entry.line)).filter(|_| !self.is_abandoned())
     }
 
     /// Waits for the next command, and leaves it in the queue.
@@ -101,7 +108,7 @@ impl Inbox {
 
     /// Whether the search that the command with `ticket` began should end now.
     pub(super) fn is_stopped(&self, ticket: Ticket) -> bool {
-        self.newest_interrupt.load(Relaxed) > ticket.0 || self.abandoned.load(Relaxed)
+        self.newest_interrupt.load(Relaxed) > ticket.0 || self.is_abandoned()
     }
 
     /// Whether anything came after the command with `ticket`, which ends a search without limits.
@@ -113,6 +120,16 @@ impl Inbox {
     pub(super) fn abandon(&self) {
         self.abandoned.store(true, Relaxed);
         self.end();
+    }
+
+    /// Abandons the input once nobody can read stdout.
+    pub(super) fn abandon_on_hang_up(self: &Arc<Self>) -> io::Result<()> {
+        let inbox = self.clone();
+        on_hang_up(move || inbox.abandon())
+    }
+
+    pub(super) fn is_abandoned(&self) -> bool {
+        self.abandoned.load(Relaxed)
     }
 
     fn fill(&self, input: impl Iterator<Item = Line>, mut triage: impl Triage) {

@@ -11,18 +11,24 @@
 
 mod arguments;
 mod dialect;
+pub(crate) mod edax;
 mod hub;
 mod inbox;
 mod lines;
 #[cfg(test)]
 mod manual;
 mod native;
+mod nboard;
+mod othello;
 mod output;
 mod session;
+mod xboard;
 
 use std::io;
 
 pub(crate) use self::dialect::Dialect;
+use self::inbox::Inbox;
+use self::lines::lines;
 use crate::player::Player;
 
 /// The target under which the conversation is logged.
@@ -34,13 +40,13 @@ const VERSION: &str = env!("CARGO_PKG_VERSION");
 /// Serves `player` on stdin and stdout until `quit`, the end of input, or until nobody reads the
 /// replies. Without a `dialect`, the first command chooses one.
 pub(crate) fn serve(player: Player, dialect: Option<Dialect>) -> io::Result<()> {
-    let inbox = inbox::Inbox::open(lines::lines(io::stdin()), dialect::Triage::new(dialect))?;
-    output::on_hang_up({
-        let inbox = inbox.clone();
-        move || inbox.abandon()
-    })?;
+    let inbox = Inbox::open(lines(io::stdin()), dialect::Triage::new(dialect))?;
+    inbox.abandon_on_hang_up()?;
     match dialect.or_else(|| inbox.peek().map(|line| Dialect::opened_by(&line.text))) {
         None | Some(Dialect::Native) => native::serve(player, &inbox),
         Some(Dialect::Hub { paced }) => hub::serve(player, inbox, paced),
+        Some(Dialect::NBoard) => nboard::serve(player, inbox),
+        Some(Dialect::XBoard) => xboard::serve(player, inbox),
+        Some(Dialect::Edax { quiet }) => edax::serve(player, inbox, quiet),
     }
 }

@@ -8,6 +8,7 @@ use anyhow::{Error, Result};
 
 use super::arguments::first_word;
 use super::inbox::{Inbox, Ticket, Urgency};
+use super::lines::Line;
 use super::output::send;
 use crate::player::Player;
 
@@ -29,7 +30,10 @@ pub(super) trait Adapter: Sized + 'static {
     /// Reports that `line` has failed.
     fn refuse(session: &mut Session<Self>, line: &str, cause: &Error);
 
-    /// Does what comes before each command.
+    /// Does what comes before waiting for a command.
+    fn rest(_: &mut Session<Self>) {}
+
+    /// Does what comes before running the command with this name.
     fn before(_: &mut Session<Self>, _name: &str) {}
 }
 
@@ -41,16 +45,16 @@ pub(super) struct Session<A> {
 
 impl<A: Adapter> Session<A> {
     pub(super) fn serve(player: Player, inbox: Arc<Inbox>, state: A) -> io::Result<()> {
-        let controller = Controller { inbox, ticket: Ticket::default(), failure: OnceLock::new() };
-        let mut session = Self { player, controller, state };
-        while let Some((ticket, line)) = session.controller.inbox.next() {
-            session.controller.ticket = ticket;
+        let mut session = Self { player, controller: Controller::new(inbox), state };
+        while !session.controller.inbox.is_abandoned() {
+            A::rest(&mut session);
+            session.player.ponder(&|| session.controller.is_followed());
+            let Some(line) = session.controller.next() else { break };
             if let Err(cause) = line.whole().and_then(|line| session.run(line)) {
                 A::refuse(&mut session, &line.text, &cause);
             }
-            session.player.ponder(&|| session.controller.is_followed());
         }
-        session.controller.failure.into_inner().map_or(Ok(()), Err)
+        session.controller.finish()
     }
 
     fn run(&mut self, line: &str) -> Result<()> {
@@ -68,6 +72,16 @@ impl<A: Adapter> Session<A> {
         self.controller.inbox.abandon();
         Ok(())
     }
+
+    /// A command that only informs, or that has done its work on arrival.
+    pub(super) fn accept(_: &mut Self, _: &str) -> Result<()> {
+        Ok(())
+    }
+
+    pub(super) fn reply(&self, line: impl Display) -> Result<()> {
+        self.controller.say(line);
+        Ok(())
+    }
 }
 
 /// The other end, as the command under way sees it.
@@ -78,6 +92,22 @@ pub(super) struct Controller {
 }
 
 impl Controller {
+    pub(super) fn new(inbox: Arc<Inbox>) -> Self {
+        Self { inbox, ticket: Ticket::default(), failure: OnceLock::new() }
+    }
+
+    /// Waits for the next line, which becomes the command under way.
+    pub(super) fn next(&mut self) -> Option<Line> {
+        let line;
+        (self.ticket, line) = self.inbox.next()?;
+        Some(line)
+    }
+
+    /// Whether every write has succeeded.
+    pub(super) fn finish(self) -> io::Result<()> {
+        self.failure.into_inner().map_or(Ok(()), Err)
+    }
+
     pub(super) fn say(&self, line: impl Display) {
         self.write(&format!("{line}\n"));
     }

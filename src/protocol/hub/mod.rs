@@ -45,8 +45,8 @@ impl Adapter for Hub {
         ("level", searches::level),
         ("go", searches::go),
         ("ponder-hit", searches::ponder_hit),
-        ("stop", |_, _| Ok(())),
-        ("ping", |hub, _| hub.reply("pong")),
+        ("stop", Session::accept),
+        ("ping", |hub, _| hub.send("pong")),
         ("quit", Session::quit),
     ];
 
@@ -60,16 +60,16 @@ impl Adapter for Hub {
     }
 
     fn refuse(hub: &mut Session<Self>, line: &str, cause: &Error) {
-        _ = hub.reply(&format!("error {}", words::pair("message", &format!("{cause:#}"))));
+        _ = hub.send(&format!("error {}", words::pair("message", &format!("{cause:#}"))));
         // pydraughts passes over errors, and would wait for ever.
         if searches::is_go(line) {
-            _ = hub.reply("done");
+            _ = hub.send("done");
         }
     }
 
     fn before(hub: &mut Session<Self>, name: &str) {
         if let Some(done) = hub.state.pondered.take_if(|_| !matches!(name, "ponder-hit" | "ping")) {
-            _ = hub.reply(&done);
+            _ = hub.send(&done);
         }
     }
 }
@@ -96,7 +96,7 @@ impl Pace {
 }
 
 impl Session<Hub> {
-    fn reply(&self, line: &str) -> Result<()> {
+    fn send(&self, line: &str) -> Result<()> {
         self.state.pace.say(&self.controller, line);
         Ok(())
     }
@@ -104,7 +104,7 @@ impl Session<Hub> {
 
 fn init(hub: &mut Session<Hub>, _: &str) -> Result<()> {
     hub.player.warm_up();
-    hub.reply("ready")
+    hub.send("ready")
 }
 
 fn new_game(hub: &mut Session<Hub>, _: &str) -> Result<()> {

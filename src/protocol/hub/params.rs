@@ -19,9 +19,9 @@ const VARIANTS: [(&str, Variant, Goal); 3] = [
 
 pub(super) fn declare(hub: &mut Session<Hub>, _: &str) -> Result<()> {
     let param = |name: &str, value: &str, kind: &str| {
-        hub.reply(&format!("param name={name} {} type={kind}", pair("value", value)))
+        hub.send(&format!("param name={name} {} type={kind}", pair("value", value)))
     };
-    hub.reply(&format!("id name={NAME} version={VERSION}"))?;
+    hub.send(&format!("id name={NAME} version={VERSION}"))?;
     let variant = match (hub.player.variant(), hub.player.game().goal()) {
         (_, Goal::Lose) => "losing",
         (Variant::Checkers, _) => "english",
@@ -39,7 +39,7 @@ pub(super) fn declare(hub: &mut Session<Hub>, _: &str) -> Result<()> {
         };
         param(option.name, &(option.get)(&hub.player), kind)?;
     }
-    hub.reply("wait")
+    hub.send("wait")
 }
 
 pub(super) fn set(hub: &mut Session<Hub>, arguments: &str) -> Result<()> {

@@ -60,7 +60,7 @@ pub(super) fn go(hub: &mut Session<Hub>, arguments: &str) -> Result<()> {
         }
         _ => bail!("go takes think, ponder or analyze"),
     };
-    hub.reply(&done)
+    hub.send(&done)
 }
 
 /// The search starts again on the clock, and finds in the table what pondering had reached.

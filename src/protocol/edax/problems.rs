@@ -1,0 +1,107 @@
+//! `-solve`: a search of each position in a file.
+
+use std::fs::File;
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+
+use super::table::{self, HEADER, RULE};
+use super::warn;
+use crate::engine::Analysis;
+use crate::player::{Allowance, Player, Terms, TimeControl};
+use crate::protocol::inbox::{Inbox, Urgency};
+use crate::protocol::lines::{Line, lines};
+use crate::protocol::othello;
+use crate::protocol::session::Controller;
+
+/// Writes a row for each position or, if `is_detailed`, its board and a row for each depth.
+/// A line that is no position is named on stderr, and makes the whole a failure.
+pub(crate) fn solve_file(mut player: Player, path: &Path, is_detailed: bool) -> Result<()> {
+    let name = path.display();
+    let file = File::open(path).with_context(|| format!("cannot read {name}"))?;
+    let inbox = Inbox::open(lines(file), |_: &Line| Urgency::Queue)?;
+    inbox.abandon_on_hang_up()?;
+    othello::new_game(&mut player);
+    let controller = Controller::new(inbox);
+    let mut solver = Solver { player, controller, is_detailed, nodes: 0, time: Duration::ZERO };
+
+    let (mut line_number, mut problems, mut failures) = (0_u64, 0, 0);
+    solver.summarize(&format!(" # |{HEADER}\n---+{RULE}"));
+    while let Some(line) = solver.controller.next() {
+        line_number += 1;
+        if line.text.is_empty() || line.text.starts_with(['%', '#']) {
+            continue;
+        }
+        problems += 1;
+        if let Err(cause) = line.whole().and_then(|text| solver.solve(problems, text)) {
+            warn(&cause.context(format!("line {line_number} of {name}")));
+            failures += 1;
+        }
+    }
+    solver.summarize(&format!("---+{RULE}"));
+
+    let Solver { controller, nodes, time, .. } = solver;
+    let (speed, time) = (table::speed(nodes, time).unwrap_or(0), table::clock(time));
+    controller.say(format!("{name}: {nodes} nodes in {time:>9} ({speed:8} nodes/s)."));
+    controller.finish()?;
+    ensure!(problems > 0, "{name} holds no position");
+    ensure!(failures == 0, "{failures} of the {problems} positions of {name} could not be read");
+    Ok(())
+}
+
+struct Solver {
+    player: Player,
+    controller: Controller,
+    is_detailed: bool,
+    /// Of all searches so far.
+    nodes: u64,
+    time: Duration,
+}
+
+impl Solver {
+    fn solve(&mut self, number: u64, position: &str) -> Result<()> {
+        self.player.change_game(|game| game.set_up(position))?;
+        self.player.forget_searches();
+        if self.is_detailed {
+            let board = self.player.game().diagram();
+            self.controller
+                .say(format!("\n*** problem # {number} ***\n\n{board}\n\n{HEADER}\n{RULE}"));
+        }
+        let row = match self.player.game().final_margin() {
+            Some(margin) => table::figures(0, margin, 0, Duration::ZERO),
+            None => self.search()?,
+        };
+        // Edax has a line of one space before the rule, and scripts count lines back from it.
+        self.controller.say(if self.is_detailed {
+            format!("{row}\n \n{RULE}")
+        } else {
+            format!("{number:3}|{row}")
+        });
+        Ok(())
+    }
+
+    fn search(&mut self) -> Result<String> {
+        let (controller, turn) = (&self.controller, self.player.game().turn());
+        let row = |analysis: &Analysis| table::row(analysis, &analysis.best, turn);
+        let progress = &mut |analysis: &Analysis| {
+            if self.is_detailed {
+                controller.say(row(analysis));
+            }
+        };
+        // Where no limit is set, a problem is solved to the end.
+        let time = (self.player.time_control() == TimeControl::Off).then_some(Allowance::Endless);
+        let terms = Terms { time, ..Terms::default() };
+        let analysis = self.player.hint(1, terms, &|| controller.is_stopped(), progress)?;
+        self.nodes += analysis.nodes;
+        self.time += analysis.time;
+        Ok(row(&analysis))
+    }
+
+    /// Writes what frames the table of one row for each position.
+    fn summarize(&self, text: &str) {
+        if !self.is_detailed {
+            self.controller.say(text);
+        }
+    }
+}

@@ -1,0 +1,51 @@
+//! Search results in Edax's columns, which scripts cut by position.
+
+use std::time::Duration;
+
+use crate::engine::{Analysis, Verdict};
+use crate::game::{Action, Color};
+use crate::protocol::othello::{discs, moves};
+use crate::search::Line;
+use crate::text::joined;
+use crate::wire::ggf::spell;
+
+pub(super) const HEADER: &str =
+    " depth|score|       time   |  nodes (N)  |   N/s    | principal variation";
+pub(super) const RULE: &str =
+    "------+-----+--------------+-------------+----------+----------------------";
+
+/// Black's moves are in lower case, and White's in capitals.
+pub(super) fn row(analysis: &Analysis, line: &Line<Action, Verdict>, turn: Color) -> String {
+    let moves = moves(line).zip([turn, !turn].into_iter().cycle()).map(|(action, color)| {
+        if color == Color::Black { spell(action).to_ascii_lowercase() } else { spell(action) }
+    });
+    let score = discs(line.score).round() as i32;
+    format!("{} {}", figures(line.depth, score, analysis.nodes, analysis.time), joined(moves, " "))
+}
+
+/// A row without its moves.
+pub(super) fn figures(depth: i32, score: i32, nodes: u64, time: Duration) -> String {
+    let speed = speed(nodes, time).map(|speed| speed.to_string()).unwrap_or_default();
+    format!("{depth:5}   {score:+03} {:>15} {nodes:13} {speed:>10}", clock(time))
+}
+
+pub(super) fn speed(nodes: u64, time: Duration) -> Option<u128> {
+    (u128::from(nodes) * 1000).checked_div(time.as_millis())
+}
+
+pub(super) fn clock(time: Duration) -> String {
+    let (seconds, millis) = (time.as_secs(), time.subsec_millis());
+    match (seconds / 3600, seconds / 60 % 60, seconds % 60) {
+        (0, minutes, seconds) => format!("{minutes}:{seconds:02}.{millis:03}"),
+        (hours, minutes, seconds) => format!("{hours}:{minutes:02}:{seconds:02}.{millis:03}"),
+    }
+}
+
+#[cfg(test)]
+#[test]
+fn the_figures_stand_in_edaxs_columns() {
+    let row = |millis| figures(14, -8, 53_952, Duration::from_millis(millis));
+    assert_eq!(row(7), "   14   -08        0:00.007         53952    7707428");
+    assert_eq!(row(0), "   14   -08        0:00.000         53952           ");
+    assert_eq!(row(3_723_004), "   14   -08     1:02:03.004         53952         14");
+}

@@ -1,0 +1,38 @@
+//! What the dialects that carry only Othello share.
+
+use anyhow::{Result, bail};
+
+use crate::engine::{Variant, Verdict};
+use crate::game::Action;
+use crate::player::Player;
+use crate::search::Line;
+use crate::text::quoted;
+
+pub(super) fn new_game(player: &mut Player) {
+    player.new_game(Variant::Othello, player.game().goal());
+}
+
+pub(super) fn discs(score: Verdict) -> f64 {
+    match score {
+        Verdict::Lead(discs) => discs,
+        Verdict::Win => 64.0,
+        Verdict::Loss => -64.0,
+        Verdict::Draw => 0.0,
+    }
+}
+
+/// The expected play, from the move on.
+pub(super) fn moves(line: &Line<Action, Verdict>) -> impl Iterator<Item = &Action> {
+    std::iter::once(&line.mv).chain(&line.sequel)
+}
+
+/// One move, as Edax writes it in any of its protocols: also `P@f5`, and `@@` or `@@@@` to pass.
+pub(super) fn read_move(word: &str) -> Result<Action> {
+    if matches!(word, "@@" | "@@@@") {
+        return Ok(Action::Pass);
+    }
+    match Action::read_all(word.strip_prefix("P@").unwrap_or(word)).as_deref() {
+        Ok([action]) => Ok(action.clone()),
+        _ => bail!("{} is not one move", quoted(word)),
+    }
+}

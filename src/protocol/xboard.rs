@@ -1,0 +1,212 @@
+//! The XBoard protocol, as Edax uses it for Othello.
+
+use std::io;
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Context, Error, Result, bail, ensure};
+use nom::Parser;
+use nom::branch::alt;
+use nom::character::complete::{char, one_of, space1};
+use nom::combinator::{rest, value, verify};
+use nom::multi::{fold_many1, separated_list1};
+
+use super::arguments::{first_word, number};
+use super::inbox::{Inbox, Urgency};
+use super::othello::{self, discs, read_move};
+use super::session::{Adapter, Command, Session};
+use super::{NAME, VERSION};
+use crate::engine::{Analysis, Status};
+use crate::game::{Action, Color};
+use crate::player::{Level, Player, Terms, TimeControl, read_duration};
+use crate::search::MAX_DEPTH;
+use crate::text::{joined, parse_all, quoted, shortened};
+
+const FEATURES: &str = "variants=\"reversi\" setboard=1 usermove=1 playother=1 ping=1 memory=1 \
+                        smp=1 analyze=0 colors=0 draw=0 sigint=0 sigterm=0 done=1";
+
+#[derive(Default)]
+pub(super) struct XBoard {
+    /// The side that the engine moves for unasked. It starts without one, since othellotk sends no
+    /// `new`, and `go` after its first move.
+    side: Option<Color>,
+    terms: Terms,
+    shows_thinking: bool,
+}
+
+pub(super) fn serve(mut player: Player, inbox: Arc<Inbox>) -> io::Result<()> {
+    othello::new_game(&mut player);
+    Session::serve(player, inbox, XBoard::default())
+}
+
+impl Adapter for XBoard {
+    const COMMANDS: &[Command<Self>] = &[
+        ("protover", greet),
+        ("variant", variant),
+        ("new", new_game),
+        ("setboard", set_board),
+        ("usermove", user_move),
+        ("go", go),
+        ("playother", |xboard, _| take_side(xboard, Some(!xboard.player.game().turn()))),
+        ("force result", |xboard, _| take_side(xboard, None)),
+        ("?", Session::accept),
+        ("undo", |xboard, _| Ok(xboard.player.change_game(|game| game.undo(1))?)),
+        ("remove", |xboard, _| Ok(xboard.player.change_game(|game| game.undo(2))?)),
+        ("hint", hint),
+        ("level", level),
+        ("st", move_time),
+        ("sd", depth),
+        ("time", correct_clock),
+        ("post", |xboard, _| show_thinking(xboard, true)),
+        ("nopost", |xboard, _| show_thinking(xboard, false)),
+        ("hard", |xboard, _| Ok(xboard.player.set_option("ponder", "on")?)),
+        ("easy", |xboard, _| Ok(xboard.player.set_option("ponder", "off")?)),
+        ("cores", |xboard, count| Ok(xboard.player.set_option("threads", count)?)),
+        ("memory", |xboard, size| Ok(xboard.player.set_option("hash", size)?)),
+        ("ping", |xboard, number| xboard.reply(format!("pong {number}"))),
+        ("xboard accepted rejected otim random computer name rating", Session::accept),
+        ("quit", Session::quit),
+    ];
+
+    fn urgency(name: &str) -> Urgency {
+        match name {
+            "" => Urgency::Ignore,
+            "?" => Urgency::Interrupt,
+            _ => Urgency::Queue,
+        }
+    }
+
+    fn unknown(xboard: &mut Session<Self>, line: &str) -> Result<()> {
+        ensure!(read_move(line).is_ok(), "unknown command");
+        user_move(xboard, line)
+    }
+
+    fn refuse(xboard: &mut Session<Self>, line: &str, cause: &Error) {
+        xboard.controller.say(format!("Error ({cause:#}): {}", shortened(line, 200)));
+    }
+}
+
+fn greet(xboard: &mut Session<XBoard>, _: &str) -> Result<()> {
+    xboard.reply(format!("feature myname=\"{NAME} {VERSION}\" {FEATURES}"))
+}
+
+fn variant(_: &mut Session<XBoard>, name: &str) -> Result<()> {
+    ensure!(name.eq_ignore_ascii_case("reversi"), "the only variant is reversi");
+    Ok(())
+}
+
+fn new_game(xboard: &mut Session<XBoard>, _: &str) -> Result<()> {
+    othello::new_game(&mut xboard.player);
+    xboard.state.terms = Terms::default();
+    take_side(xboard, Some(Color::White))
+}
+
+fn set_board(xboard: &mut Session<XBoard>, fen: &str) -> Result<()> {
+    let board = board_string(fen).context("a FEN is like 8/8/8/3pP3/3Pp3/8/8/8 b")?;
+    Ok(xboard.player.change_game(|game| game.set_up(&board))?)
+}
+
+/// A FEN has row 8 first, `p` for Black and `P` for White.
+fn board_string(fen: &str) -> Option<String> {
+    let gap = one_of("12345678").map(|digit| &"--------"[..digit as usize - '0' as usize]);
+    let cells = alt((value("X", char('p')), value("O", char('P')), gap));
+    let row = fold_many1(cells, String::new, |row, cells| row + cells);
+    let rows = separated_list1(char('/'), verify(row, |row: &str| row.len() == 8));
+    let (rows, _, mover, _) = parse_all((rows, space1, one_of("bw"), rest), fen)?;
+    Some(format!("{} {mover}", joined(rows.iter().rev(), "")))
+}
+
+fn take_side(xboard: &mut Session<XBoard>, side: Option<Color>) -> Result<()> {
+    xboard.state.side = side;
+    Ok(())
+}
+
+fn user_move(xboard: &mut Session<XBoard>, word: &str) -> Result<()> {
+    let play = |action| Ok(xboard.player.change_game(|game| game.play(None, &[action]))?);
+    if let Err(cause) = read_move(word).and_then(play) {
+        return xboard.reply(format!("Illegal move ({cause}): {}", shortened(word, 40)));
+    }
+    if xboard.state.side == Some(xboard.player.game().turn()) { go(xboard, "") } else { Ok(()) }
+}
+
+fn go(xboard: &mut Session<XBoard>, _: &str) -> Result<()> {
+    let Session { player, controller, state } = xboard;
+    state.side = Some(player.game().turn());
+    let progress = &mut |analysis: &Analysis| {
+        if state.shows_thinking {
+            controller.say(thinking(analysis));
+        }
+    };
+    if let Ok(choice) = player.choose(state.terms, &|| controller.is_stopped(), progress) {
+        player.play_own(&choice)?;
+        controller.say(format!("move {}", spell(&choice.action)));
+    }
+    let Status::Over(outcome) = player.game().status() else { return Ok(()) };
+    let result = match outcome.winner {
+        Some(Color::White) => "1-0",
+        Some(Color::Black) => "0-1",
+        None => "1/2-1/2",
+    };
+    xboard.reply(format!("{result} {{{outcome}}}"))
+}
+
+fn hint(xboard: &mut Session<XBoard>, _: &str) -> Result<()> {
+    let Session { player, controller, state } = xboard;
+    let choice = player.choose(state.terms, &|| controller.is_stopped(), &mut |_| {})?;
+    xboard.reply(format!("Hint: {}", spell(&choice.action)))
+}
+
+fn level(xboard: &mut Session<XBoard>, arguments: &str) -> Result<()> {
+    let (moves, rest) = first_word(arguments);
+    let (base, increment) = first_word(rest);
+    // A bare number is minutes.
+    let time = read_duration(base)? * if base.contains(':') { 1 } else { 60 };
+    let control = match (number(moves, 0..=u32::MAX)?, read_duration(increment)?) {
+        (0, increment) => TimeControl::PerGame { base: time, increment },
+        (moves, Duration::ZERO) => TimeControl::PerPeriod { moves, time },
+        _ => bail!("give moves for a period or an increment, not both"),
+    };
+    xboard.player.set_time_control(control);
+    Ok(())
+}
+
+fn move_time(xboard: &mut Session<XBoard>, seconds: &str) -> Result<()> {
+    xboard.player.set_time_control(TimeControl::PerMove(read_duration(seconds)?));
+    Ok(())
+}
+
+fn depth(xboard: &mut Session<XBoard>, plies: &str) -> Result<()> {
+    xboard.state.terms.level = Some(Level::Plies(number(plies, 1..=MAX_DEPTH)?));
+    Ok(())
+}
+
+/// It may come before `go` has told the engine its side, so it sets both clocks.
+fn correct_clock(xboard: &mut Session<XBoard>, text: &str) -> Result<()> {
+    let hundredths: i32 =
+        text.parse().ok().with_context(|| format!("{} is not a whole number", quoted(text)))?;
+    for color in [Color::Black, Color::White] {
+        xboard.player.correct_clock(color, f64::from(hundredths) / 100.0);
+    }
+    Ok(())
+}
+
+fn show_thinking(xboard: &mut Session<XBoard>, is_wanted: bool) -> Result<()> {
+    xboard.state.shows_thinking = is_wanted;
+    Ok(())
+}
+
+/// The depth, the score and the time in hundredths, the nodes, and the expected play.
+fn thinking(Analysis { best, nodes, time, .. }: &Analysis) -> String {
+    let (score, time) = (discs(best.score) * 100.0, time.as_millis() / 10);
+    format!("{} {score:.0} {time} {nodes} {}", best.depth, joined(othello::moves(best), " "))
+}
+
+fn spell(action: &Action) -> String {
+    if *action == Action::Pass { "@@@@".into() } else { format!("P@{action}") }
+}
+
+#[cfg(test)]
+#[test]
+fn the_manual_has_exactly_the_commands_of_the_table() {
+    super::manual::assert_commands_are_documented::<XBoard>("| XBoard command |");
+}

@@ -1,0 +1,61 @@
+//! Edax's console, and `-solve`.
+
+use super::{ENDING, TO_A_PASS, WIPE_OUT, transcript};
+use crate::support::{Conversation, finish, negaply, stdout_of};
+
+fn console(script: &str) -> String {
+    stdout_of(negaply().args(["-q", "-l", "1"]), script)
+}
+
+#[test]
+fn each_command_gets_a_newline_its_output_and_a_prompt() {
+    let script = format!("play {}\n\ngo\nundo\n@@\nquit\ngo\n", TO_A_PASS.concat());
+    assert_eq!(console(&script), ">\n>\n>\n\nEdax plays PA\n>\n>\n\nYou play PA\n>\n");
+}
+
+#[test]
+fn the_mode_says_for_whom_the_engine_moves() {
+    let moves = |script| console(script).matches("Edax plays").count();
+    assert_eq!([moves("f5\n"), moves("mode 0\nf5\nundo\n"), moves("mode 1\n")], [0, 1, 1]);
+    assert!(moves("mode 2\n") >= WIPE_OUT.len());
+}
+
+#[test]
+fn new_returns_to_the_position_that_was_set_up() {
+    let text = console(&format!("setboard {ENDING}\ngo\nnew\nl 7\nhint 1\n"));
+    assert!(text.contains("\n   14   -08 "), "{text}");
+}
+
+#[test]
+fn errors_go_to_stderr_and_the_end_of_the_game_to_stdout_too() {
+    let output = finish(negaply().arg("-q"), format!("fly\nplay {}\ngo\n", WIPE_OUT.concat()));
+    assert_eq!(output.stdout, b">\n>\n>\n\n*** Game Over ***\n>");
+    assert!(output.stderr.starts_with(b"WARNING: unknown command 'fly'\n"));
+}
+
+#[test]
+fn without_q_a_board_comes_before_the_prompt() {
+    assert_eq!(transcript(&["-edax"], "")[5], "4 - - . O X - - -");
+}
+
+#[test]
+fn a_bad_problem_is_named_and_the_rest_are_solved() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, full) = (folder.path().join("a.obf"), "O".repeat(64));
+    std::fs::write(&path, format!("% two\r\nXO X;\r\n\r\n{ENDING}; A1:+0;\r\n{full} X")).unwrap();
+    let output = finish(negaply().arg("-solve").arg(path), "");
+    let [stdout, stderr] = [output.stdout, output.stderr].map(|b| String::from_utf8(b).unwrap());
+    assert!(stdout.contains("\n  2|   14   -08 ") && stdout.contains("\n  3|    0   -64 "));
+    assert!(stderr.contains("line 2 of ") && output.status.code() == Some(1), "{stderr}");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_pipe_of_problems_is_answered_one_by_one() {
+    let mut engine = Conversation::start(negaply().args(["-solve", "/dev/stdin", "-verbose", "3"]));
+    for _ in 0..2 {
+        engine.send(ENDING);
+        engine.until("------+");
+        assert!(engine.until("------+").into_iter().nth_back(2).unwrap().contains("14   -08"));
+    }
+}

@@ -1,0 +1,54 @@
+//! NBoard.
+
+use super::{ENDING, TO_A_PASS, WIPE_OUT, transcript};
+
+const START: &str = "---------------------------O*------*O--------------------------- *";
+
+/// The answers to `script` in a game with these further fields and moves.
+fn answers(fields: &str, moves: &[&str], script: &str) -> Vec<String> {
+    let plies =
+        moves.iter().zip(["B", "W"].iter().cycle()).map(|(mv, side)| format!("{side}[{mv}]"));
+    let game =
+        format!("(;GM[Othello]BO[8 {START}]{fields}{};)", plies.collect::<Vec<_>>().concat());
+    transcript(&["-nboard"], &format!("set game {game}\n{script}\n"))
+}
+
+#[test]
+fn go_passes_when_it_must_and_plays_nothing() {
+    let lines = answers("", &TO_A_PASS, "set depth 2\ngo\ngo\nmove PA\ngo");
+    assert_eq!(lines[..2], ["=== PA", "=== PA"]);
+    assert!(["=== E3/", "=== F6/"].iter().any(|mv| lines[3].starts_with(mv)), "{lines:?}");
+    assert_eq!(answers("", &WIPE_OUT, "go"), ["=== PA"]);
+}
+
+#[test]
+fn ping_ends_a_search_and_its_output_comes_before_the_pong() {
+    for search in ["go", "hint 2", "analyze"] {
+        let lines = answers("", &["f5"], &format!("set depth 60\n{search}\nping 7\nmove d6"));
+        assert_eq!(lines.last().unwrap(), "pong 7");
+    }
+}
+
+#[test]
+fn a_clock_that_the_moves_have_used_up_means_move_now() {
+    let lines = answers("TI[99:00:00]", &["f5//356400"], "set depth 60\nmove d6\ngo");
+    assert!(lines[1].starts_with("=== C"), "{lines:?}");
+}
+
+#[test]
+fn the_depth_also_sets_when_solving_starts() {
+    let last = |depth| {
+        let script = format!("set depth {depth}\nset game (;BO[8 {ENDING}];)\nhint 1\n");
+        transcript(&["-nboard"], &script).into_iter().nth_back(1).unwrap()
+    };
+    assert!(last(6).ends_with(" 0 6"));
+    assert!(last(7).ends_with(" -8.00 0 100%"));
+}
+
+#[test]
+fn an_analysis_scores_each_position_for_its_mover_and_keeps_the_game() {
+    let lines = answers("", &WIPE_OUT, "set depth 2\nanalyze\ngo");
+    assert_eq!(lines[..2], ["analysis 9 -64.00", "analysis 8 64.00"]);
+    assert!(lines[9].starts_with("analysis 0 "));
+    assert_eq!(lines[10], "=== PA");
+}

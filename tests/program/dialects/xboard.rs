@@ -1,0 +1,42 @@
+//! XBoard.
+
+use super::{TO_A_PASS, WIPE_OUT, transcript};
+
+fn answers(moves: &[&str], script: &str) -> Vec<String> {
+    transcript(&[], &format!("xboard\n{}\n{script}\n", moves.join("\n")))
+}
+
+#[test]
+fn the_engine_moves_unasked_only_for_its_side() {
+    let count = |script| answers(&[], script).iter().filter(|l| l.starts_with("move P@")).count();
+    assert_eq!(count("sd 1\nusermove d3"), 0);
+    assert_eq!(count("new\nsd 1\nusermove d3"), 1);
+    assert_eq!(count("new\nforce\nsd 1\nusermove d3"), 0);
+    assert_eq!(count("sd 1\nplayother\nd3\nremove\nf5"), 2);
+}
+
+#[test]
+fn passes_go_both_ways() {
+    assert_eq!(answers(&TO_A_PASS, "go"), ["move @@@@"]);
+    let lines = answers(&TO_A_PASS, "sd 1\nplayother\nusermove @@@@");
+    assert!(matches!(&*lines[0], "move P@e3" | "move P@f6"), "{lines:?}");
+}
+
+#[test]
+fn the_last_move_brings_the_result() {
+    assert_eq!(answers(&WIPE_OUT[..8], "sd 2\ngo"), ["move P@c5", "0-1 {black wins (64-0)}"]);
+}
+
+#[test]
+fn a_fen_has_row_8_first() {
+    let lines = answers(&[], "setboard Pp6/8/8/8/8/8/8/8 w - - 0 1\nhint");
+    assert_eq!(lines, ["Hint: P@c8"]);
+}
+
+#[test]
+fn a_question_mark_or_an_empty_clock_brings_the_move() {
+    for script in ["st 9999\ngo\n?\nping 1", "level 0 999 0\ntime 0\notim 5\ngo\nping 1"] {
+        let lines = answers(&[], script);
+        assert!(lines[0].starts_with("move P@") && lines[1] == "pong 1", "{lines:?}");
+    }
+}
