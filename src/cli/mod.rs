@@ -2,6 +2,7 @@
 
 mod bench;
 mod edax;
+mod matches;
 mod selfplay;
 mod serve;
 mod setup;
@@ -35,6 +36,7 @@ Example:
 #[derive(Subcommand)]
 enum Task {
     Bench(bench::Arguments),
+    Match(Box<matches::Arguments>),
     Selfplay(selfplay::Arguments),
     Train(train::Arguments),
 }
@@ -61,6 +63,7 @@ fn perform() -> Result<()> {
     match arguments.task {
         None => serve::run(&arguments.serve, &flags),
         Some(Task::Bench(arguments)) => bench::run(&arguments),
+        Some(Task::Match(arguments)) => matches::run(&arguments),
         Some(Task::Selfplay(arguments)) => selfplay::run(&arguments),
         Some(Task::Train(arguments)) => train::run(&arguments),
     }

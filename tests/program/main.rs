@@ -3,5 +3,7 @@
 
 mod dialects;
 mod manual;
+mod matches;
 mod native;
 mod support;
+mod training;
