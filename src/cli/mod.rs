@@ -1,6 +1,7 @@
 //! The command line.
 
 mod bench;
+mod dxp;
 mod edax;
 mod matches;
 mod selfplay;
@@ -36,6 +37,7 @@ Example:
 #[derive(Subcommand)]
 enum Task {
     Bench(bench::Arguments),
+    Dxp(dxp::Arguments),
     Match(Box<matches::Arguments>),
     Selfplay(selfplay::Arguments),
     Train(train::Arguments),
@@ -59,10 +61,15 @@ fn perform() -> Result<()> {
     let (flags, others) = edax::Flags::extract(&Arguments::command(), std::env::args_os())?;
     let arguments = Arguments::parse_from(others);
     ensure!(arguments.task.is_none() || !flags.are_given, "Edax's flags go with no subcommand");
-    setup::start_log(arguments.serve.setup.log.as_deref())?;
+    let setup = match &arguments.task {
+        Some(Task::Dxp(arguments)) => &arguments.setup,
+        _ => &arguments.serve.setup,
+    };
+    setup::start_log(setup.log.as_deref())?;
     match arguments.task {
         None => serve::run(&arguments.serve, &flags),
         Some(Task::Bench(arguments)) => bench::run(&arguments),
+        Some(Task::Dxp(arguments)) => dxp::run(&arguments),
         Some(Task::Match(arguments)) => matches::run(&arguments),
         Some(Task::Selfplay(arguments)) => selfplay::run(&arguments),
         Some(Task::Train(arguments)) => train::run(&arguments),

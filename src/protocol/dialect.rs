@@ -12,7 +12,7 @@ use super::xboard::XBoard;
 
 /// What a controller is told that opens in another protocol, or too late in one of ours.
 pub(super) const SPOKEN: &str = "negaply speaks GTP, or Hub, NBoard or XBoard if the first line is hub, nboard 2 or xboard; \
-     negaply -edax is Edax's console";
+     negaply -edax is Edax's console, and negaply dxp speaks DXP";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Dialect {

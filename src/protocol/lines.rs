@@ -24,20 +24,28 @@ impl Line {
 }
 
 pub(super) fn lines(input: impl Read) -> impl Iterator<Item = Line> {
-    let mut input = BufReader::new(input);
-    std::iter::from_fn(move || read_line(&mut input))
+    split(input, b'\n', clean)
 }
 
-/// The next line, or `None` at the end of input.
-fn read_line(input: &mut impl BufRead) -> Option<Line> {
-    let mut bytes = Vec::new();
-    let read = input.by_ref().take(MAX_LINE as u64 + 1).read_until(b'\n', &mut bytes);
-    read.inspect_err(|error| warn!("cannot read the input: {error}")).ok().filter(|&n| n > 0)?;
-    let is_cut = bytes.len() > MAX_LINE && !bytes.ends_with(b"\n");
-    if is_cut {
-        input.skip_until(b'\n').ok()?;
-    }
-    Some(Line { text: clean(&bytes), is_cut })
+/// The pieces of `input` that end in `terminator`, as the text that `decode` makes of them.
+pub(super) fn split(
+    input: impl Read,
+    terminator: u8,
+    decode: fn(&[u8]) -> String,
+) -> impl Iterator<Item = Line> {
+    let mut input = BufReader::new(input);
+    std::iter::from_fn(move || {
+        let mut bytes = Vec::new();
+        let read = input.by_ref().take(MAX_LINE as u64 + 1).read_until(terminator, &mut bytes);
+        read.inspect_err(|error| warn!("cannot read the input: {error}"))
+            .ok()
+            .filter(|&n| n > 0)?;
+        let is_cut = bytes.len() > MAX_LINE && !bytes.ends_with(&[terminator]);
+        if is_cut {
+            input.skip_until(terminator).ok()?;
+        }
+        Some(Line { text: decode(&bytes), is_cut })
+    })
 }
 
 /// Drops byte-order marks and control characters, as GTP asks. Since that takes the zero bytes

@@ -11,6 +11,7 @@
 
 mod arguments;
 mod dialect;
+pub(crate) mod dxp;
 pub(crate) mod edax;
 mod hub;
 mod inbox;

@@ -33,6 +33,26 @@ impl Layout {
         (cells.len() == self.squares).then(|| format!("{mover}:W{white}:B{black}"))
     }
 
+    /// The letters of a FEN as the rules write it, which has no ranges.
+    pub(super) fn write(self, fen: &str) -> String {
+        let letter = |part: &str| {
+            self.letters[if part.starts_with('B') { Color::Black } else { Color::White }]
+        };
+        let mut cells = vec!['e'; self.squares];
+        for side in fen.split(':').skip(1) {
+            let (king, man) = (letter(side), letter(side).to_ascii_lowercase());
+            for piece in side.trim_start_matches(['W', 'B']).split(',') {
+                if let Ok(number) = piece.trim_start_matches('K').parse::<usize>() {
+                    cells[number - 1] = if piece.starts_with('K') { king } else { man };
+                }
+            }
+        }
+        if self.is_reversed {
+            cells.reverse();
+        }
+        std::iter::once(letter(fen)).chain(cells).collect()
+    }
+
     fn color(self, letter: char) -> Option<Color> {
         [Color::Black, Color::White].into_iter().find(|&color| self.letters[color] == letter)
     }

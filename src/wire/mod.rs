@@ -2,6 +2,7 @@
 //! dialects that this engine speaks, and the clients that drive other engines.
 
 mod cells;
+pub(crate) mod dxp;
 pub(crate) mod ggf;
 pub(crate) mod hub;
 pub(crate) mod words;

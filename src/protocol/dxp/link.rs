@@ -1,0 +1,66 @@
+//! The connection to the other program.
+
+use std::io::Write;
+use std::net::TcpStream;
+use std::sync::Arc;
+use std::thread;
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, anyhow};
+use log::debug;
+
+use crate::protocol::inbox::{Inbox, Ticket, Urgency};
+use crate::protocol::lines::{Line, split};
+use crate::wire::dxp::{Message, TERMINATOR, decode};
+
+/// The least time between two messages with none from the other end between them. pydraughts loses
+/// the second of two that it reads together, and a socket does not tell what has been read.
+const GAP: Duration = Duration::from_millis(200);
+
+pub(super) struct Link {
+    stream: TcpStream,
+    inbox: Arc<Inbox>,
+    ticket: Ticket,
+    /// When the last message went out, unless one has come in since.
+    last_sent: Option<Instant>,
+}
+
+impl Link {
+    pub(super) fn open(stream: TcpStream) -> Result<Self> {
+        stream.set_nodelay(true)?;
+        // Chat goes no further than the log, so that it disturbs no search.
+        let triage = |line: &Line| match line.text.chars().next() {
+            None | Some('C') => Urgency::Ignore,
+            Some(_) => Urgency::Queue,
+        };
+        let inbox = Inbox::open(split(stream.try_clone()?, TERMINATOR, decode), triage)?;
+        Ok(Self { stream, inbox, ticket: Ticket::default(), last_sent: None })
+    }
+
+    /// Waits for the next message. There is none once the connection is closed.
+    pub(super) fn receive(&mut self) -> Option<String> {
+        let (ticket, line) = self.inbox.next()?;
+        (self.ticket, self.last_sent) = (ticket, None);
+        Some(line.text)
+    }
+
+    /// Whether a further message has come, or the connection is closed.
+    pub(super) fn has_news(&self) -> bool {
+        self.inbox.is_followed(self.ticket)
+    }
+
+    /// How long `send` would wait.
+    pub(super) fn delay(&self) -> Duration {
+        self.last_sent.map_or(Duration::ZERO, |sent| GAP.saturating_sub(sent.elapsed()))
+    }
+
+    pub(super) fn send(&mut self, message: &Message) -> Result<()> {
+        thread::sleep(self.delay());
+        debug!("> {message}");
+        let bytes = [message.to_string().as_bytes(), &[TERMINATOR]].concat();
+        // As a plain I/O error, a broken pipe would pass for a reader of stdout that has left.
+        self.stream.write_all(&bytes).map_err(|error| anyhow!("the connection broke: {error}"))?;
+        self.last_sent = Some(Instant::now());
+        Ok(())
+    }
+}

@@ -1,0 +1,255 @@
+//! DXP, by which two programs play international draughts over TCP with nobody between them.
+//!
+//! The initiator asks for each game, and the follower accepts. Then each moves unasked on its turn.
+
+mod link;
+
+use std::net::TcpStream;
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail, ensure};
+
+use self::link::Link;
+use super::{NAME, VERSION};
+use crate::engine::{Status, Variant};
+use crate::game::{Action, Color, Outcome};
+use crate::player::{Player, Terms, TimeControl};
+use crate::text::quoted;
+use crate::wire::dxp::{Claim, Code, Message, Request};
+
+/// The games that an initiator asks for.
+#[derive(Clone, Copy)]
+pub(crate) struct Challenge {
+    pub(crate) games: u32,
+    pub(crate) minutes: u16,
+    /// The moves after which a game ends, or 0 for no limit.
+    pub(crate) moves: u16,
+}
+
+/// A game that has ended.
+pub(crate) struct Finished<'a> {
+    pub(crate) number: u32,
+    pub(crate) opponent: &'a str,
+    /// This program's colour, and its result.
+    pub(crate) color: Color,
+    pub(crate) claim: Claim,
+    pub(crate) moves: Vec<Action>,
+}
+
+/// Plays as the initiator of `challenge` or, without one, as the follower, until either end wants no
+/// further game.
+pub(crate) fn serve(
+    player: Player,
+    stream: TcpStream,
+    challenge: Option<Challenge>,
+    report: &mut dyn FnMut(Finished) -> Result<()>,
+) -> Result<()> {
+    let mut table = Table {
+        own_control: player.time_control(),
+        player,
+        link: Link::open(stream)?,
+        challenge,
+        report,
+        phase: Phase::Idle,
+        opponent: String::new(),
+        color: Color::White,
+        played: 0,
+    };
+    table.player.warm_up();
+    table.go_on(false)?;
+    while table.phase != Phase::Closed {
+        let Some(text) = table.link.receive() else {
+            let is_between_games = challenge.is_none() && table.phase != Phase::Playing;
+            let is_over = is_between_games || table.phase == Phase::Ending { is_last: true };
+            ensure!(is_over, "the other program closed the connection too early");
+            break;
+        };
+        table.handle(&text)?;
+        table.take_turn()?;
+        table.player.ponder(&|| table.phase != Phase::Playing || table.link.has_news());
+    }
+    Ok(())
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Phase {
+    Idle,
+    /// A request waits for its answer.
+    Asking,
+    Playing,
+    /// An end waits for its answer.
+    Ending {
+        is_last: bool,
+    },
+    Closed,
+}
+
+struct Table<'a> {
+    player: Player,
+    /// What holds in a game of zero minutes.
+    own_control: TimeControl,
+    link: Link,
+    challenge: Option<Challenge>,
+    report: &'a mut dyn FnMut(Finished) -> Result<()>,
+    phase: Phase,
+    opponent: String,
+    color: Color,
+    played: u32,
+}
+
+impl Table<'_> {
+    fn handle(&mut self, text: &str) -> Result<()> {
+        let is_follower = self.challenge.is_none();
+        match (Message::read(text), self.phase) {
+            (Some(Message::Request(request)), _) if is_follower => self.answer(&request),
+            (Some(Message::Accept { name, code }), Phase::Asking) => {
+                ensure!(code == Code::Yes, "{} declines the game", quoted(&name));
+                (self.opponent, self.phase) = (name, Phase::Playing);
+                Ok(())
+            }
+            (Some(Message::Move { action, .. }), Phase::Playing) => {
+                let mover = Some(!self.color);
+                let played = self.player.change_game(|game| game.play(mover, &[action]));
+                played.or_else(|illegal| self.refuse(text, &illegal.to_string()))
+            }
+            (Some(Message::Back { number, color }), Phase::Playing) => {
+                let code = self.go_back(number, color).map_or(Code::No, |()| Code::Yes);
+                self.link.send(&Message::BackAnswer(code))
+            }
+            (Some(Message::End { claim, is_last }), Phase::Playing) => {
+                let is_last = self.end(claim.mirrored(), is_last)?;
+                self.go_on(is_last)
+            }
+            (Some(Message::End { is_last: theirs, .. }), Phase::Ending { is_last }) => {
+                self.go_on(is_last || theirs)
+            }
+            (Some(Message::End { is_last: true, .. }), _) => self.go_on(true),
+            // It crossed the end of the game.
+            (Some(Message::End { .. }), _) | (Some(Message::Move { .. }), Phase::Ending { .. }) => {
+                Ok(())
+            }
+            (Some(_), _) => self.refuse(text, "it comes out of turn"),
+            (None, _) => self.refuse(text, "it cannot be read"),
+        }
+    }
+
+    /// Says why in a chat message, and sends the answer that the other end will be waiting for.
+    fn refuse(&mut self, text: &str, why: &str) -> Result<()> {
+        let complaint = format!("refused {}: {why}", quoted(text));
+        self.link.send(&Message::Chat(complaint.replace(|c: char| !c.is_ascii(), "?")))?;
+        match (text.chars().next(), self.phase) {
+            (Some('R'), _) => self.link.send(&acceptance(Code::No)),
+            (Some('B'), _) => self.link.send(&Message::BackAnswer(Code::No)),
+            (Some('M' | 'E'), Phase::Playing) => self.end(Claim::Unknown, false).map(drop),
+            (Some('A'), Phase::Asking) => bail!(complaint),
+            _ => Ok(()),
+        }
+    }
+
+    fn answer(&mut self, request: &Request) -> Result<()> {
+        if request.version != Request::VERSION {
+            return self.link.send(&acceptance(Code::Unsupported));
+        }
+        if let Err(cause) = self.set_up(request, request.follower) {
+            return self.refuse("R", &cause.to_string());
+        }
+        (self.opponent, self.phase) = (request.name.clone(), Phase::Playing);
+        self.link.send(&acceptance(Code::Yes))
+    }
+
+    fn set_up(&mut self, request: &Request, color: Color) -> Result<()> {
+        match &request.position {
+            Some(fen) => self.player.set_game(Variant::International, fen, &[])?,
+            None => self.player.new_game(Variant::International, self.player.game().goal()),
+        }
+        let time = Duration::from_mins(request.minutes.into());
+        self.player.set_time_control(match (request.minutes, request.moves.into()) {
+            (0, _) => self.own_control,
+            (_, 0) => TimeControl::PerGame { base: time, increment: Duration::ZERO },
+            (_, moves) => TimeControl::PerPeriod { moves, time },
+        });
+        self.color = color;
+        Ok(())
+    }
+
+    /// After a game, or before the first: closes, waits for a request, or makes one.
+    fn go_on(&mut self, is_last: bool) -> Result<()> {
+        self.phase = if is_last { Phase::Closed } else { Phase::Idle };
+        let Some(Challenge { minutes, moves, .. }) = self.challenge.filter(|_| !is_last) else {
+            return Ok(());
+        };
+        let follower = if self.played.is_multiple_of(2) { Color::Black } else { Color::White };
+        let (version, name) = (Request::VERSION, own_name());
+        let request = Request { version, name, follower, minutes, moves, position: None };
+        self.set_up(&request, !follower)?;
+        self.phase = Phase::Asking;
+        self.link.send(&Message::Request(request))
+    }
+
+    /// Moves, or ends the game, if it is this program's turn.
+    fn take_turn(&mut self) -> Result<()> {
+        if self.phase != Phase::Playing || self.player.game().turn() != self.color {
+            return Ok(());
+        }
+        if let Some(claim) = self.claim() {
+            return self.end(claim, false).map(drop);
+        }
+        let mut choice =
+            self.player.choose(Terms::default(), &|| self.link.has_news(), &mut |_| {})?;
+        // The news may be the end of the game. If not, the search starts again after it.
+        if self.link.has_news() {
+            return Ok(());
+        }
+        choice.time += self.link.delay();
+        self.player.play_own(&choice)?;
+        let seconds = u16::try_from(choice.time.as_secs()).unwrap_or(u16::MAX);
+        self.link.send(&Message::Move { seconds, action: choice.action })
+    }
+
+    /// Why the game should end. Draws and the move limit are left to the initiator.
+    fn claim(&self) -> Option<Claim> {
+        let game = self.player.game();
+        match (game.status(), self.challenge) {
+            (Status::Over(Outcome { winner: Some(winner), .. }), _) => {
+                Some(if winner == self.color { Claim::Win } else { Claim::Loss })
+            }
+            (Status::Over(_), Some(_)) => Some(Claim::Draw),
+            (_, Some(Challenge { moves: moves @ 1.., .. })) => {
+                (game.history().len() >= 2 * usize::from(moves)).then_some(Claim::Unknown)
+            }
+            _ => None,
+        }
+    }
+
+    /// Sends and reports the end of the game, and tells whether it was the last.
+    fn end(&mut self, claim: Claim, is_last: bool) -> Result<bool> {
+        self.played += 1;
+        let is_last = is_last || self.challenge.is_some_and(|wanted| self.played >= wanted.games);
+        self.phase = Phase::Ending { is_last };
+        let (number, color, moves) = (self.played, self.color, self.player.game().history());
+        (self.report)(Finished { number, opponent: &self.opponent, color, claim, moves })?;
+        match self.link.send(&Message::End { claim, is_last }) {
+            // A program that wants no further game need not wait for the answer.
+            Err(_) if is_last => Ok(true),
+            sent => sent.map(|()| is_last),
+        }
+    }
+
+    fn go_back(&mut self, number: u16, color: Color) -> Result<()> {
+        let game = self.player.game();
+        // Plies are counted from White's first move, also in a game that Black has begun.
+        let now = game.history().len();
+        let now = now + usize::from((game.turn() == Color::Black) == now.is_multiple_of(2));
+        let then = (2 * usize::from(number) + usize::from(color == Color::Black)).checked_sub(2);
+        let plies = then.and_then(|then| now.checked_sub(then)).context("there is no such move")?;
+        Ok(self.player.change_game(|game| game.undo(plies))?)
+    }
+}
+
+fn own_name() -> String {
+    format!("{NAME} {VERSION}")
+}
+
+fn acceptance(code: Code) -> Message {
+    Message::Accept { name: own_name(), code }
+}
