@@ -6,16 +6,11 @@ use std::num::NonZeroU64;
 use std::str::FromStr;
 
 use anyhow::{Context, Error, Result, bail, ensure};
-use nom::branch::alt;
-use nom::bytes::complete::{take_till, take_till1};
-use nom::character::complete::{char, multispace0};
-use nom::combinator::{not, opt};
-use nom::multi::many0;
-use nom::sequence::{delimited, preceded, terminated};
 use serde::{Deserialize, Serialize};
 
 use crate::player::TimeControl;
-use crate::text::{parse_all, quoted};
+use crate::text::quoted;
+use crate::wire::words::{pair, pairs};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
@@ -101,25 +96,6 @@ impl Spec {
             ),
         }
         Ok(())
-    }
-}
-
-/// Reads words like `key=value`, `key="two words"` and a bare `key`, whose value is empty.
-pub(super) fn pairs(text: &str) -> Option<Vec<(&str, &str)>> {
-    let key = take_till1(|c: char| c.is_whitespace() || c == '=');
-    let in_quotes = delimited(char('"'), take_till(|c| c == '"'), char('"'));
-    let bare = preceded(not(char('"')), take_till(char::is_whitespace));
-    let pair = (key, opt(preceded(char('='), alt((in_quotes, bare)))));
-    let pairs = parse_all(preceded(multispace0, many0(terminated(pair, multispace0))), text)?;
-    Some(pairs.into_iter().map(|(key, value)| (key, value.unwrap_or(""))).collect())
-}
-
-/// The word that [`pairs`] reads back.
-pub(super) fn pair(key: &str, value: &str) -> String {
-    if value.contains(|c: char| c.is_whitespace() || c == '=') && !value.contains('"') {
-        format!("{key}=\"{value}\"")
-    } else {
-        format!("{key}={value}")
     }
 }
 

@@ -1,5 +1,7 @@
 //! GGF, the record of an Othello game that NBoard sends: `(;GM[Othello]BO[8 ... *]B[F5//1.5];)`.
 
+use std::fmt;
+
 use nom::bytes::complete::{tag, take_till};
 use nom::character::complete::{alphanumeric1, char, multispace0};
 use nom::combinator::opt;
@@ -22,7 +24,7 @@ pub(crate) struct Record {
 }
 
 /// In seconds.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Clock {
     pub(crate) left: f64,
     pub(crate) increment: f64,
@@ -92,6 +94,39 @@ impl Ply {
         let Some([action]) = actions.as_deref() else { return Err(BadRecord::Move(quoted(text))) };
         let seconds = parts.nth(1).and_then(|text| parse_all(time, text.trim()));
         Ok(Self { color, action: action.clone(), seconds: seconds.unwrap_or(0.0) })
+    }
+}
+
+impl fmt::Display for Record {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("(;GM[Othello]PC[negaply]PB[black]PW[white]RE[?]")?;
+        let ByColor { black, white } = self.clocks.map(Option::unwrap_or_default);
+        if black == white {
+            write!(f, "TI[{black}]")?;
+        } else {
+            write!(f, "TB[{black}]TW[{white}]")?;
+        }
+        write!(f, "TY[8]BO[8 {}]", self.start.replace('X', "*"))?;
+        for ply in &self.plies {
+            write!(f, "{}[{ply}]", if ply.color == Color::Black { 'B' } else { 'W' })?;
+        }
+        f.write_str(";)")
+    }
+}
+
+/// In whole seconds, rounded down.
+impl fmt::Display for Clock {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let minutes = |seconds: f64| format!("{}:{:02}", seconds as u64 / 60, seconds as u64 % 60);
+        f.write_str(&minutes(self.left))?;
+        if self.increment >= 1.0 { write!(f, "/{}", minutes(self.increment)) } else { Ok(()) }
+    }
+}
+
+impl fmt::Display for Ply {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&spell(&self.action))?;
+        if self.seconds > 0.0 { write!(f, "/0.00/{:.3}", self.seconds) } else { Ok(()) }
     }
 }
 

@@ -23,6 +23,10 @@ pub(crate) fn read_position(text: &str) -> Option<(Variant, String)> {
     games.into_iter().find_map(|variant| Some((variant, layout(variant).read(text)?)))
 }
 
+pub(crate) fn write_position(variant: Variant, fen: &str) -> String {
+    layout(variant).write(fen)
+}
+
 /// A move that was read in the usual way, as Hub means it: a capture is its two ends, and then its
 /// victims in any order.
 pub(crate) fn reinterpret(action: Action) -> Action {

@@ -7,11 +7,13 @@ use anyhow::{Result, ensure};
 use super::{Channel, Client, Ply, Start, Terms, Turn, read_move};
 use crate::arena::clock::Clock;
 use crate::arena::fault::Fault;
-use crate::arena::spec::{Spec, pair, pairs};
-use crate::engine::{Game, Variant};
+use crate::arena::spec::Spec;
+use crate::engine::Variant;
 use crate::game::{Action, Goal};
 use crate::player::TimeControl;
-use crate::text::{joined, quoted, shortened};
+use crate::text::{quoted, shortened};
+use crate::wire::hub::{reinterpret, spell, write_position};
+use crate::wire::words::{pair, value};
 
 pub(super) struct Hub {
     variant: Variant,
@@ -68,7 +70,7 @@ impl Client for Hub {
     }
 
     fn begin(&mut self, channel: &mut dyn Channel, start: &Start) -> Result<(), Fault> {
-        (self.position, self.moves) = (position(start.position, self.variant), Vec::new());
+        (self.position, self.moves) = (write_position(self.variant, start.position), Vec::new());
         self.note(start.opening);
         channel.send("new-game\nping\n")?;
         await_line(channel, "pong", |_| {}).map(drop)
@@ -83,7 +85,7 @@ impl Client for Hub {
         channel.send(&format!("{text}\nlevel{}{}\ngo think\n", self.limits, time(turn.clock)))?;
         let done = await_line(channel, "done", |_| {})?;
         let word = value(&done, "move").unwrap_or(&done);
-        interpret(word, turn.game).map(Some)
+        read_move(word).map(reinterpret).map(Some)
     }
 }
 
@@ -106,10 +108,6 @@ fn await_line(
     }
 }
 
-fn value<'a>(line: &'a str, key: &str) -> Option<&'a str> {
-    pairs(line)?.into_iter().find(|&(other, _)| other == key).map(|(_, value)| value)
-}
-
 fn declares(line: &str, name: &str, wanted: &str) -> bool {
     line.starts_with("param ")
         && value(line, "name") == Some(name)
@@ -129,47 +127,5 @@ fn time(clock: Clock) -> String {
             let increment = increment.as_secs_f64().min(left);
             format!(" time={:.3} inc={increment:.3}", left - increment)
         }
-    }
-}
-
-/// The mover and one letter for each square, from a FEN as the rules write it.
-fn position(fen: &str, variant: Variant) -> String {
-    // Checkers is turned round and changes colours, so that `W` starts from the high numbers.
-    let is_turned = variant == Variant::Checkers;
-    let letter = |side: &str| if side.starts_with('W') == is_turned { 'B' } else { 'W' };
-    let mut cells = vec!['e'; variant.board_size().pow(2) / 2];
-    for side in fen.split(':').skip(1) {
-        for piece in side.trim_start_matches(['W', 'B']).split(',') {
-            let (king, man) = (letter(side), letter(side).to_ascii_lowercase());
-            if let Ok(number) = piece.trim_start_matches('K').parse::<usize>() {
-                cells[number - 1] = if piece.starts_with('K') { king } else { man };
-            }
-        }
-    }
-    if is_turned {
-        cells.reverse();
-    }
-    std::iter::once(letter(fen)).chain(cells).collect()
-}
-
-/// A capture is its two ends and then its victims.
-fn numbers(action: &Action) -> Vec<u8> {
-    let Action::Travel { route, victims } = action else { return Vec::new() };
-    route.first().into_iter().chain(route.last()).chain(victims).copied().collect()
-}
-
-fn spell(action: &Action) -> String {
-    let numbers = numbers(action);
-    joined(&numbers, if numbers.len() > 2 { "x" } else { "-" })
-}
-
-fn interpret(word: &str, game: &dyn Game) -> Result<Action, Fault> {
-    match read_move(word)? {
-        Action::Travel { route: mut given, .. } if given.len() > 2 => {
-            given[2..].sort_unstable();
-            let capture = game.legal().into_iter().find(|action| numbers(action) == given);
-            capture.ok_or_else(|| Fault::Wrong(format!("illegal capture {}", quoted(word))))
-        }
-        action => Ok(action),
     }
 }

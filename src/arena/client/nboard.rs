@@ -8,8 +8,9 @@ use anyhow::{Result, bail};
 use super::{Channel, Client, Ply, Start, Terms, Turn, read_move, require_plain_othello};
 use crate::arena::fault::Fault;
 use crate::arena::spec::Spec;
-use crate::game::{Action, Color};
+use crate::game::{Action, ByColor};
 use crate::player::TimeControl;
+use crate::wire::ggf;
 
 /// A game record must have a clock. This one leaves the depth as the only limit.
 const AMPLE_TIME: Duration = Duration::from_hours(10);
@@ -18,20 +19,16 @@ const WHOLE_GAME: u64 = 60;
 
 pub(super) struct NBoard {
     greeting: String,
-    /// The time control, as a game record has it.
-    clock: String,
+    clock: ggf::Clock,
     pings: u32,
 }
 
 impl NBoard {
     pub(super) fn new(spec: &Spec, terms: Terms) -> Result<Self> {
         require_plain_othello(spec, terms)?;
-        let clock = match spec.time() {
-            TimeControl::Off => minutes(AMPLE_TIME),
-            TimeControl::PerGame { base, increment } if increment.as_secs() == 0 => minutes(base),
-            TimeControl::PerGame { base, increment } => {
-                format!("{}/{}", minutes(base), minutes(increment))
-            }
+        let (base, increment) = match spec.time() {
+            TimeControl::Off => (AMPLE_TIME, Duration::ZERO),
+            TimeControl::PerGame { base, increment } => (base, increment),
             _ => bail!(
                 "NBoard has only a time for the whole game: give this engine one, such as \
                  time=60+0, or a level and time=off"
@@ -46,6 +43,7 @@ impl NBoard {
         for (name, value) in &spec.options {
             _ = writeln!(greeting, "set {name} {value}");
         }
+        let clock = ggf::Clock { left: base.as_secs_f64(), increment: increment.as_secs_f64() };
         Ok(Self { greeting, clock, pings: 0 })
     }
 
@@ -65,26 +63,19 @@ impl Client for NBoard {
     }
 
     fn begin(&mut self, channel: &mut dyn Channel, start: &Start) -> Result<(), Fault> {
-        let (clock, board) = (&self.clock, start.position.replace('X', "*"));
-        let mut text = format!(
-            "set game (;GM[Othello]PC[negaply]PB[black]PW[white]RE[?]TI[{clock}]TY[8]BO[8 {board}]"
-        );
-        for Ply { color, action, .. } in start.opening {
-            _ = write!(
-                text,
-                "{}[{}]",
-                if *color == Color::Black { 'B' } else { 'W' },
-                spell(action)
-            );
-        }
-        self.settle(channel, &(text + ";)\n"))
+        let record = ggf::Record {
+            start: start.position.into(),
+            clocks: ByColor { black: self.clock, white: self.clock }.map(Some),
+            plies: start.opening.iter().map(recorded).collect(),
+        };
+        self.settle(channel, &format!("set game {record}\n"))
     }
 
     fn choose(&mut self, channel: &mut dyn Channel, turn: &Turn) -> Result<Option<Action>, Fault> {
         // `go` plays nothing, so the engine's own move comes back to it. The seconds set its clock.
         let mut text = String::new();
-        for Ply { action, spent, .. } in turn.own.into_iter().chain(turn.news) {
-            _ = writeln!(text, "move {}/0.00/{:.3}", spell(action), spent.as_secs_f64());
+        for ply in turn.own.into_iter().chain(turn.news) {
+            _ = writeln!(text, "move {}", recorded(ply));
         }
         channel.send(&(text + "go\n"))?;
         loop {
@@ -96,10 +87,6 @@ impl Client for NBoard {
     }
 }
 
-fn spell(action: &Action) -> String {
-    if *action == Action::Pass { "PA".into() } else { action.to_string().to_ascii_uppercase() }
-}
-
-fn minutes(time: Duration) -> String {
-    format!("{}:{:02}", time.as_secs() / 60, time.as_secs() % 60)
+fn recorded(Ply { color, action, spent }: &Ply) -> ggf::Ply {
+    ggf::Ply { color: *color, action: action.clone(), seconds: spent.as_secs_f64() }
 }

@@ -124,7 +124,7 @@ fn nboard_gets_a_game_record_and_timed_moves() {
         othello("protocol=nboard level=4 time=90+2 set.contempt=0").run(answers),
         "nboard 2 | set depth 4 | set contempt 0 | ping 1 | set game (;GM[Othello]PC[negaply]\
          PB[black]PW[white]RE[?]TI[1:30/0:02]TY[8]BO[8 ---------------------------O*------*O-------\
-         -------------------- *]B[F5];) | ping 2 | move D6/0.00/0.250 | go | => c3"
+         -------------------- *]B[F5/0.00/0.250];) | ping 2 | move D6/0.00/0.250 | go | => c3"
     );
 }
 
@@ -147,9 +147,8 @@ fn hub_turns_a_checkers_position_round_but_not_its_moves() {
     assert_eq!(
         scene.run("wait\nready\npong\ndone move=10x26x23x15"),
         "hub | init | new-game | ping | pos pos=WeeeeeeeeeBbeeeeeebbeeeweeeeeeeee | \
-         level move-time=1 | go think | => 10x19x26"
+         level move-time=1 | go think | => 10x26"
     );
-    assert!(scene.run("wait\nready\npong\ndone move=10x26x14x23").contains("illegal capture"));
     assert!(scene.run("wait\nready\npong\nerror message=\"bad pos\"").ends_with("error: bad pos"));
 }
 
