@@ -10,6 +10,7 @@ mod entry;
 mod fault;
 mod game_file;
 mod journal;
+mod link;
 mod openings;
 mod plan;
 mod process;
@@ -17,6 +18,7 @@ mod rating;
 mod referee;
 mod report;
 mod runner;
+mod socket;
 mod spec;
 mod standings;
 

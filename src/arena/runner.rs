@@ -8,16 +8,17 @@ use std::sync::{Mutex, PoisonError};
 use std::thread;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 use super::client::Terms;
 use super::clock::Tolerance;
 use super::contestant::Contestant;
 use super::entry::{Ending, Entry};
+use super::link::Halt;
 use super::openings::{Opening, OpeningList, Openings};
 use super::plan::{Fixture, Plan};
-use super::process::Halt;
 use super::referee;
+use super::spec::Protocol;
 use crate::game::ByColor;
 
 /// A signal to all of a job's processes may end an engine just before it halts the match.
@@ -55,6 +56,11 @@ impl<'a> Arena<'a> {
     ) -> Result<()> {
         let Self { first_table, mut openings } = self;
         let venue = first_table.venue;
+        ensure!(
+            concurrency == 1
+                || venue.plan.engines.iter().all(|spec| spec.protocol != Protocol::Dxp),
+            "a DXP engine has one address, and so plays one game at a time: leave out --concurrency"
+        );
         let played: HashSet<_> = played.iter().map(|entry| entry.number).collect();
         let numbers = venue.plan.numbers().filter(|number| !played.contains(number));
         let fixtures = numbers.filter_map(|number| venue.plan.fixture(number));

@@ -21,6 +21,10 @@ pub(crate) struct Spec {
     pub(super) cmd: Option<String>,
     pub(super) dir: Option<String>,
     pub(super) protocol: Protocol,
+    /// Where a DXP engine waits for the match.
+    pub(super) address: Option<String>,
+    /// Where the match waits for a DXP engine.
+    pub(super) listen: Option<String>,
     /// As it was written: which levels there are is for the engine to say.
     pub(super) level: Option<String>,
     time: Option<TimeControl>,
@@ -35,6 +39,7 @@ pub(super) enum Protocol {
     Gtp,
     NBoard,
     Hub,
+    Dxp,
 }
 
 impl Spec {
@@ -80,18 +85,19 @@ impl Spec {
             ("cmd", _) => self.cmd = Some(value.into()),
             ("dir", _) => self.dir = Some(value.into()),
             ("protocol", _) => self.protocol = value.parse()?,
+            ("address", _) => self.address = Some(value.into()),
+            ("listen", _) => self.listen = Some(value.into()),
             ("level", _) => self.level = Some(value.into()),
             ("time", _) => self.time = Some(value.parse()?),
             ("nodes", _) => {
                 self.nodes = Some(value.parse().ok().context("nodes takes a number from 1")?);
             }
-            ("address", _) => bail!("an address is for DXP, which matches do not speak"),
             (_, Some((set, name))) if set.eq_ignore_ascii_case("set") && !name.is_empty() => {
                 self.options.push((name.into(), value.into()));
             }
             _ => bail!(
-                "unknown key {}: the keys are name, cmd, dir, protocol, level, time, nodes and \
-                 set.NAME",
+                "unknown key {}: the keys are name, cmd, dir, protocol, address, listen, level, \
+                 time, nodes and set.NAME",
                 quoted(key)
             ),
         }
@@ -111,6 +117,12 @@ impl FromStr for Spec {
             ensure!(seen.insert(key.to_ascii_lowercase()), "{} is given twice", quoted(key));
             spec.assign(key, value)?;
         }
+        ensure!(
+            spec.address.iter().chain(&spec.listen).count()
+                == usize::from(spec.protocol == Protocol::Dxp),
+            "DXP, and no other protocol, takes either address (where the engine waits) or listen \
+             (where the match does)"
+        );
         Ok(spec)
     }
 }
@@ -121,6 +133,8 @@ impl fmt::Display for Spec {
             ("cmd", self.cmd.clone()),
             ("dir", self.dir.clone()),
             ("protocol", Some(self.protocol.to_string().to_ascii_lowercase())),
+            ("address", self.address.clone()),
+            ("listen", self.listen.clone()),
             ("level", self.level.clone()),
             ("time", self.time.map(|time| time.to_string())),
             ("nodes", self.nodes.map(|nodes| nodes.to_string())),
@@ -151,14 +165,13 @@ impl FromStr for Protocol {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self> {
-        const CHOICES: &str = "choose native, gtp, nboard or hub";
         match name.to_ascii_lowercase().as_str() {
             "native" => Ok(Self::Native),
             "gtp" => Ok(Self::Gtp),
             "nboard" => Ok(Self::NBoard),
             "hub" => Ok(Self::Hub),
-            "dxp" => bail!("matches do not speak DXP: {CHOICES}"),
-            _ => bail!("unknown protocol {}: {CHOICES}", quoted(name)),
+            "dxp" => Ok(Self::Dxp),
+            _ => bail!("unknown protocol {}: choose native, gtp, nboard, hub or dxp", quoted(name)),
         }
     }
 }
@@ -170,6 +183,7 @@ impl fmt::Display for Protocol {
             Self::Gtp => "GTP",
             Self::NBoard => "NBoard",
             Self::Hub => "Hub",
+            Self::Dxp => "DXP",
         })
     }
 }
@@ -198,7 +212,8 @@ mod tests {
             ("level=4 level=5", "twice"),
             ("nodes=0", "from 1"),
             ("time=fast", "time control 'fast'"),
-            ("protocol=dxp", "DXP"),
+            ("protocol=dxp", "either address"),
+            ("address=27531", "no other protocol"),
             ("set.hash=\"1\nquit\"", "control character"),
         ] {
             let error = text.parse::<Spec>().unwrap_err().to_string();

@@ -37,7 +37,8 @@ pub(super) struct Arguments {
     losing: bool,
 
     /// An engine, as key=value words with double quotes round spaces: name, cmd (left out: this
-    /// program), dir, protocol (native, gtp, nboard or hub), level, time, nodes, set.OPTION
+    /// program), dir, protocol (native, gtp, nboard, hub, or dxp with address or listen), level,
+    /// time, nodes, set.OPTION
     #[arg(long = "engine", value_name = "SPEC", required_unless_present = "merge")]
     engines: Vec<Spec>,
 

@@ -6,6 +6,7 @@ use std::process::Command;
 use serde_json::Value;
 use tempfile::TempDir;
 
+use crate::dialects::dxp::listener;
 use crate::support::{complaint_of, negaply, replies, stdout_of};
 
 const PAIR: &str = "--engine 'name=deep level=3' --engine 'name=dice level=random'";
@@ -264,5 +265,25 @@ mod faults {
         let output = child.wait_with_output().unwrap();
         assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
         await_no_survivor(&folder);
+    }
+}
+
+#[test]
+fn every_dialect_of_this_program_plays_a_match() {
+    let (_follower, address) = listener("--level 2");
+    for (game, spec) in [
+        ("othello", "protocol=gtp time=1/600 cmd=\"NEGAPLY -l 2\""),
+        ("othello", "protocol=nboard level=2"),
+        ("checkers", "protocol=hub level=2"),
+        ("international", "protocol=hub level=2 time=60+1"),
+        ("international", &format!("protocol=dxp address={address} time=10/60")),
+    ] {
+        let spec = spec.replace("NEGAPLY", env!("CARGO_BIN_EXE_negaply"));
+        let arguments = format!("--game {game} --engine '{spec}' --engine level=1 --games 2");
+        let standing = Folder::new().standing(&arguments);
+        assert_eq!(standing["games"], 2);
+        for fault in ["time_losses", "illegal_moves", "crashes"] {
+            assert_eq!(standing["engines"][0][fault], 0, "{spec}");
+        }
     }
 }

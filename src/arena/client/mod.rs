@@ -1,5 +1,6 @@
 //! The controller's side of each protocol. A client only spells and reads; it keeps no time.
 
+mod dxp;
 mod framing;
 mod gtp;
 mod hub;
@@ -82,6 +83,7 @@ pub(super) fn for_spec(spec: &Spec, terms: Terms) -> Result<Box<dyn Client>> {
         Protocol::Gtp => Box::new(gtp::Gtp::new(spec, terms)?),
         Protocol::NBoard => Box::new(nboard::NBoard::new(spec, terms)?),
         Protocol::Hub => Box::new(hub::Hub::new(spec, terms)?),
+        Protocol::Dxp => Box::new(dxp::Dxp::new(spec, terms)?),
     })
 }
 

@@ -161,10 +161,29 @@ fn hub_settings_must_be_declared() {
 }
 
 #[test]
+fn dxp_asks_for_a_game_from_the_engines_first_turn() {
+    let (scene, accept) =
+        (international("protocol=dxp address=1 time=75/120"), "A________________________________0");
+    let run = |answers: &str| scene.run(format!("{accept}\n{answers}").leak());
+    assert_eq!(
+        run("Chello\nM000114230119"),
+        "R01negaply                         Z002075BZ\
+         zzzzzzzzzzzzzzzzzzwzeeeeeeeeeewewwwwwwwwwwwwwwwwww | => 14x23"
+    );
+    assert!(run("E10").ends_with("| E30 | => resign"));
+    assert!(run("E20").ends_with("a game that the rules have not"));
+    assert!(run("M01").ends_with("'M01', which is no message"));
+}
+
+#[test]
 fn what_a_protocol_cannot_express_is_refused_before_a_word_is_sent() {
     let set_up = Some("---------------------------OX------XO--------------------------- O");
     for (scene, cause) in [
         (international("protocol=gtp"), "GTP carries only Othello"),
+        (othello("protocol=dxp address=1"), "DXP carries only international"),
+        (international("protocol=dxp address=1 level=3"), "DXP has no levels"),
+        (international("protocol=dxp address=1 time=90+0"), "DXP has only whole minutes"),
+        (international("protocol=dxp address=1 time=60+1"), "DXP has only whole minutes"),
         (othello("protocol=hub"), "Hub carries only draughts"),
         (Scene { losing: true, ..othello("protocol=nboard") }, "NBoard cannot tell"),
         (Scene { position: set_up, ..othello("protocol=gtp") }, "GTP cannot set up"),

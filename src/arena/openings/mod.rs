@@ -10,8 +10,8 @@ use rand::seq::SliceRandom;
 
 use self::generator::Generator;
 pub(crate) use self::list::OpeningList;
+use super::link::Halt;
 use super::plan::{Fixture, Plan};
-use super::process::Halt;
 use crate::game::Action;
 use crate::random::generator;
 

@@ -8,8 +8,6 @@ mod system;
 
 use std::io::{BufRead, BufReader, ErrorKind, Read, Write};
 use std::process::{Child, ChildStderr, ChildStdin, ExitStatus, Stdio};
-use std::sync::atomic::AtomicBool;
-use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::{self, Receiver};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -19,17 +17,12 @@ use log::debug;
 
 use super::client::Channel;
 use super::fault::Fault;
+use super::link::{Deadline, Halt, Link, MAX_LINE};
 use super::spec::Spec;
 use crate::text::shortened;
 
-const MAX_LINE: usize = 1 << 20;
-/// The longest wait without a look at the halt flag.
-const SLICE: Duration = Duration::from_millis(50);
 /// The time to obey `quit`.
 const FAREWELL: Duration = Duration::from_secs(1);
-
-/// Once it is set, every wait for an engine ends.
-pub(super) type Halt = &'static AtomicBool;
 
 pub(super) struct Process {
     name: String,
@@ -38,8 +31,7 @@ pub(super) struct Process {
     output: system::Output,
     unread: Vec<u8>,
     last_complaint: Receiver<String>,
-    deadline: Instant,
-    halt: Halt,
+    deadline: Deadline,
 }
 
 impl Process {
@@ -62,27 +54,34 @@ impl Process {
             input: Some(input),
             unread: Vec::new(),
             last_complaint,
-            deadline: Instant::now(),
-            halt,
+            deadline: Deadline { at: Instant::now(), halt },
         })
     }
 
-    /// Sets the deadline for all that is sent and received from now on.
-    pub(super) fn allow(&mut self, time: Duration) {
-        self.deadline = Instant::now() + time;
+    /// Reads away what an engine that talks over a socket has printed, so that it never waits to
+    /// print more.
+    pub(super) fn discard_output(&mut self) -> Result<(), Fault> {
+        // As many reads as empty a full pipe.
+        let mut read = || self.output.read(&mut Vec::new(), Duration::ZERO);
+        (0..16).try_for_each(|_| read()).map_err(|_| Fault::Gone)
+    }
+}
+
+impl Link for Process {
+    fn allow(&mut self, time: Duration) {
+        self.deadline.at = Instant::now() + time;
     }
 
-    /// What the process and its descendants have used, where the system tells.
-    pub(super) fn cpu_time(&self) -> Option<Duration> {
+    /// Its descendants count too.
+    fn cpu_time(&self) -> Option<Duration> {
         cpu_time::of(self.family.child.id())
     }
 
-    pub(super) fn is_running(&self) -> bool {
+    fn is_running(&self) -> bool {
         self.input.is_some()
     }
 
-    /// Kills the process, and describes the fault with whatever else is known about it.
-    pub(super) fn abandon(&mut self, fault: &Fault) -> String {
+    fn abandon(&mut self, fault: &Fault) -> String {
         self.input = None;
         let mut text = match (fault, self.family.kill()) {
             (Fault::Gone, Some(status)) => format!("{fault} ({status})"),
@@ -95,18 +94,6 @@ impl Process {
         }
         text
     }
-
-    /// How long the next wait may be.
-    fn patience(&self) -> Result<Duration, Fault> {
-        if self.halt.load(Relaxed) {
-            return Err(Fault::Halted);
-        }
-        self.slice().ok_or(Fault::Late)
-    }
-
-    fn slice(&self) -> Option<Duration> {
-        self.deadline.checked_duration_since(Instant::now()).map(|left| left.min(SLICE))
-    }
 }
 
 impl Channel for Process {
@@ -114,7 +101,7 @@ impl Channel for Process {
         debug!("{} < {}", self.name, text.trim_end().replace('\n', " | "));
         let mut rest = text.as_bytes();
         while !rest.is_empty() {
-            let wait = self.patience()?;
+            let wait = self.deadline.patience()?;
             match self.input.as_mut().ok_or(Fault::Gone)?.write(rest) {
                 Ok(written) => rest = &rest[written..],
                 Err(error) if error.kind() == ErrorKind::WouldBlock => thread::sleep(wait),
@@ -135,7 +122,7 @@ impl Channel for Process {
             if self.unread.len() > MAX_LINE {
                 return Err(Fault::Flood);
             }
-            let wait = self.patience()?;
+            let wait = self.deadline.patience()?;
             self.output.read(&mut self.unread, wait).map_err(|_| Fault::Gone)?;
         }
     }
@@ -146,8 +133,11 @@ impl Drop for Process {
     fn drop(&mut self) {
         if self.input.take().is_some_and(|mut input| input.write_all(b"quit\n").is_ok()) {
             self.allow(FAREWELL);
-            while self.slice().is_some_and(|wait| self.output.read(&mut Vec::new(), wait).is_ok()) {
-            }
+            while self
+                .deadline
+                .slice()
+                .is_some_and(|wait| self.output.read(&mut Vec::new(), wait).is_ok())
+            {}
         }
     }
 }

@@ -1,6 +1,6 @@
 //! The dialects of the GUIs. The examples in `protocol.md` cover the plain exchanges.
 
-mod dxp;
+pub(crate) mod dxp;
 mod edax;
 mod flags;
 mod gtp;

@@ -1,0 +1,133 @@
+//! DXP, for international draughts. The match is the initiator, and stands in for the opponent.
+
+use anyhow::{Result, ensure};
+
+use super::{Channel, Client, Start, Terms, Turn};
+use crate::arena::clock::Clock;
+use crate::arena::fault::Fault;
+use crate::arena::spec::Spec;
+use crate::engine::Variant;
+use crate::game::{Action, Goal};
+use crate::player::TimeControl;
+use crate::text::quoted;
+use crate::wire::dxp::{Claim, Code, MAX_COUNT, Message, Request};
+
+pub(super) struct Dxp {
+    /// Whether the engine takes a game to be under way.
+    is_playing: bool,
+}
+
+impl Dxp {
+    pub(super) fn new(spec: &Spec, terms: Terms) -> Result<Self> {
+        ensure!(terms.variant == Variant::International, "DXP carries only international draughts");
+        ensure!(terms.goal == Goal::Win, "DXP cannot tell an engine to play to lose");
+        ensure!(
+            spec.level.is_none() && spec.nodes.is_none() && spec.options.is_empty(),
+            "DXP has no levels, node limits or options: set them in the engine itself"
+        );
+        let Clock { control, left, moves_to_go } = Clock::new(spec.time());
+        let is_expressible = match control {
+            TimeControl::Off => true,
+            TimeControl::PerMove(_) => false,
+            TimeControl::PerGame { increment, .. } if !increment.is_zero() => false,
+            _ => {
+                let is_count = |count: u64| count <= MAX_COUNT.into();
+                left.as_millis().is_multiple_of(60_000)
+                    && !left.is_zero()
+                    && is_count(left.as_secs() / 60)
+                    && is_count(moves_to_go.into())
+            }
+        };
+        ensure!(
+            is_expressible,
+            "DXP has only whole minutes, for a game or for up to {MAX_COUNT} moves: give this \
+             engine a time such as time=60+0 or time=75/60, or time=off"
+        );
+        Ok(Self { is_playing: false })
+    }
+
+    /// Asks for a game that begins with the engine's turn, so that it thinks only on its clock.
+    fn request(&mut self, channel: &mut dyn Channel, turn: &Turn) -> Result<(), Fault> {
+        let Clock { control, left, moves_to_go } = turn.clock;
+        let least = u64::from(control != TimeControl::Off);
+        let request = Request {
+            version: Request::VERSION,
+            name: env!("CARGO_PKG_NAME").into(),
+            follower: turn.game.turn(),
+            minutes: (left.as_secs() / 60).clamp(least, MAX_COUNT.into()) as u16,
+            moves: moves_to_go as u16,
+            position: Some(turn.game.position()),
+        };
+        send(channel, &Message::Request(request))?;
+        loop {
+            match receive(channel)? {
+                Message::Accept { code: Code::Yes, .. } => break self.is_playing = true,
+                Message::Accept { .. } => return Err(Fault::Wrong("it declined the game".into())),
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// The engine's move, or else what it claims in ending the game.
+    fn await_move(&mut self, channel: &mut dyn Channel) -> Result<Result<Action, Claim>, Fault> {
+        loop {
+            match receive(channel)? {
+                Message::Move { action, .. } => return Ok(Ok(action)),
+                Message::End { claim, .. } => {
+                    self.is_playing = false;
+                    send(channel, &Message::End { claim: claim.mirrored(), is_last: false })?;
+                    return Ok(Err(claim));
+                }
+                Message::Back { .. } => send(channel, &Message::BackAnswer(Code::Unsupported))?,
+                _ => {}
+            }
+        }
+    }
+}
+
+impl Client for Dxp {
+    fn greet(&mut self, _: &mut dyn Channel) -> Result<(), Fault> {
+        Ok(())
+    }
+
+    fn begin(&mut self, channel: &mut dyn Channel, _: &Start) -> Result<(), Fault> {
+        if std::mem::take(&mut self.is_playing) {
+            send(channel, &Message::End { claim: Claim::Unknown, is_last: false })?;
+            while !matches!(receive(channel)?, Message::End { .. }) {}
+        }
+        Ok(())
+    }
+
+    fn choose(&mut self, channel: &mut dyn Channel, turn: &Turn) -> Result<Option<Action>, Fault> {
+        if self.is_playing {
+            for ply in turn.news {
+                let seconds = u16::try_from(ply.spent.as_secs()).unwrap_or(u16::MAX);
+                send(channel, &Message::Move { seconds, action: ply.action.clone() })?;
+            }
+            match self.await_move(channel)? {
+                Ok(action) => return Ok(Some(action)),
+                Err(Claim::Loss) => return Ok(None),
+                // Engines stop at the end of a period, and at draws of their own. Only the referee
+                // ends a game, so this one goes on as a new one.
+                Err(_) => {}
+            }
+        }
+        self.request(channel, turn)?;
+        match self.await_move(channel)? {
+            Ok(action) => Ok(Some(action)),
+            Err(Claim::Loss) => Ok(None),
+            Err(_) => Err(Fault::Wrong("it ended a game that the rules have not".into())),
+        }
+    }
+}
+
+fn send(channel: &mut dyn Channel, message: &Message) -> Result<(), Fault> {
+    channel.send(&format!("{message}\n"))
+}
+
+fn receive(channel: &mut dyn Channel) -> Result<Message, Fault> {
+    let text = channel.receive()?;
+    Message::read(&text)
+        .ok_or_else(|| Fault::Wrong(format!("it sent {}, which is no message", quoted(&text))))
+}
