@@ -29,7 +29,7 @@ impl Tolerance {
         match clock.control {
             TimeControl::Off => self.stall.unwrap_or(UNTIMED_MOVE_LIMIT),
             TimeControl::PerMove(time) => time + time / 10 + GRACE + self.margin,
-            TimeControl::PerGame { .. } | TimeControl::PerPeriod { .. } => clock.left + self.margin,
+            _ => clock.left + self.margin,
         }
     }
 }
@@ -47,7 +47,9 @@ impl Clock {
         let (left, moves_to_go) = match control {
             TimeControl::Off => (Duration::ZERO, 0),
             TimeControl::PerMove(time) => (time, 1),
-            TimeControl::PerGame { base, .. } => (base, 0),
+            TimeControl::PerGame { base, .. } | TimeControl::Canadian { main: base, .. } => {
+                (base, 0)
+            }
             TimeControl::PerPeriod { moves, time } => (time, moves),
         };
         Self { control, left, moves_to_go }
@@ -56,7 +58,7 @@ impl Clock {
     pub(super) fn charge(&mut self, spent: Duration) {
         let left = self.left.saturating_sub(spent);
         (self.left, self.moves_to_go) = match self.control {
-            TimeControl::Off | TimeControl::PerMove(_) => return,
+            TimeControl::Off | TimeControl::PerMove(_) | TimeControl::Canadian { .. } => return,
             TimeControl::PerGame { increment, .. } => (left + increment, 0),
             TimeControl::PerPeriod { moves, time } if self.moves_to_go == 1 => (left + time, moves),
             TimeControl::PerPeriod { .. } => (left, self.moves_to_go - 1),

@@ -6,16 +6,11 @@ use std::num::NonZeroU64;
 use std::str::FromStr;
 
 use anyhow::{Context, Error, Result, bail, ensure};
-use nom::branch::alt;
-use nom::bytes::complete::{take_till, take_till1};
-use nom::character::complete::{char, multispace0};
-use nom::combinator::{not, opt};
-use nom::multi::many0;
-use nom::sequence::{delimited, preceded, terminated};
 use serde::{Deserialize, Serialize};
 
 use crate::player::TimeControl;
-use crate::text::{parse_all, quoted};
+use crate::text::quoted;
+use crate::wire::words::{pair, pairs};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
@@ -26,6 +21,10 @@ pub(crate) struct Spec {
     pub(super) cmd: Option<String>,
     pub(super) dir: Option<String>,
     pub(super) protocol: Protocol,
+    /// Where a DXP engine waits for the match.
+    pub(super) address: Option<String>,
+    /// Where the match waits for a DXP engine.
+    pub(super) listen: Option<String>,
     /// As it was written: which levels there are is for the engine to say.
     pub(super) level: Option<String>,
     time: Option<TimeControl>,
@@ -40,6 +39,7 @@ pub(super) enum Protocol {
     Gtp,
     NBoard,
     Hub,
+    Dxp,
 }
 
 impl Spec {
@@ -51,7 +51,11 @@ impl Spec {
         }
         let mut specs = specs.to_vec();
         for (number, spec) in (1..).zip(&mut specs) {
-            spec.time.get_or_insert(time);
+            let is_canadian = matches!(spec.time.get_or_insert(time), TimeControl::Canadian { .. });
+            ensure!(
+                !is_canadian,
+                "the referee keeps no Canadian time: give a control such as 40/120"
+            );
             if spec.name.is_empty() {
                 spec.name = format!("engine{number}");
                 ensure!(taken.insert(spec.name.clone()), "two engines are named '{}'", spec.name);
@@ -81,41 +85,23 @@ impl Spec {
             ("cmd", _) => self.cmd = Some(value.into()),
             ("dir", _) => self.dir = Some(value.into()),
             ("protocol", _) => self.protocol = value.parse()?,
+            ("address", _) => self.address = Some(value.into()),
+            ("listen", _) => self.listen = Some(value.into()),
             ("level", _) => self.level = Some(value.into()),
             ("time", _) => self.time = Some(value.parse()?),
             ("nodes", _) => {
                 self.nodes = Some(value.parse().ok().context("nodes takes a number from 1")?);
             }
-            ("address", _) => bail!("an address is for DXP, which matches do not speak"),
             (_, Some((set, name))) if set.eq_ignore_ascii_case("set") && !name.is_empty() => {
                 self.options.push((name.into(), value.into()));
             }
             _ => bail!(
-                "unknown key {}: the keys are name, cmd, dir, protocol, level, time, nodes and \
-                 set.NAME",
+                "unknown key {}: the keys are name, cmd, dir, protocol, address, listen, level, \
+                 time, nodes and set.NAME",
                 quoted(key)
             ),
         }
         Ok(())
-    }
-}
-
-/// Reads words like `key=value`, `key="two words"` and a bare `key`, whose value is empty.
-pub(super) fn pairs(text: &str) -> Option<Vec<(&str, &str)>> {
-    let key = take_till1(|c: char| c.is_whitespace() || c == '=');
-    let in_quotes = delimited(char('"'), take_till(|c| c == '"'), char('"'));
-    let bare = preceded(not(char('"')), take_till(char::is_whitespace));
-    let pair = (key, opt(preceded(char('='), alt((in_quotes, bare)))));
-    let pairs = parse_all(preceded(multispace0, many0(terminated(pair, multispace0))), text)?;
-    Some(pairs.into_iter().map(|(key, value)| (key, value.unwrap_or(""))).collect())
-}
-
-/// The word that [`pairs`] reads back.
-pub(super) fn pair(key: &str, value: &str) -> String {
-    if value.contains(|c: char| c.is_whitespace() || c == '=') && !value.contains('"') {
-        format!("{key}=\"{value}\"")
-    } else {
-        format!("{key}={value}")
     }
 }
 
@@ -131,6 +117,12 @@ impl FromStr for Spec {
             ensure!(seen.insert(key.to_ascii_lowercase()), "{} is given twice", quoted(key));
             spec.assign(key, value)?;
         }
+        ensure!(
+            spec.address.iter().chain(&spec.listen).count()
+                == usize::from(spec.protocol == Protocol::Dxp),
+            "DXP, and no other protocol, takes either address (where the engine waits) or listen \
+             (where the match does)"
+        );
         Ok(spec)
     }
 }
@@ -141,6 +133,8 @@ impl fmt::Display for Spec {
             ("cmd", self.cmd.clone()),
             ("dir", self.dir.clone()),
             ("protocol", Some(self.protocol.to_string().to_ascii_lowercase())),
+            ("address", self.address.clone()),
+            ("listen", self.listen.clone()),
             ("level", self.level.clone()),
             ("time", self.time.map(|time| time.to_string())),
             ("nodes", self.nodes.map(|nodes| nodes.to_string())),
@@ -171,14 +165,13 @@ impl FromStr for Protocol {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self> {
-        const CHOICES: &str = "choose native, gtp, nboard or hub";
         match name.to_ascii_lowercase().as_str() {
             "native" => Ok(Self::Native),
             "gtp" => Ok(Self::Gtp),
             "nboard" => Ok(Self::NBoard),
             "hub" => Ok(Self::Hub),
-            "dxp" => bail!("matches do not speak DXP: {CHOICES}"),
-            _ => bail!("unknown protocol {}: {CHOICES}", quoted(name)),
+            "dxp" => Ok(Self::Dxp),
+            _ => bail!("unknown protocol {}: choose native, gtp, nboard, hub or dxp", quoted(name)),
         }
     }
 }
@@ -190,6 +183,7 @@ impl fmt::Display for Protocol {
             Self::Gtp => "GTP",
             Self::NBoard => "NBoard",
             Self::Hub => "Hub",
+            Self::Dxp => "DXP",
         })
     }
 }
@@ -218,7 +212,8 @@ mod tests {
             ("level=4 level=5", "twice"),
             ("nodes=0", "from 1"),
             ("time=fast", "time control 'fast'"),
-            ("protocol=dxp", "DXP"),
+            ("protocol=dxp", "either address"),
+            ("address=27531", "no other protocol"),
             ("set.hash=\"1\nquit\"", "control character"),
         ] {
             let error = text.parse::<Spec>().unwrap_err().to_string();

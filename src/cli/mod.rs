@@ -1,37 +1,43 @@
 //! The command line.
 
 mod bench;
+mod dxp;
+mod edax;
 mod matches;
 mod selfplay;
+mod serve;
+mod setup;
 mod terminal;
 mod train;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use anyhow::Result;
-use clap::{Parser, Subcommand};
-
-use crate::player::Player;
-use crate::protocol;
+use anyhow::{Result, ensure};
+use clap::{CommandFactory, Parser, Subcommand};
 
 /// An engine for Othello, English checkers and international draughts.
 ///
 /// Without a subcommand it reads commands on stdin and answers on stdout; the command `help` lists
-/// them.
+/// them. A GUI's dialect is told from its first line.
 #[derive(Parser)]
-#[command(version, after_help = EXAMPLE)]
+#[command(version, after_help = EXAMPLE, args_conflicts_with_subcommands = true)]
 struct Arguments {
     #[command(subcommand)]
     task: Option<Task>,
+    #[command(flatten)]
+    serve: serve::Arguments,
 }
 
-const EXAMPLE: &str = r"Example:
+const EXAMPLE: &str = r"Edax's flags work too: -gtp, -nboard, -xboard, -edax, -q, -l N, -n N, -solve FILE and more.
+
+Example:
   printf 'newgame checkers\nlevel 10\nplay 11-15\ngenmove\n' | negaply";
 
 #[derive(Subcommand)]
 enum Task {
     Bench(bench::Arguments),
+    Dxp(dxp::Arguments),
     Match(Box<matches::Arguments>),
     Selfplay(selfplay::Arguments),
     Train(train::Arguments),
@@ -40,8 +46,7 @@ enum Task {
 /// Runs the `negaply` program on the arguments and standard streams of this process.
 #[must_use]
 pub fn run() -> ExitCode {
-    env_logger::init_from_env(env_logger::Env::default().default_filter_or("off"));
-    match perform(Arguments::parse()) {
+    match perform() {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) if reader_left(&error) => ExitCode::SUCCESS,
         Err(error) => {
@@ -52,10 +57,19 @@ pub fn run() -> ExitCode {
     }
 }
 
-fn perform(arguments: Arguments) -> Result<()> {
+fn perform() -> Result<()> {
+    let (flags, others) = edax::Flags::extract(&Arguments::command(), std::env::args_os())?;
+    let arguments = Arguments::parse_from(others);
+    ensure!(arguments.task.is_none() || !flags.are_given, "Edax's flags go with no subcommand");
+    let setup = match &arguments.task {
+        Some(Task::Dxp(arguments)) => &arguments.setup,
+        _ => &arguments.serve.setup,
+    };
+    setup::start_log(setup.log.as_deref())?;
     match arguments.task {
-        None => Ok(protocol::serve(Player::new()?)?),
+        None => serve::run(&arguments.serve, &flags),
         Some(Task::Bench(arguments)) => bench::run(&arguments),
+        Some(Task::Dxp(arguments)) => dxp::run(&arguments),
         Some(Task::Match(arguments)) => matches::run(&arguments),
         Some(Task::Selfplay(arguments)) => selfplay::run(&arguments),
         Some(Task::Train(arguments)) => train::run(&arguments),

@@ -3,6 +3,7 @@
 mod clock;
 mod level;
 mod options;
+mod terms;
 mod time_control;
 
 use std::time::Duration;
@@ -14,12 +15,14 @@ use self::clock::Clock;
 pub(crate) use self::level::Level;
 pub(crate) use self::options::OPTIONS;
 use self::options::Options;
-pub(crate) use self::time_control::{TimeControl, read_seconds};
+pub(crate) use self::terms::{Allowance, Terms};
+pub(crate) use self::time_control::{TimeControl, read_duration, read_seconds};
 use crate::engine::{Analysis, Engine, Game, Status, Variant};
-use crate::game::{Action, ByColor, Color, Goal, IllegalMove};
+use crate::game::{Action, BadPosition, ByColor, Color, Goal, IllegalMove};
 use crate::random::{Random, generator};
 use crate::search::{
-    Aim, Budget, Interrupt, Limits, MAX_DEPTH, Request, Stopwatch, Table, TableTooLarge, Watch,
+    Aim, Budget, Depth, Interrupt, Limits, MAX_DEPTH, Request, Stopwatch, Table, TableTooLarge,
+    Watch,
 };
 
 const DEFAULT_HASH_MEBIBYTES: usize = 64;
@@ -38,6 +41,23 @@ pub(crate) struct Player {
     random: Random,
     /// Whether the last change to the game was this player's own move.
     awaits_reply: bool,
+}
+
+/// A move that was chosen and not yet played.
+pub(crate) struct Choice {
+    pub(crate) action: Action,
+    /// There is none for a forced or a random move.
+    pub(crate) analysis: Option<Analysis>,
+    pub(crate) time: Duration,
+    mover: Color,
+}
+
+#[derive(Debug, Error)]
+pub(crate) enum BadGame {
+    #[error(transparent)]
+    Position(#[from] BadPosition),
+    #[error(transparent)]
+    Move(#[from] IllegalMove),
 }
 
 #[derive(Debug, Error)]
@@ -71,6 +91,24 @@ impl Player {
         self.table.clear();
         self.random = generator(self.options.seed);
         self.awaits_reply = false;
+    }
+
+    /// Takes over a whole game or none of it, for controllers that send one before each search.
+    /// What earlier searches of that variant found stays in the table.
+    pub(crate) fn set_game(
+        &mut self,
+        variant: Variant,
+        start: &str,
+        moves: &[Action],
+    ) -> Result<(), BadGame> {
+        let mut engine = variant.engine(self.game().goal());
+        engine.game_mut().set_up(start)?;
+        engine.game_mut().play(None, moves)?;
+        if variant != self.variant {
+            self.table.clear();
+        }
+        (self.variant, self.engine, self.awaits_reply) = (variant, engine, false);
+        Ok(())
     }
 
     pub(crate) fn variant(&self) -> Variant {
@@ -109,8 +147,19 @@ impl Player {
         self.restart_clocks();
     }
 
+    pub(crate) fn restart_clocks(&mut self) {
+        let clock = Clock::new(self.control);
+        self.clocks = ByColor { black: clock, white: clock };
+        self.prepare();
+    }
+
     pub(crate) fn correct_clock(&mut self, color: Color, seconds: f64) {
         self.clocks[color].correct(seconds);
+    }
+
+    /// Says how many moves a clock must last for. 0 is the rest of the main time.
+    pub(crate) fn correct_period(&mut self, color: Color, to_go: u32) {
+        self.clocks[color].correct_period(to_go);
     }
 
     /// Chooses a move for `color`, or for the side to move, and plays it.
@@ -119,36 +168,41 @@ impl Player {
         color: Option<Color>,
         interrupt: Interrupt,
     ) -> Result<Action, CannotSearch> {
-        let watch = Stopwatch::start(interrupt);
-        self.choose_evaluation();
-        let mut engine = self.engine.duplicate();
-        if let Some(color) = color {
-            engine.game_mut().give_turn(color)?;
+        let choice = self.decide(color, Terms::default(), interrupt, &mut |_| {})?;
+        self.play_own(&choice)?;
+        Ok(choice.action)
+    }
+
+    /// Chooses a move without playing it, and calls `progress` after each depth.
+    pub(crate) fn choose(
+        &mut self,
+        terms: Terms,
+        interrupt: Interrupt,
+        progress: &mut dyn FnMut(&Analysis),
+    ) -> Result<Choice, CannotSearch> {
+        if self.game().legal().is_empty() {
+            return Err(CannotSearch::GameOver(self.game().status()));
         }
-        let (mover, legal) = (engine.game().turn(), engine.game().legal());
-        let action = if legal.len() == 1 || self.level == Level::Random {
-            legal.choose(&mut self.random).cloned()
-        } else {
-            let limits = self.limits(engine.game());
-            let request = self.request(Aim::Best(1), limits, &watch);
-            engine.search(&request, &mut |_| {}).map(|analysis| analysis.best.mv)
-        };
-        // Where the game is over, the rules decide whether a pass will do.
-        let action = action.unwrap_or(Action::Pass);
-        self.engine.game_mut().play(color, std::slice::from_ref(&action))?;
-        self.clocks[mover].charge(self.control, watch.elapsed(), self.options.overhead);
-        self.table.age();
+        Ok(self.decide(None, terms, interrupt, progress)?)
+    }
+
+    /// Plays the move, and charges its time to the mover's clock.
+    pub(crate) fn play_own(&mut self, choice: &Choice) -> Result<(), IllegalMove> {
+        self.engine.game_mut().play(Some(choice.mover), std::slice::from_ref(&choice.action))?;
+        self.clocks[choice.mover].charge(self.control, choice.time, self.options.overhead);
         self.awaits_reply = true;
-        Ok(action)
+        Ok(())
     }
 
     /// The best `count` moves within the level, time and node limits.
     pub(crate) fn hint(
         &mut self,
         count: usize,
+        terms: Terms,
         interrupt: Interrupt,
+        progress: &mut dyn FnMut(&Analysis),
     ) -> Result<Analysis, CannotSearch> {
-        self.study(Aim::Best(count), self.limits(self.game()), interrupt, &mut |_| {})
+        self.study(Aim::Best(count), self.limits(self.game(), terms), interrupt, progress)
     }
 
     /// The proven result, unless the time control or an interrupt comes first.
@@ -172,11 +226,50 @@ impl Player {
     pub(crate) fn ponder(&mut self, interrupt: Interrupt) {
         if self.options.ponder && self.awaits_reply && self.level != Level::Random && !interrupt() {
             self.choose_evaluation();
-            let depth = self.level.depth().map(|depth| (depth + 1).min(MAX_DEPTH));
+            let depth = self.level.depth(self.empties()).map(|depth| (depth + 1).min(MAX_DEPTH));
             let (limits, watch) =
                 (Limits { depth, ..Limits::default() }, Stopwatch::start(interrupt));
             self.engine.search(&self.request(Aim::Best(1), limits, &watch), &mut |_| {});
         }
+    }
+
+    /// Does now what the first search would otherwise do on its clock.
+    pub(crate) fn warm_up(&mut self) {
+        self.table.make_resident();
+        self.choose_evaluation();
+    }
+
+    /// Empties the table, where scores from another evaluation or game would mislead.
+    pub(crate) fn forget_searches(&mut self) {
+        self.table.clear();
+        self.prepare();
+    }
+
+    fn decide(
+        &mut self,
+        color: Option<Color>,
+        terms: Terms,
+        interrupt: Interrupt,
+        progress: &mut dyn FnMut(&Analysis),
+    ) -> Result<Choice, IllegalMove> {
+        let watch = Stopwatch::start(interrupt);
+        self.choose_evaluation();
+        let mut engine = self.engine.duplicate();
+        if let Some(color) = color {
+            engine.game_mut().give_turn(color)?;
+        }
+        let (mover, legal) = (engine.game().turn(), engine.game().legal());
+        let (action, analysis) = if legal.len() == 1 || self.level == Level::Random {
+            (legal.choose(&mut self.random).cloned(), None)
+        } else {
+            let request = self.request(Aim::Best(1), self.limits(engine.game(), terms), &watch);
+            let analysis = engine.search(&request, progress);
+            (analysis.as_ref().map(|analysis| analysis.best.mv.clone()), analysis)
+        };
+        self.table.age();
+        // Where the game is over, the rules decide whether a pass will do.
+        let action = action.unwrap_or(Action::Pass);
+        Ok(Choice { action, analysis, time: watch.elapsed(), mover })
     }
 
     fn study(
@@ -197,37 +290,36 @@ impl Player {
         Request { aim, limits, threads: self.options.threads, table: &self.table, watch }
     }
 
-    fn limits(&self, game: &dyn Game) -> Limits {
-        let time = self.budget(self.control, game);
-        let limits = Limits { depth: self.level.depth(), nodes: self.options.nodes, time };
-        if limits == Limits::default() {
+    fn limits(&self, game: &dyn Game, terms: Terms) -> Limits {
+        let levels = terms.level.into_iter().chain([self.level]);
+        let limits = Limits {
+            depth: levels.filter_map(|level| level.depth(self.empties())).min(),
+            nodes: terms.nodes.into_iter().chain(self.options.nodes).min(),
+            time: match terms.time {
+                Some(time) => time.budget(game.moves_ahead(), self.options.overhead),
+                None => self.budget(self.control, game),
+            },
+        };
+        if limits == Limits::default() && terms.time.is_none() {
             return Limits { time: self.budget(DEFAULT_TIME, game), ..limits };
         }
         limits
+    }
+
+    /// The empty squares of a game of Othello that is under way.
+    fn empties(&self) -> Option<Depth> {
+        let Status::ToMove { material, .. } = self.game().status() else { return None };
+        (self.variant == Variant::Othello).then(|| 64 - (material.black + material.white) as Depth)
     }
 
     fn budget(&self, control: TimeControl, game: &dyn Game) -> Option<Budget> {
         self.clocks[game.turn()].budget(control, game.moves_ahead(), self.options.overhead)
     }
 
-    fn restart_clocks(&mut self) {
-        let clock = Clock::new(self.control);
-        self.clocks = ByColor { black: clock, white: clock };
-        self.prepare();
-    }
-
-    /// Does now what the first search would otherwise do on its clock.
     fn prepare(&mut self) {
         if self.control != TimeControl::Off {
-            self.table.make_resident();
-            self.choose_evaluation();
+            self.warm_up();
         }
-    }
-
-    /// Scores from another evaluation would mislead.
-    fn forget_searches(&mut self) {
-        self.table.clear();
-        self.prepare();
     }
 
     fn choose_evaluation(&mut self) {

@@ -124,7 +124,7 @@ fn nboard_gets_a_game_record_and_timed_moves() {
         othello("protocol=nboard level=4 time=90+2 set.contempt=0").run(answers),
         "nboard 2 | set depth 4 | set contempt 0 | ping 1 | set game (;GM[Othello]PC[negaply]\
          PB[black]PW[white]RE[?]TI[1:30/0:02]TY[8]BO[8 ---------------------------O*------*O-------\
-         -------------------- *]B[F5];) | ping 2 | move D6/0.00/0.250 | go | => c3"
+         -------------------- *]B[F5/0.00/0.250];) | ping 2 | move D6/0.00/0.250 | go | => c3"
     );
 }
 
@@ -147,9 +147,8 @@ fn hub_turns_a_checkers_position_round_but_not_its_moves() {
     assert_eq!(
         scene.run("wait\nready\npong\ndone move=10x26x23x15"),
         "hub | init | new-game | ping | pos pos=WeeeeeeeeeBbeeeeeebbeeeweeeeeeeee | \
-         level move-time=1 | go think | => 10x19x26"
+         level move-time=1 | go think | => 10x26"
     );
-    assert!(scene.run("wait\nready\npong\ndone move=10x26x14x23").contains("illegal capture"));
     assert!(scene.run("wait\nready\npong\nerror message=\"bad pos\"").ends_with("error: bad pos"));
 }
 
@@ -162,10 +161,29 @@ fn hub_settings_must_be_declared() {
 }
 
 #[test]
+fn dxp_asks_for_a_game_from_the_engines_first_turn() {
+    let (scene, accept) =
+        (international("protocol=dxp address=1 time=75/120"), "A________________________________0");
+    let run = |answers: &str| scene.run(format!("{accept}\n{answers}").leak());
+    assert_eq!(
+        run("Chello\nM000114230119"),
+        "R01negaply                         Z002075BZ\
+         zzzzzzzzzzzzzzzzzzwzeeeeeeeeeewewwwwwwwwwwwwwwwwww | => 14x23"
+    );
+    assert!(run("E10").ends_with("| E30 | => resign"));
+    assert!(run("E20").ends_with("a game that the rules have not"));
+    assert!(run("M01").ends_with("'M01', which is no message"));
+}
+
+#[test]
 fn what_a_protocol_cannot_express_is_refused_before_a_word_is_sent() {
     let set_up = Some("---------------------------OX------XO--------------------------- O");
     for (scene, cause) in [
         (international("protocol=gtp"), "GTP carries only Othello"),
+        (othello("protocol=dxp address=1"), "DXP carries only international"),
+        (international("protocol=dxp address=1 level=3"), "DXP has no levels"),
+        (international("protocol=dxp address=1 time=90+0"), "DXP has only whole minutes"),
+        (international("protocol=dxp address=1 time=60+1"), "DXP has only whole minutes"),
         (othello("protocol=hub"), "Hub carries only draughts"),
         (Scene { losing: true, ..othello("protocol=nboard") }, "NBoard cannot tell"),
         (Scene { position: set_up, ..othello("protocol=gtp") }, "GTP cannot set up"),

@@ -3,9 +3,11 @@
 use anyhow::{Context, Result, ensure};
 
 use super::call::{Call, Reply};
-use super::{games, gtp, searches, settings};
+use super::{games, gogui, gtp, searches, settings};
 use crate::game::Action;
 use crate::player::OPTIONS;
+use crate::protocol::dialect::{SPOKEN, is_greeting};
+use crate::protocol::{NAME, VERSION};
 use crate::text::{joined, quoted};
 
 struct Command {
@@ -48,14 +50,25 @@ const COMMANDS: &[Command] = &[
     command("help [COMMAND]", "list the commands, or explain one", help),
     command("quit", "end the program", |_| Ok(Reply::Farewell)),
     command("protocol_version", "GTP: 2", |_| Ok(Reply::text(2))),
-    command("name", "GTP: the program's name", |_| Ok(Reply::text(env!("CARGO_PKG_NAME")))),
-    command("version", "GTP: the program's version", |_| Ok(Reply::text(env!("CARGO_PKG_VERSION")))),
+    command("name", "GTP: the program's name", |_| Ok(Reply::text(NAME))),
+    command("version", "GTP: the program's version", |_| Ok(Reply::text(VERSION))),
     command("known_command NAME", "GTP: true or false", |call| Ok(Reply::text(find(call.arguments).is_ok()))),
     command("list_commands", "GTP: every command's name", list_commands),
     command("boardsize N", "GTP: accept the game's own size, and start again", gtp::board_size),
     command("clear_board", "GTP: start the same game again", games::new_game),
     command("komi POINTS", "GTP: accepted, and of no effect", gtp::komi),
     command("final_score", "GTP: the result, such as B+6", gtp::final_score),
+    command("time_settings MAIN OVERTIME MOVES", "GTP: set the time control", gtp::time_settings),
+    command("time_left COLOR SECONDS MOVES", "GTP: correct a clock", gtp::time_left),
+    command("list_games", "Quarry: Othello", |_| Ok(Reply::text("Othello"))),
+    command("set_game GAME", "Quarry: start that game", games::new_game),
+    command("gogui-interrupt", "GoGui: says that '# interrupt' ends a search", |_| Ok(Reply::DONE)),
+    command("gogui-rules_game_id", "GoGui: Othello", gogui::game_id),
+    command("gogui-rules_board_size", "GoGui: 8", gogui::board_size),
+    command("gogui-rules_board", "GoGui: the discs, row 8 first", gogui::board),
+    command("gogui-rules_side_to_move", "GoGui: black or white", gogui::side_to_move),
+    command("gogui-rules_legal_moves", "GoGui: the legal moves in capitals", gogui::legal_moves),
+    command("gogui-rules_final_result", "GoGui: the same as status", games::status),
 ];
 
 impl Command {
@@ -79,7 +92,13 @@ pub(super) fn run(name: &str, call: Call) -> Result<Reply> {
 fn find(name: &str) -> Result<&'static Command> {
     COMMANDS.iter().find(|command| command.name().eq_ignore_ascii_case(name)).with_context(|| {
         let is_move = Action::read_all(name).is_ok_and(|moves| !moves.is_empty());
-        let advice = if is_move { "put play before a move" } else { "help lists the commands" };
+        let advice = if is_move {
+            "put play before a move"
+        } else if is_greeting(name) {
+            SPOKEN
+        } else {
+            "help lists the commands"
+        };
         format!("unknown command {}: {advice}", quoted(name))
     })
 }
@@ -105,14 +124,7 @@ fn help(call: Call) -> Result<Reply> {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    /// The first cell of each row in the manual's tables with this heading.
-    fn documented(heading: &str) -> Vec<&'static str> {
-        let rows = include_str!("../../../protocol.md").split("\n\n").map(str::lines);
-        let tables =
-            rows.filter(|rows| rows.clone().next().is_some_and(|row| row.starts_with(heading)));
-        tables.flat_map(|rows| rows.skip(2)).filter_map(|row| row.split('`').nth(1)).collect()
-    }
+    use crate::protocol::manual::documented;
 
     #[test]
     fn the_manual_has_exactly_the_commands_of_the_table() {
