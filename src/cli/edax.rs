@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use clap::Command;
 
 use crate::protocol::Dialect;
@@ -27,15 +27,18 @@ impl Flags {
         mut arguments: impl Iterator<Item = OsString>,
     ) -> Result<(Self, Vec<OsString>)> {
         let (mut flags, mut others) = (Self::default(), Vec::from_iter(arguments.next()));
+        let mut has_own_flag = false;
         while let Some(argument) = arguments.next() {
             let word = argument.to_string_lossy().into_owned();
             let is_ours = |flag: &&clap::Arg| {
                 flag.get_long().is_some_and(|long| word.strip_prefix("--") == Some(long))
             };
             if word == "help" || command.find_subcommand(&word).is_some() {
+                ensure!(!has_own_flag, "write {word} first, and its flags after it");
                 others.push(argument);
                 others.extend(arguments.by_ref());
             } else if let Some(flag) = command.get_arguments().find(is_ours) {
+                has_own_flag = true;
                 others.push(argument);
                 others.extend(arguments.by_ref().take(flag.get_action().takes_values().into()));
             } else if flags.take(&word, &mut arguments)? {

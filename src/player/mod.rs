@@ -233,6 +233,11 @@ impl Player {
         }
     }
 
+    /// Ends pondering until this player has moved again.
+    pub(crate) fn expect_no_reply(&mut self) {
+        self.awaits_reply = false;
+    }
+
     /// Does now what the first search would otherwise do on its clock.
     pub(crate) fn warm_up(&mut self) {
         self.table.make_resident();

@@ -9,6 +9,7 @@ use super::NAME;
 use super::arguments::{first_word, number};
 use super::inbox::{Inbox, Urgency};
 use super::othello::{self, discs};
+use super::output::explained;
 use super::session::{Adapter, Command, Controller, Session};
 use crate::engine::{Analysis, Variant};
 use crate::game::Action;
@@ -47,7 +48,7 @@ impl Adapter for NBoard {
     }
 
     fn refuse(nboard: &mut Session<Self>, _: &str, cause: &Error) {
-        nboard.controller.say(format!("status Error: {cause:#}"));
+        nboard.controller.say(format!("status Error: {}", explained(cause)));
     }
 }
 
@@ -83,7 +84,8 @@ fn set(nboard: &mut Session<NBoard>, arguments: &str) -> Result<()> {
 fn play(nboard: &mut Session<NBoard>, text: &str) -> Result<()> {
     let ply = Ply::read(nboard.player.game().turn(), text)?;
     nboard.player.change_game(|game| game.play(None, std::slice::from_ref(&ply.action)))?;
-    nboard.state.record.plies.push(ply);
+    // After a pass that was left out, the move was the other side's.
+    nboard.state.record.plies.push(Ply { color: !nboard.player.game().turn(), ..ply });
     Ok(())
 }
 

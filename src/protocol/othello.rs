@@ -12,6 +12,13 @@ pub(super) fn new_game(player: &mut Player) {
     player.new_game(Variant::Othello, player.game().goal());
 }
 
+/// Plays the user's move. A forced pass may be left out before it, unless that would let the user
+/// move for the engine.
+pub(super) fn play_typed(player: &mut Player, action: Action, engine_has_side: bool) -> Result<()> {
+    let mover = engine_has_side.then(|| player.game().turn());
+    Ok(player.change_game(|game| game.play(mover, &[action]))?)
+}
+
 pub(super) fn discs(score: Verdict) -> f64 {
     match score {
         Verdict::Lead(discs) => discs,

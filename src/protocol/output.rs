@@ -6,6 +6,17 @@ use std::time::{Duration, Instant};
 
 use log::debug;
 
+use crate::text::shortened;
+
+/// A cause may repeat a line of any length. With this much of it and whatever a dialect adds, an
+/// error stays under 1,000 characters.
+const MAX_CAUSE: usize = 750;
+
+/// What a dialect tells of `cause`.
+pub(super) fn explained(cause: &anyhow::Error) -> String {
+    shortened(&format!("{cause:#}"), MAX_CAUSE)
+}
+
 /// Writes `text` at once and in one piece.
 pub(super) fn send(text: &str) -> io::Result<()> {
     debug!("> {}", text.trim_end());

@@ -33,7 +33,7 @@ pub(super) trait Adapter: Sized + 'static {
     /// Does what comes before waiting for a command.
     fn rest(_: &mut Session<Self>) {}
 
-    /// Does what comes before running the command with this name.
+    /// Does what comes before running or refusing the command with this name.
     fn before(_: &mut Session<Self>, _name: &str) {}
 }
 
@@ -50,17 +50,18 @@ impl<A: Adapter> Session<A> {
             A::rest(&mut session);
             session.player.ponder(&|| session.controller.is_followed());
             let Some(line) = session.controller.next() else { break };
-            if let Err(cause) = line.whole().and_then(|line| session.run(line)) {
+            if let Err(cause) = session.run(&line) {
                 A::refuse(&mut session, &line.text, &cause);
             }
         }
         session.controller.finish()
     }
 
-    fn run(&mut self, line: &str) -> Result<()> {
-        let (name, arguments) = first_word(line);
+    fn run(&mut self, line: &Line) -> Result<()> {
+        let (name, arguments) = first_word(&line.text);
         let name = name.to_ascii_lowercase();
         A::before(self, &name);
+        let line = line.whole()?;
         match A::COMMANDS.iter().find(|(names, _)| names.split(' ').any(|other| other == name)) {
             Some((_, run)) => run(self, arguments),
             None => A::unknown(self, line),

@@ -14,6 +14,7 @@ use nom::multi::{fold_many1, separated_list1};
 use super::arguments::{first_word, number};
 use super::inbox::{Inbox, Urgency};
 use super::othello::{self, discs, read_move};
+use super::output::explained;
 use super::session::{Adapter, Command, Session};
 use super::{NAME, VERSION};
 use crate::engine::{Analysis, Status};
@@ -82,7 +83,7 @@ impl Adapter for XBoard {
     }
 
     fn refuse(xboard: &mut Session<Self>, line: &str, cause: &Error) {
-        xboard.controller.say(format!("Error ({cause:#}): {}", shortened(line, 200)));
+        xboard.controller.say(format!("Error ({}): {}", explained(cause), shortened(line, 200)));
     }
 }
 
@@ -118,12 +119,15 @@ fn board_string(fen: &str) -> Option<String> {
 
 fn take_side(xboard: &mut Session<XBoard>, side: Option<Color>) -> Result<()> {
     xboard.state.side = side;
+    xboard.player.expect_no_reply();
     Ok(())
 }
 
 fn user_move(xboard: &mut Session<XBoard>, word: &str) -> Result<()> {
-    let play = |action| Ok(xboard.player.change_game(|game| game.play(None, &[action]))?);
+    let play =
+        |action| othello::play_typed(&mut xboard.player, action, xboard.state.side.is_some());
     if let Err(cause) = read_move(word).and_then(play) {
+        let cause = explained(&cause);
         return xboard.reply(format!("Illegal move ({cause}): {}", shortened(word, 40)));
     }
     if xboard.state.side == Some(xboard.player.game().turn()) { go(xboard, "") } else { Ok(()) }

@@ -94,7 +94,8 @@ impl Claim {
 /// `HOST:PORT` from an address that may lack either: the host is then this machine.
 pub(crate) fn full_address(address: &str) -> String {
     const PORT: u16 = 27531;
-    if let Ok(host) = address.parse::<IpAddr>() {
+    let bare = address.strip_prefix('[').and_then(|rest| rest.strip_suffix(']'));
+    if let Ok(host) = bare.unwrap_or(address).parse::<IpAddr>() {
         SocketAddr::new(host, PORT).to_string()
     } else if address.trim_start_matches(':').bytes().all(|byte| byte.is_ascii_digit()) {
         format!("127.0.0.1:{}", address.trim_start_matches(':'))
@@ -233,6 +234,7 @@ mod tests {
             ["7", ":7", "::1", "localhost", "localhost:7"].map(full_address),
             ["127.0.0.1:7", "127.0.0.1:7", "[::1]:27531", "localhost:27531", "localhost:7"]
         );
+        assert_eq!(["[::1]", "[::1]:7"].map(full_address), ["[::1]:27531", "[::1]:7"]);
     }
 
     #[test]

@@ -54,6 +54,7 @@ fn a_failed_command_names_its_cause_and_changes_nothing() {
         ("set hash 99999999999999", "cannot allocate"),
         ("set colour red", "unknown option 'colour'"),
         ("legal moves", "usage: legal"),
+        ("go", "needs negaply -edax"),
         ("d6", "put play before a move"),
     ] {
         engine.send(command);

@@ -140,7 +140,11 @@ impl Table<'_> {
         match (text.chars().next(), self.phase) {
             (Some('R'), _) => self.link.send(&acceptance(Code::No)),
             (Some('B'), _) => self.link.send(&Message::BackAnswer(Code::No)),
-            (Some('M' | 'E'), Phase::Playing) => self.end(Claim::Unknown, false).map(drop),
+            (Some('M'), Phase::Playing) => self.end(Claim::Unknown, false).map(drop),
+            // It still ends the game, and no further end will come.
+            (Some('E'), _) => {
+                self.handle(&Message::End { claim: Claim::Unknown, is_last: false }.to_string())
+            }
             (Some('A'), Phase::Asking) => bail!(complaint),
             _ => Ok(()),
         }

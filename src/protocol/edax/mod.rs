@@ -14,6 +14,7 @@ pub(crate) use self::settings::Setting;
 use super::arguments::{first_word, number};
 use super::inbox::{Inbox, Urgency};
 use super::othello::{self, read_move};
+use super::output::explained;
 use super::session::{Adapter, Command, Session};
 use crate::game::{Action, Color};
 use crate::player::{CannotSearch, Player, Terms};
@@ -70,7 +71,7 @@ impl Adapter for Console {
         }
         let action = read_move(line).ok();
         let action = action.with_context(|| format!("unknown command {}", quoted(line)))?;
-        console.player.change_game(|game| game.play(None, std::slice::from_ref(&action)))?;
+        othello::play_typed(&mut console.player, action.clone(), !console.state.sides.is_empty())?;
         console.reply(format!("\nYou play {}", spell(&action)))
     }
 
@@ -100,9 +101,10 @@ impl Adapter for Console {
 }
 
 fn warn(cause: &Error) {
-    log::debug!("! {cause:#}");
+    let cause = explained(cause);
+    log::debug!("! {cause}");
     // Without a stderr there is nobody to tell.
-    _ = writeln!(io::stderr(), "WARNING: {cause:#}");
+    _ = writeln!(io::stderr(), "WARNING: {cause}");
 }
 
 fn init(console: &mut Session<Console>, _: &str) -> Result<()> {

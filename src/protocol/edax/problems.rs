@@ -1,7 +1,9 @@
 //! `-solve`: a search of each position in a file.
 
 use std::fs::File;
+use std::io::{self, Read};
 use std::path::Path;
+use std::sync::mpsc::{self, Sender};
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
@@ -20,6 +22,8 @@ use crate::protocol::session::Controller;
 pub(crate) fn solve_file(mut player: Player, path: &Path, is_detailed: bool) -> Result<()> {
     let name = path.display();
     let file = File::open(path).with_context(|| format!("cannot read {name}"))?;
+    let (failure, failed) = mpsc::channel();
+    let file = Source { file, after_return: false, failure };
     let inbox = Inbox::open(lines(file), |_: &Line| Urgency::Queue)?;
     inbox.abandon_on_hang_up()?;
     othello::new_game(&mut player);
@@ -45,9 +49,40 @@ pub(crate) fn solve_file(mut player: Player, path: &Path, is_detailed: bool) -> 
     let (speed, time) = (table::speed(nodes, time).unwrap_or(0), table::clock(time));
     controller.say(format!("{name}: {nodes} nodes in {time:>9} ({speed:8} nodes/s)."));
     controller.finish()?;
+    failed.try_recv().map_or(Ok(()), Err).with_context(|| format!("cannot read {name}"))?;
     ensure!(problems > 0, "{name} holds no position");
     ensure!(failures == 0, "{failures} of the {problems} positions of {name} could not be read");
     Ok(())
+}
+
+/// A file whose lines may also end in a lone carriage return, and whose failure is not taken for
+/// its end.
+struct Source {
+    file: File,
+    after_return: bool,
+    failure: Sender<io::Error>,
+}
+
+impl Read for Source {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let length = match self.file.read(buffer) {
+            Err(error) if error.kind() != io::ErrorKind::Interrupted => {
+                _ = self.failure.send(error);
+                return Ok(0);
+            }
+            read => read?,
+        };
+        // Lines drop their zero bytes, which in UTF-16 also stand between the two of a line's end.
+        for byte in buffer[..length].iter_mut().filter(|byte| **byte != 0) {
+            let after_return = std::mem::replace(&mut self.after_return, *byte == b'\r');
+            match *byte {
+                b'\r' => *byte = b'\n',
+                b'\n' if after_return => *byte = 0,
+                _ => {}
+            }
+        }
+        Ok(length)
+    }
 }
 
 struct Solver {

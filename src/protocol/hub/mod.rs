@@ -9,7 +9,7 @@ use std::sync::Arc;
 use anyhow::{Context, Error, Result};
 
 use super::inbox::{Inbox, Urgency};
-use super::output::{await_reader, has_unread};
+use super::output::{await_reader, explained, has_unread};
 use super::session::{Adapter, Command, Controller, Session};
 use crate::engine::Variant;
 use crate::game::Action;
@@ -60,7 +60,7 @@ impl Adapter for Hub {
     }
 
     fn refuse(hub: &mut Session<Self>, line: &str, cause: &Error) {
-        _ = hub.send(&format!("error {}", words::pair("message", &format!("{cause:#}"))));
+        _ = hub.send(&format!("error {}", words::pair("message", &explained(cause))));
         // pydraughts passes over errors, and would wait for ever.
         if searches::is_go(line) {
             _ = hub.send("done");
@@ -71,6 +71,8 @@ impl Adapter for Hub {
         if let Some(done) = hub.state.pondered.take_if(|_| !matches!(name, "ponder-hit" | "ping")) {
             _ = hub.send(&done);
         }
+        // Until it has been accepted.
+        hub.state.is_lost |= name == "pos";
     }
 }
 
@@ -113,7 +115,6 @@ fn new_game(hub: &mut Session<Hub>, _: &str) -> Result<()> {
 }
 
 fn position(hub: &mut Session<Hub>, arguments: &str) -> Result<()> {
-    hub.state.is_lost = true;
     let text = required(arguments, "pos")?;
     let (variant, start) = hub::read_position(text).with_context(|| {
         format!("{} is not W or B and then 50 or 32 of w, b, W, B and e", quoted(text))

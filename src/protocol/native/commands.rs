@@ -96,6 +96,8 @@ fn find(name: &str) -> Result<&'static Command> {
             "put play before a move"
         } else if is_greeting(name) {
             SPOKEN
+        } else if name.eq_ignore_ascii_case("go") {
+            "genmove plays a move, and Edax's console needs negaply -edax or -q"
         } else {
             "help lists the commands"
         };

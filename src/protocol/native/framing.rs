@@ -42,7 +42,8 @@ impl<'a> Request<'a> {
 
 /// A `#` starts a comment, unless it stands between double quotes.
 fn without_comment(line: &str) -> &str {
-    let is_quoted = |at: usize, quotes: usize| quotes % 2 == 1 && line[at..].contains('"');
+    let last_quote = line.rfind('"');
+    let is_quoted = |at: usize, quotes: usize| quotes % 2 == 1 && Some(at) < last_quote;
     let mut quotes = 0;
     for (at, symbol) in line.match_indices(['"', '#']) {
         match symbol {
@@ -100,5 +101,11 @@ mod tests {
         ] {
             assert_eq!(Request::of(line), Request { id, name, arguments });
         }
+    }
+
+    #[test]
+    fn quotes_may_hold_any_number_of_comment_signs() {
+        let quoted = format!("\"{}\"", "#".repeat(1 << 23));
+        assert_eq!(without_comment(&format!("{quoted} # a comment")).len(), quoted.len());
     }
 }

@@ -112,3 +112,15 @@ fn a_connection_that_closes_in_a_search_is_a_failure() {
     drop(peer.stream);
     assert_eq!(peer.engine.child.wait().unwrap().code(), Some(1));
 }
+
+#[test]
+fn an_unreadable_end_still_leads_to_the_next_game() {
+    let mut peer = Peer::new("--games 3 --level 1");
+    let acceptance = format!("A{:32}0", "A test");
+    let kinds = |messages: &[String]| messages.iter().map(|text| &text[..1]).collect::<String>();
+    assert_eq!(kinds(&peer.ask::<1>("")), "R");
+    assert_eq!(kinds(&peer.ask::<1>(&acceptance)), "M");
+    assert_eq!(kinds(&peer.ask::<3>("E?")), "CER");
+    // As the answer to the engine's own end, which a bad move brings about.
+    assert_eq!(kinds(&peer.ask::<4>(&format!("{acceptance}|M0000322600|E?"))), "CECR");
+}

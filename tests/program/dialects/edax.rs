@@ -59,3 +59,25 @@ fn a_pipe_of_problems_is_answered_one_by_one() {
         assert!(engine.until("------+").into_iter().nth_back(2).unwrap().contains("14   -08"));
     }
 }
+
+#[test]
+fn a_user_who_must_pass_cannot_move_for_the_engine() {
+    let output = finish(negaply().arg("-q"), format!("play {}\nmode 0\ne3", TO_A_PASS.concat()));
+    assert!(output.stderr.starts_with(b"WARNING: illegal move e3"));
+}
+
+#[test]
+fn problems_keep_their_line_numbers_with_any_line_end_and_encoding() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a.obf");
+    for end in ["\n", "\r\n", "\r"] {
+        let text = ["\u{feff}% two", &format!("{ENDING}; % good"), "", "XO X;", ""].join(end);
+        let wide = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+        for bytes in [text.into_bytes(), wide] {
+            std::fs::write(&path, bytes).unwrap();
+            let output = finish(negaply().arg("-solve").arg(&path), "");
+            assert!(String::from_utf8(output.stdout).unwrap().contains("\n  1|   14   -08 "));
+            assert!(output.stderr.starts_with(b"WARNING: line 4 of "), "{end:?}");
+        }
+    }
+}

@@ -26,6 +26,8 @@ fn a_bad_flag_is_named() {
         ("-l 61", "cannot set level: '61' is not a whole number from 0 to 60"),
         ("-q -n", "-n needs a value"),
         ("-l 4 bench", "no subcommand"),
+        ("--threads 2 dxp", "write dxp first"),
+        ("-solve .", "cannot read ."),
         ("-cassio", "not spoken"),
         ("-solve missing.obf", "cannot read missing.obf"),
         ("--game chess", "unknown game 'chess'"),
@@ -61,5 +63,20 @@ fn no_dialect_is_put_out_by_nonsense() {
             finish(negaply().args([dialect, "--level", "1"]), format!("{script}\n{last}\n"));
         let stdout = String::from_utf8(output.stdout).unwrap();
         assert!(output.status.success() && stdout.trim_end().ends_with(answer), "{stdout}");
+    }
+}
+
+#[test]
+fn no_dialect_repeats_a_long_line_in_an_error() {
+    let long = "1x".repeat(5000) + "1";
+    for (dialect, command, start) in [
+        ("hub", format!("set-param name=weights value={long}"), "error "),
+        ("-nboard", format!("move {long}"), "status Error"),
+        ("-xboard", format!("usermove {long}"), "Illegal move"),
+        ("-q", format!("play {long}"), "WARNING"),
+    ] {
+        let output = finish(negaply().arg(dialect), command);
+        let text = String::from_utf8([output.stderr, output.stdout].concat()).unwrap();
+        assert!(text.starts_with(start) && text.len() < 1000, "{text}");
     }
 }

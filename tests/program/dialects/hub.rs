@@ -91,3 +91,9 @@ fn with_the_argument_hub_every_read_gets_one_line() {
     assert!(reads.iter().all(|read| read.lines().count() == 1), "{reads:?}");
     assert!(is_done(reads.last().unwrap()));
 }
+
+#[test]
+fn no_move_comes_for_a_position_that_was_too_long() {
+    let script = format!("pos moves=\"{}\"\ngo think\n", "1-7 ".repeat(1 << 19));
+    assert_eq!(transcript(&["hub"], &script).last().unwrap(), "done");
+}

@@ -52,3 +52,9 @@ fn an_analysis_scores_each_position_for_its_mover_and_keeps_the_game() {
     assert!(lines[9].starts_with("analysis 0 "));
     assert_eq!(lines[10], "=== PA");
 }
+
+#[test]
+fn a_move_after_a_pass_that_was_left_out_is_charged_to_its_mover() {
+    let script = "move e3//356400\nmove f2\nset depth 60\ngo";
+    assert!(answers("TI[99:00:00]", &TO_A_PASS, script)[1].starts_with("=== "));
+}

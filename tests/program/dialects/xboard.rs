@@ -40,3 +40,9 @@ fn a_question_mark_or_an_empty_clock_brings_the_move() {
         assert!(lines[0].starts_with("move P@") && lines[1] == "pong 1", "{lines:?}");
     }
 }
+
+#[test]
+fn a_user_who_must_pass_cannot_move_for_the_engine() {
+    assert!(answers(&TO_A_PASS, "playother\nusermove e3")[0].starts_with("Illegal move"));
+    assert_eq!(answers(&TO_A_PASS, "usermove e3\nping 1"), ["pong 1"]);
+}
