@@ -48,9 +48,9 @@ class Engine:
 
 
 @contextmanager
-def running(binary: Path) -> Iterator[Engine]:
+def running(binary: Path, *arguments: str) -> Iterator[Engine]:
     pipe = subprocess.PIPE
-    with subprocess.Popen([binary], stdin=pipe, stdout=pipe, text=True) as process:
+    with subprocess.Popen([binary, *arguments], stdin=pipe, stdout=pipe, text=True) as process:
         yield Engine(process)
 
 
@@ -120,22 +120,31 @@ def start(binary: Path, _: argparse.Namespace) -> None:
 
 
 def latency(binary: Path, _: argparse.Namespace) -> None:
-    def report(name: str, engine: Engine, search: str, command: str, answer: str) -> None:
-        delays = []
+    def report(name: str, engine: Engine, search: str, *exchanges: tuple[str, str]) -> None:
+        """Times each command up to its answer. The last one must end the search."""
+        delays: dict[str, list[float]] = {command: [] for command, _ in exchanges}
         for attempt in range(50):
             engine.send(search)
-            time.sleep(0.02 + attempt / 1000)
-            started = time.perf_counter()
-            engine.send(command)
-            engine.until(answer)
-            delays.append((time.perf_counter() - started) * 1e3)
-        print(f"{name}: median {statistics.median(delays):.2f} ms, worst {max(delays):.2f} ms")
+            for command, answer in exchanges:
+                time.sleep(0.02 + attempt / 1000)
+                started = time.perf_counter()
+                engine.send(command)
+                engine.until(answer)
+                delays[command].append((time.perf_counter() - started) * 1e3)
+        for command, times in delays.items():
+            figures = f"median {statistics.median(times):.2f} ms, worst {max(times):.2f} ms"
+            print(f"{command.split()[-1]} in {name}: {figures}")
 
     for game in PERFT_DEPTHS:
         with running(binary) as engine:
             engine.ask(f"newgame {game}")
             engine.ask("time 100")
-            report(f"stop in {game}", engine, "hint", "2 stop", "=2")
+            report(game, engine, "hint", ("2 stop", "=2"))
+    for name, arguments in ("Hub", []), ("Hub, one line at a time", ["hub"]):
+        with running(binary, *arguments) as engine:
+            engine.send("hub\ninit\nlevel move-time=100")
+            engine.until("ready")
+            report(name, engine, "go think", ("ping", "pong"), ("stop", "done"))
 
 
 def memory(binary: Path, _: argparse.Namespace) -> None:
