@@ -335,3 +335,21 @@ impl Player {
         }
     }
 }
+
+#[cfg(test)]
+#[test]
+fn pondering_lasts_only_while_a_reply_is_expected() {
+    use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+    let ponders = |player: &mut Player| {
+        let was_polled = AtomicBool::new(false);
+        player.ponder(&|| was_polled.swap(true, Relaxed));
+        was_polled.into_inner()
+    };
+    let mut player = Player::new().unwrap();
+    player.set_option("ponder", "on").unwrap();
+    player.make_move(None, &|| true).unwrap();
+    assert!(ponders(&mut player));
+    player.expect_no_reply();
+    assert!(!ponders(&mut player));
+}
