@@ -7,6 +7,7 @@
 mod cpu;
 
 mod files;
+mod lines;
 mod text;
 
 mod game;

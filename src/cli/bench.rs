@@ -59,14 +59,12 @@ fn suite(variant: Variant) -> Suite {
 
 pub(super) fn run(arguments: &Arguments) -> Result<()> {
     let (mut out, cpu) = (io::stdout(), CpuPath::in_use().name());
-    let mut table = Table::new(16)?;
-    table.make_resident();
     if !arguments.json {
         writeln!(out, "cpu {cpu}")?;
     }
     let mut signature = 0;
     for variant in Variant::ALL {
-        let (nodes, time) = measure(variant, &mut table)?;
+        let (nodes, time) = measure(variant)?;
         let (game, seconds) = (variant.to_string(), time.as_secs_f64());
         if arguments.json {
             writeln!(
@@ -88,7 +86,9 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
     Ok(())
 }
 
-fn measure(variant: Variant, table: &mut Table) -> Result<(u64, Duration)> {
+fn measure(variant: Variant) -> Result<(u64, Duration)> {
+    let table = &mut Table::new(16, variant.tenancy())?;
+    table.make_resident();
     let suite = suite(variant);
     let moves = Action::read_all(suite.moves)?;
     let (mut nodes, mut time) = (0, Duration::ZERO);

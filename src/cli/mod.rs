@@ -1,12 +1,14 @@
 //! The command line.
 
 mod bench;
+mod calibrate;
 mod dxp;
 mod edax;
 mod matches;
 mod selfplay;
 mod serve;
 mod setup;
+mod solve;
 mod terminal;
 mod train;
 
@@ -37,9 +39,11 @@ Example:
 #[derive(Subcommand)]
 enum Task {
     Bench(bench::Arguments),
+    Calibrate(calibrate::Arguments),
     Dxp(dxp::Arguments),
     Match(Box<matches::Arguments>),
     Selfplay(selfplay::Arguments),
+    Solve(solve::Arguments),
     Train(train::Arguments),
 }
 
@@ -69,9 +73,11 @@ fn perform() -> Result<()> {
     match arguments.task {
         None => serve::run(&arguments.serve, &flags),
         Some(Task::Bench(arguments)) => bench::run(&arguments),
+        Some(Task::Calibrate(arguments)) => calibrate::run(&arguments),
         Some(Task::Dxp(arguments)) => dxp::run(&arguments),
         Some(Task::Match(arguments)) => matches::run(&arguments),
         Some(Task::Selfplay(arguments)) => selfplay::run(&arguments),
+        Some(Task::Solve(arguments)) => solve::run(&arguments),
         Some(Task::Train(arguments)) => train::run(&arguments),
     }
 }

@@ -29,7 +29,7 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
     /// The passes over the samples
-    #[arg(long, default_value_t = 6, value_name = "N", value_parser = value_parser!(u32).range(1..=10_000))]
+    #[arg(long, default_value_t = 3, value_name = "N", value_parser = value_parser!(u32).range(1..=10_000))]
     epochs: u32,
     /// How far labels look ahead: 0 for the search's score, 1 for the game's result
     #[arg(long, default_value_t = 0.8, value_name = "X", value_parser = between(0.0, 1.0))]
@@ -38,7 +38,7 @@ pub(super) struct Arguments {
     #[arg(long, default_value_t = 10.0, value_name = "X", value_parser = between(0.0, 1e4))]
     ridge: f32,
     /// The size of the first steps
-    #[arg(long, default_value_t = 0.1, value_name = "X", value_parser = between(1e-6, 1.0))]
+    #[arg(long, default_value_t = 0.2, value_name = "X", value_parser = between(1e-6, 1.0))]
     rate: f32,
     /// Decides the order of the samples
     #[arg(long, default_value_t = 1, value_name = "N")]
@@ -79,7 +79,7 @@ impl ForGame for Training<'_> {
         let mut examples = arguments.load::<P>(goal)?;
         let (training, validation) = examples.sizes();
         let bar = progress_bar(u64::from(epochs) * training as u64)?;
-        let mut fit = Fit::new(&examples, Settings { epochs, rate, ridge, seed });
+        let mut fit = Fit::new(&examples, Settings { goal, epochs, rate, ridge, seed });
         for epoch in 1..=epochs {
             let started = Instant::now();
             let error = fit.epoch(&mut examples, |seen| bar.set_position(seen));
@@ -103,7 +103,7 @@ impl ForGame for Training<'_> {
             _ = bar.suspend(|| writeln!(io::stdout(), "{line}"));
         }
         bar.finish_and_clear();
-        let file = Weights::encode::<P>(goal, &fit.weights());
+        let file = Weights::encode::<P>(goal, &fit.network());
         files::save(&arguments.out, [&file[..]])
             .with_context(|| format!("cannot write {}", arguments.out.display()))
     }

@@ -33,13 +33,17 @@ impl<R: Rules> Evaluator<Board<R>> for Classic {
 
 #[inline(always)]
 fn value<R: Rules>(pieces: u64, kings: u64) -> i32 {
-    let king = if R::KINGS_FLY { FLYING_KING } else { STEPPING_KING };
-    let mut value = (MAN + RIM) * pieces.count_ones() as i32;
-    value += (king - MAN) * (pieces & kings).count_ones() as i32;
+    let mut value = material::<R>(pieces, kings) + RIM * pieces.count_ones() as i32;
     for interior in
         const { [R::GEOMETRY.interior(1), R::GEOMETRY.interior(2), R::GEOMETRY.interior(3)] }
     {
         value -= (pieces & interior).count_ones() as i32;
     }
     value
+}
+
+#[inline(always)]
+pub(super) fn material<R: Rules>(pieces: u64, kings: u64) -> i32 {
+    let king = if R::KINGS_FLY { FLYING_KING } else { STEPPING_KING };
+    MAN * pieces.count_ones() as i32 + (king - MAN) * (pieces & kings).count_ones() as i32
 }

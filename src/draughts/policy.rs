@@ -50,7 +50,8 @@ impl<R: Rules> Policy for Board<R> {
         1 + Depth::from(!on_pv && tried >= 5)
     }
 
-    fn is_proof(&self, score: Score, _: Depth) -> bool {
+    #[inline(always)]
+    fn is_proof(score: Score) -> bool {
         score.plies_to_end().is_some()
     }
 }

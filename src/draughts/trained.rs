@@ -1,18 +1,19 @@
 //! The trained draughts evaluation: windows over the men, and terms for material and kings.
 //!
-//! Each side is scored from its own end of the board with the same weights, and the evaluation is
-//! the difference. Weights are blended from a full board to an empty one.
+//! Each side is described from its own end of the board, with the same features. The mover's are
+//! one half of the network's inputs, and the opponent's the other.
 
 use std::marker::PhantomData;
 use std::sync::LazyLock;
 
 use super::board::Board;
+use super::classic::material;
 use super::geometry::Geometry;
 use super::rules::{Checkers, International, Rules};
 use crate::cpu::Cpu;
-use crate::game::{Color, Position, squares};
+use crate::game::{Color, Goal, Position, squares};
 use crate::search::{Evaluator, Score};
-use crate::weights::{Features, Indices, Link, Patterns};
+use crate::weights::{Features, Indices, Link, Network, Patterns, Sum};
 
 /// A window is four rows by four columns, which hold eight squares.
 const WINDOW: usize = 4;
@@ -27,11 +28,10 @@ const KING_COUNTS: usize = 4;
 const ARMIES: usize = MEN_COUNTS * KING_COUNTS;
 
 // The first feature of each term.
-const MEN: usize = 0;
-const KINGS: usize = 1;
-const KING_MOVES: usize = 2;
-const THREAT: usize = 3;
-const KING_SQUARE: usize = 4;
+const THREAT: usize = 0;
+const ARMY: usize = 1;
+const KING_MOVES: usize = ARMY + ARMIES;
+const KING_SQUARE: usize = KING_MOVES + 64;
 const MAN_MOVES: usize = KING_SQUARE + 64;
 const LOPSIDED: usize = MAN_MOVES + 64;
 const MATERIAL: usize = LOPSIDED + 32;
@@ -87,8 +87,8 @@ fn windows<R: Windowed>() -> Patterns<LANES> {
 
 pub(crate) struct Trained<R> {
     patterns: &'static Patterns<LANES>,
-    /// Each feature's weight on a full board and on an empty one.
-    weights: Vec<[i16; 2]>,
+    network: Network,
+    goal: Goal,
     rules: PhantomData<R>,
 }
 
@@ -113,23 +113,17 @@ impl<R: Windowed> Evaluator<Board<R>> for Trained<R> {
     }
 
     #[inline(always)]
-    fn evaluate(&self, _: impl Cpu, board: &Board<R>, state: &Self::State) -> Score {
-        let weights = &self.weights[..Board::<R>::feature_count()];
-        let (mut full, mut empty) = (0, 0);
+    fn evaluate(&self, cpu: impl Cpu, board: &Board<R>, state: &Self::State) -> Score {
+        let embeddings = &self.network.embeddings[..Board::<R>::feature_count()];
+        let mut halves = [Sum::default(); 2];
         board.visit_features(
             state,
             #[inline(always)]
-            |feature, amount| {
-                full += amount * i32::from(weights[feature][0]);
-                empty += amount * i32::from(weights[feature][1]);
-            },
+            |half, feature| halves[half].add(cpu, &embeddings[feature]),
         );
-        let (left, all) = (i64::from(board.pieces_left()), i64::from(Board::<R>::ALL_PIECES));
-        let blend = i64::from(full) * left + i64::from(empty) * (all - left);
+        let score = self.network.heads[board.phase()].score(cpu, halves, Board::<R>::LINK.scale());
         let limit = Score::SLOWEST_WIN.get() - 1;
-        Score::new(
-            ((blend / (all * i64::from(Board::<R>::RESOLUTION))) as i32).clamp(-limit, limit),
-        )
+        Score::new((score + board.prior(self.goal)).clamp(-limit, limit))
     }
 }
 
@@ -137,8 +131,7 @@ impl<R: Windowed> Features for Board<R> {
     type Trained = Trained<R>;
 
     const PATTERN_SET: &str = "windows-4x4";
-    const KNOTS: usize = 2;
-    const RESOLUTION: i32 = 8;
+    const PHASES: usize = 6;
     const LINK: Link = Link::Odds { scale: 45.0 };
 
     #[inline(always)]
@@ -146,68 +139,73 @@ impl<R: Windowed> Features for Board<R> {
         WINDOWS + R::COUNT * WINDOW_CONTENTS
     }
 
-    fn phase(&self) -> f32 {
-        1.0 - self.pieces_left() as f32 / Self::ALL_PIECES as f32
+    #[inline(always)]
+    fn phase(&self) -> usize {
+        let all = const { (Self::START.own | Self::START.other).count_ones() };
+        (self.own | self.other).count_ones().min(all - 1) as usize * Self::PHASES / all as usize
     }
 
-    fn features(&self, visit: impl FnMut(usize, i32)) {
+    #[inline(always)]
+    fn features(&self, _: impl Cpu, visit: impl FnMut(usize, usize)) {
         let men = self.men();
         self.visit_features(&R::patterns().indices(men.white, men.black), visit);
     }
 
-    fn trained(weights: Vec<i16>) -> Trained<R> {
-        let weights = weights.as_chunks().0.to_vec();
-        Trained { patterns: R::patterns(), weights, rules: PhantomData }
+    /// Games that are already won teach nothing, yet a further capture must still count as a gain.
+    #[inline(always)]
+    fn prior(&self, goal: Goal) -> i32 {
+        let lead = material::<R>(self.own, self.kings) - material::<R>(self.other, self.kings);
+        if goal == Goal::Win { lead } else { 0 }
+    }
+
+    fn trained(network: Network, goal: Goal) -> Trained<R> {
+        Trained { patterns: R::patterns(), network, goal, rules: PhantomData }
     }
 }
 
 impl<R: Windowed> Board<R> {
-    const ALL_PIECES: u32 = (Self::START.own | Self::START.other).count_ones();
-
     #[inline(always)]
-    fn pieces_left(&self) -> u32 {
-        (self.own | self.other).count_ones().min(Self::ALL_PIECES)
-    }
-
-    #[inline(always)]
-    fn visit_features(&self, indices: &Indices<LANES>, mut visit: impl FnMut(usize, i32)) {
+    fn visit_features(&self, indices: &Indices<LANES>, mut visit: impl FnMut(usize, usize)) {
         let waiting = self.with_turn_passed();
-        self.visit_mover_features(indices, 1, &mut visit);
-        waiting.visit_mover_features(indices, -1, &mut visit);
-        // These two depend on whose turn it is.
-        visit(MATERIAL + self.army() * ARMIES + waiting.army(), 1);
-        visit(THREAT, i32::from(waiting.capturers() != 0));
+        self.visit_mover_features(
+            indices,
+            #[inline(always)]
+            |feature| visit(0, feature),
+        );
+        waiting.visit_mover_features(
+            indices,
+            #[inline(always)]
+            |feature| visit(1, feature),
+        );
+        visit(0, MATERIAL + self.army() * ARMIES + waiting.army());
+        if waiting.capturers() != 0 {
+            visit(1, THREAT);
+        }
     }
 
     #[inline(always)]
-    fn visit_mover_features(
-        &self,
-        indices: &Indices<LANES>,
-        sign: i32,
-        visit: &mut impl FnMut(usize, i32),
-    ) {
+    fn visit_mover_features(&self, indices: &Indices<LANES>, mut visit: impl FnMut(usize)) {
         let lanes = &indices.0[self.turn as usize * SIDE_LANES..][..R::COUNT];
         for (window, &index) in lanes.iter().enumerate() {
             let centre = WINDOWS + window * WINDOW_CONTENTS + WINDOW_CONTENTS / 2;
-            visit(centre.wrapping_add_signed(index.into()), sign);
+            visit(centre.wrapping_add_signed(index.into()));
         }
 
         let (men, kings, empty) = (self.own & !self.kings, self.own & self.kings, self.empty());
         let [left, right] = R::GEOMETRY.forwards(self.turn).map(|way| way.step(men) & empty);
         let on_left = (men & const { left_half(R::GEOMETRY) }).count_ones();
-        visit(MEN, sign * men.count_ones() as i32);
-        visit(MAN_MOVES + (left.count_ones() + right.count_ones()) as usize, sign);
-        visit(LOPSIDED + men.count_ones().abs_diff(2 * on_left) as usize, sign);
+        visit(ARMY + self.army());
+        visit(MAN_MOVES + (left.count_ones() + right.count_ones()) as usize);
+        visit(LOPSIDED + men.count_ones().abs_diff(2 * on_left) as usize);
 
         if kings != 0 {
             let mut reach = 0;
             for direction in R::GEOMETRY.directions(self.turn) {
                 reach |= Self::king_reach(kings, direction, empty);
             }
-            visit(KINGS, sign * kings.count_ones() as i32);
-            visit(KING_MOVES, sign * reach.count_ones() as i32);
+            visit(KING_MOVES + reach.count_ones() as usize);
             for index in squares(kings) {
-                visit(KING_SQUARE + R::GEOMETRY.seen_by(self.turn, index), sign);
+                visit(KING_SQUARE + R::GEOMETRY.seen_by(self.turn, index));
             }
         }
     }

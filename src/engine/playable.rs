@@ -65,7 +65,8 @@ impl<P: Playable> Evaluation<P> {
     /// The classic evaluation stands in where no weights are built in.
     pub(crate) fn builtin(goal: Goal) -> Self {
         let Builtin { file, opened } = P::builtin();
-        let open = || Weights::read::<P>(goal, *file).map_or(Self::classic(goal), Self::trained);
+        let trained = |weights| Self::trained(weights, goal);
+        let open = || Weights::read::<P>(goal, *file).map_or(Self::classic(goal), trained);
         match goal {
             Goal::Win => opened.get_or_init(open).clone(),
             Goal::Lose => Self::classic(goal),
@@ -74,11 +75,12 @@ impl<P: Playable> Evaluation<P> {
 
     pub(crate) fn from_file(goal: Goal, path: &Path) -> Result<Self, BadWeights> {
         let read = || Weights::read::<P>(goal, BufReader::new(File::open(path)?));
-        read().map(Self::trained).map_err(|cause| BadWeights { path: path.into(), cause })
+        let weights = read().map_err(|cause| BadWeights { path: path.into(), cause })?;
+        Ok(Self::trained(weights, goal))
     }
 
-    fn trained(Weights { values, checksum }: Weights) -> Self {
-        Self::Trained { evaluator: Arc::new(P::trained(values)), checksum }
+    fn trained(Weights { network, checksum }: Weights, goal: Goal) -> Self {
+        Self::Trained { evaluator: Arc::new(P::trained(network, goal)), checksum }
     }
 
     pub(crate) fn search(

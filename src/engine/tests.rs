@@ -6,14 +6,14 @@ use std::time::Duration;
 use proptest::prelude::*;
 
 use super::analysis::Verdict;
-use super::{Analysis, Engine, Variant};
+use super::{Analysis, Engine, Evaluation, Variant};
 use crate::cpu::Portable;
 use crate::draughts::{self, Checkers, International};
 use crate::game::testing::{reachable, seeded};
 use crate::game::{Action, Goal, Position};
 use crate::othello;
-use crate::search::testing::{FakeClock, assert_equals_negamax, negamax, run};
-use crate::search::{Aim, Budget, Limits, MAX_DEPTH, Request, Table};
+use crate::search::testing::{FakeClock, assert_equals_negamax, full_width_scores, negamax, run};
+use crate::search::{Aim, Budget, Limits, MAX_DEPTH, Policy, Request, Table, Tenancy};
 use crate::text::joined;
 
 fn goals() -> impl Strategy<Value = Goal> {
@@ -64,6 +64,30 @@ proptest! {
     }
 }
 
+proptest! {
+    #![proptest_config(seeded(6))]
+
+    /// The general search has no part in the solver, and with the classic evaluation it prunes
+    /// nothing. Here the solver follows selective passes, on a table that is far too small.
+    #[test]
+    fn the_solver_agrees_with_the_general_search(board in othello_ending(16), threads in 1..4_usize) {
+        let (goal, empties) = (Goal::Win, board.plies_to_end().unwrap());
+        prop_assume!(empties == 16);
+        let (table, watch) = (&Table::new(1, Tenancy::WithSolver).unwrap(), &FakeClock::default());
+        let request = Request { aim: Aim::Best(2), limits: Limits::default(), threads, table, watch };
+        let report = Evaluation::builtin(goal).search((&[board], goal), &request, &mut drop).unwrap();
+        let expected = full_width_scores(board, goal, othello::Classic(goal), (empties + 8, 2));
+        prop_assert_eq!(report.lines().map(|line| line.score).collect::<Vec<_>>(), expected);
+
+        let line = std::iter::once(&report.best.mv).chain(&report.best.sequel);
+        let end = line.fold(board, |board, &mv| board.after(Portable, mv));
+        if end.moves().is_empty() {
+            let sign = if end.turn() == board.turn() { 1 } else { -1 };
+            prop_assert_eq!(sign * end.final_score(goal).get(), report.best.score.get());
+        }
+    }
+}
+
 fn engine(variant: Variant, position: &str, moves: &str) -> Box<dyn Engine> {
     let mut engine = variant.engine(Goal::Win);
     engine.game_mut().set_up(position).unwrap();
@@ -72,7 +96,7 @@ fn engine(variant: Variant, position: &str, moves: &str) -> Box<dyn Engine> {
 }
 
 fn search(engine: &dyn Engine, aim: Aim, limits: Limits, threads: usize) -> Analysis {
-    let (table, watch) = (&Table::new(8).unwrap(), &FakeClock::default());
+    let (table, watch) = (&Table::new(8, Tenancy::WithSolver).unwrap(), &FakeClock::default());
     engine.search(&Request { aim, limits, threads, table, watch }, &mut |_| {}).unwrap()
 }
 
@@ -150,4 +174,31 @@ fn threads_agree_on_exact_scores() {
     };
     assert!(scores(1).iter().all(|&(_, exact)| exact));
     assert_eq!(scores(4), scores(1));
+}
+
+#[test]
+fn a_solve_that_was_cut_short_spoils_no_later_one() {
+    let position = "--XXXXX---XOOX--OOXXOXOOOOXOXOOOOOXXOXOOOOXOXXOO--OOOX---OOOOO-- X";
+    let mut engine = engine(Variant::Othello, position, "");
+    engine.use_trained(None);
+    let expected = search(&*engine, Aim::Proof, Limits::default(), 1).best.score;
+    let (table, watch) = (&Table::new(1, Tenancy::WithSolver).unwrap(), &FakeClock::default());
+    for nodes in (1..).map(|step| 997 * step) {
+        let limits = Limits { nodes: Some(nodes), ..Limits::default() };
+        let request = Request { aim: Aim::Proof, limits, threads: 3, table, watch };
+        let best = engine.search(&request, &mut |_| {}).unwrap().best;
+        if best.exact {
+            return assert_eq!((best.score, nodes > 997), (expected, true));
+        }
+    }
+}
+
+#[test]
+fn endless_captures_do_not_keep_the_first_depth_from_stopping() {
+    let position = "W:WK1,K2,K5,K7,K8,K9,K14,K17,K18,K24,K25,K28,K29,K31,K32,K37,K41,K42,K44,K45:\
+                    BK4,K11,K12,K13,K19,K20,K21,K23,K26,K27,K33,K34,K35,K36,K38,K39,K40,K43,K46,K50";
+    let engine = engine(Variant::International, position, "");
+    let limits = Limits { nodes: Some(1), ..Limits::default() };
+    let Analysis { best, nodes, .. } = search(&*engine, Aim::Best(1), limits, 1);
+    assert!(nodes <= 20_000 && engine.game().legal().contains(&best.mv));
 }

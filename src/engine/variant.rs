@@ -10,6 +10,7 @@ use super::searcher::{Engine, Searcher};
 use crate::draughts::{self, Checkers, International};
 use crate::game::{Goal, Position};
 use crate::othello;
+use crate::search::Tenancy;
 use crate::text::quoted;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -82,6 +83,18 @@ impl Variant {
             }
         }
         self.apply(Start(goal))
+    }
+
+    pub(crate) fn tenancy(self) -> Tenancy {
+        struct Ask;
+        impl ForGame for Ask {
+            type Output = Tenancy;
+
+            fn run<P: Playable>(self) -> Tenancy {
+                P::TENANCY
+            }
+        }
+        self.apply(Ask)
     }
 
     /// The squares along one side of the board.

@@ -92,6 +92,12 @@ impl Key {
         let product = u128::from(word ^ NOISE[LANE]) * u128::from(NOISE[LANE + 1]);
         Self(product as u64 ^ (product >> 64) as u64)
     }
+
+    /// Picks one of `slots` places.
+    #[inline(always)]
+    pub(crate) fn slot(self, slots: usize) -> usize {
+        ((u128::from(self.0) * slots as u128) >> 64) as usize
+    }
 }
 
 impl BitXor for Key {

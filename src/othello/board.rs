@@ -45,13 +45,22 @@ impl Discs {
 
     #[inline(always)]
     pub(super) fn after_placing(self, cpu: impl Cpu, square: usize) -> Self {
-        let flips = self.flips(cpu, square);
+        self.after_flipping(square, self.flips(cpu, square))
+    }
+
+    #[inline(always)]
+    pub(super) fn after_flipping(self, square: usize, flips: u64) -> Self {
         Self { own: self.other ^ flips, other: self.own ^ flips ^ bit(square) }
     }
 
     #[inline(always)]
     pub(super) fn after_passing(self) -> Self {
         Self { own: self.other, other: self.own }
+    }
+
+    #[inline(always)]
+    pub(super) fn key(self) -> Key {
+        Key::of::<0>(self.own) ^ Key::of::<1>(self.other)
     }
 
     /// The mover's lead if the game ends here. The empty squares go to whoever has more discs.
@@ -91,6 +100,12 @@ impl Board {
         Self { discs: Discs { own: discs[turn], other: discs[!turn] }, turn }
     }
 
+    /// Gives the discs the mover that they would have in a game without passes.
+    #[inline(always)]
+    pub(super) fn of(discs: Discs) -> Self {
+        Self { discs, turn: if discs.empties() % 2 == 0 { Color::Black } else { Color::White } }
+    }
+
     #[inline(always)]
     pub(super) fn by_color(&self) -> ByColor<u64> {
         ByColor::seen_by(self.turn, self.discs.own, self.discs.other)
@@ -119,7 +134,7 @@ impl Position for Board {
 
     #[inline(always)]
     fn key(&self) -> Key {
-        Key::of::<0>(self.discs.own) ^ Key::of::<1>(self.discs.other)
+        self.discs.key()
     }
 
     fn material(&self) -> ByColor<u32> {

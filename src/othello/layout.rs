@@ -1,20 +1,24 @@
-//! The patterns of the trained Othello evaluation, and where each of their contents has its weight.
+//! The patterns of the trained Othello evaluation, and where each of their contents has its embedding.
 //!
 //! A *slot* is one content of one shape, as the search looks it up. A *feature* is a slot together
 //! with its mirror image, as the trainer fits it and a file stores it.
 
 use std::sync::LazyLock;
 
-use crate::weights::Patterns;
+use crate::weights::{Indices, Patterns};
 
 /// Each shape stands on the board in all its distinct rotations and reflections.
-const SHAPES: [&[usize]; 11] = [
+const SHAPES: [&[usize]; 13] = [
     // At a corner: three by three, two by five, and a triangle.
     &[0, 1, 8, 9, 2, 16, 10, 17, 18],
     &[0, 1, 8, 9, 2, 10, 3, 11, 4, 12],
     &[0, 1, 8, 9, 2, 16, 10, 17, 3, 24],
-    // An edge with its two X squares, and the rows inside it.
+    // An edge with its two X squares.
     &[9, 0, 1, 2, 3, 4, 5, 6, 7, 14],
+    // The middle of an edge with what lies before it, and three by three from an X square.
+    &[3, 4, 2, 5, 11, 12, 10, 13, 19, 20],
+    &[9, 10, 17, 18, 11, 25, 19, 26, 27],
+    // The rows inside an edge.
     &[8, 9, 10, 11, 12, 13, 14, 15],
     &[16, 17, 18, 19, 20, 21, 22, 23],
     &[24, 25, 26, 27, 28, 29, 30, 31],
@@ -26,19 +30,39 @@ const SHAPES: [&[usize]; 11] = [
 ];
 
 /// The placements of all shapes, and that rounded up to whole vectors.
-pub(super) const PATTERNS: usize = 46;
-pub(super) const LANES: usize = 48;
+pub(super) const PATTERNS: usize = 54;
+pub(super) const LANES: usize = 64;
+/// The patterns that hold a corner's surroundings come first, and are the network's first half.
+pub(super) const CORNER_PATTERNS: usize = 20;
 
 /// The first slots are for counts: each side's moves, then the empty squares.
 pub(super) const COUNT_SLOTS: [usize; 3] = [0, 65, 130];
 const FIRST_SHAPE_SLOT: usize = 195;
 
+/// For each pattern, the first slot of its shape, and how far on the empty content lies.
+pub(super) const FIRST_SLOTS: [usize; PATTERNS] = SLOTS.0;
+pub(super) const CENTRES: Indices<LANES> = Indices(SLOTS.1);
+
+const SLOTS: ([usize; PATTERNS], [i16; LANES]) = {
+    let (mut firsts, mut centres) = ([0; PATTERNS], [0; LANES]);
+    let (mut shape, mut lane, mut first) = (0, 0, FIRST_SHAPE_SLOT);
+    while shape < SHAPES.len() {
+        let contents = 3_usize.pow(SHAPES[shape].len() as u32);
+        let end = lane + placements(SHAPES[shape]);
+        while lane < end {
+            (firsts[lane], centres[lane]) = (first, (contents / 2) as i16);
+            lane += 1;
+        }
+        (shape, first) = (shape + 1, first + contents);
+    }
+    assert!(lane == PATTERNS);
+    (firsts, centres)
+};
+
 pub(super) static LAYOUT: LazyLock<Layout> = LazyLock::new(Layout::new);
 
 pub(super) struct Layout {
     pub(super) patterns: Patterns<LANES>,
-    /// Each pattern's slot when its squares are empty.
-    pub(super) centres: [i32; LANES],
     /// The feature of each slot.
     pub(super) features: Vec<u32>,
     pub(super) feature_count: usize,
@@ -48,7 +72,7 @@ impl Layout {
     fn new() -> Self {
         let mut features: Vec<u32> = (0..FIRST_SHAPE_SLOT as u32).collect();
         let mut feature_count = features.len();
-        let (mut placements, mut centres) = (Vec::new(), [0; LANES]);
+        let mut placements = Vec::new();
         for shape in SHAPES {
             let (distinct, mirror) = images(shape);
             let (first, mirrored) = (features.len(), mirrored_contents(shape, &mirror));
@@ -60,20 +84,32 @@ impl Layout {
                     feature_count += 1;
                 }
             }
-            for image in distinct {
-                centres[placements.len()] = (first + mirrored.len() / 2) as i32;
-                placements.push(image);
-            }
+            placements.extend(distinct);
         }
         let patterns = Patterns::new(placements.iter().map(|squares| (&squares[..], 1)));
-        Self { patterns, centres, features, feature_count }
+        Self { patterns, features, feature_count }
     }
 }
 
 /// One of the eight symmetries of the board.
-pub(super) fn transformed(square: usize, symmetry: usize) -> usize {
+pub(super) const fn transformed(square: usize, symmetry: usize) -> usize {
     let flipped = square ^ [0, 7, 56, 63][symmetry % 4];
     if symmetry < 4 { flipped } else { flipped % 8 * 8 + flipped / 8 }
+}
+
+/// How many of its images cover different squares.
+const fn placements(shape: &[usize]) -> usize {
+    let (mut images, mut index) = ([0_u64; 8], 0);
+    while index < 8 * shape.len() {
+        images[index % 8] |= 1 << transformed(shape[index / 8], index % 8);
+        index += 1;
+    }
+    let (mut symmetry, mut unchanged) = (0, 0);
+    while symmetry < 8 {
+        unchanged += (images[symmetry] == images[0]) as usize;
+        symmetry += 1;
+    }
+    8 / unchanged
 }
 
 /// The placements of `shape` that cover different squares, and the other order in which it covers

@@ -1,7 +1,9 @@
 //! Othello.
 
 mod board;
+pub(crate) mod calibration;
 mod classic;
+mod forecast;
 mod kernels;
 mod layout;
 mod notation;
@@ -11,3 +13,4 @@ mod trained;
 
 pub(crate) use board::Board;
 pub(crate) use classic::Classic;
+use trained::Trained;

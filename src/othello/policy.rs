@@ -1,20 +1,26 @@
 //! How Othello is searched.
-//!
-//! A pass costs no depth and nothing is extended or reduced. So a search as deep as the number of
-//! empty squares sees every game to its end, and so did any table entry that is deep enough for it.
 
 use super::board::{Board, CORNERS, Move};
 use super::classic::X_SQUARES;
-use super::solver::{self, Solver};
+use super::solver;
 use crate::cpu::Cpu;
 use crate::game::{Goal, Position, bit};
-use crate::search::{Depth, Policy, Score};
+use crate::search::{Depth, Evaluator, Leader, Policy, Score, Tenancy};
 
 /// The score of a game won by all 64 discs.
 const WIPE_OUT: i32 = 64 * Score::UNIT;
 
-/// Solving costs about as much as a search that stops this many plies short of the end.
-const SOLVE_LEAD: Depth = 10;
+/// From this depth a move's evaluation repays its cost in ordering, and counts this much.
+const FORESIGHT_DEPTH: Depth = 3;
+const FORESIGHT: i32 = 60;
+
+/// From this depth, moves after these many are tried less deeply first.
+const REDUCED_DEPTH: Depth = 99;
+const EARLY_MOVES: Depth = 3;
+const REDUCTION: Depth = 1;
+
+/// The solver's first pass costs about as much as a search that stops this far short of the end.
+const SOLVER_LEAD: Depth = 10;
 
 impl Board {
     /// An evaluation as a score. It stays short of a wipe-out, so that one is always a proof.
@@ -27,6 +33,7 @@ impl Board {
 impl Policy for Board {
     const HISTORY_SLOTS: usize = 2 * 64;
     const ASPIRATION: i32 = 150;
+    const TENANCY: Tenancy = Tenancy::WithSolver;
 
     #[inline(always)]
     fn final_score(&self, goal: Goal) -> Score {
@@ -61,25 +68,30 @@ impl Policy for Board {
     }
 
     #[inline(always)]
-    fn solve(&self, cpu: impl Cpu, goal: Goal, alpha: Score, depth: Depth) -> Option<(Score, u64)> {
-        if self.discs.empties() > depth.min(solver::MAX_EMPTIES) {
-            return None;
-        }
-        let mut solver = Solver::new(cpu, goal);
-        let discs = solver.test(self.discs, alpha.get().div_euclid(Score::UNIT));
-        Some((Score::new(discs * Score::UNIT), solver.nodes - 1))
+    fn reduction(&self, _: Move, depth: Depth, tried: usize, _on_pv: bool) -> Depth {
+        if depth >= REDUCED_DEPTH && tried as Depth >= EARLY_MOVES { REDUCTION } else { 0 }
     }
 
-    fn next_depth(&self, done: Depth, limit: Depth) -> Depth {
-        let empties = self.discs.empties();
-        if done > 0 && done + SOLVE_LEAD >= empties && limit >= empties {
-            empties
-        } else {
-            done + 1
-        }
+    #[inline(always)]
+    fn foresight(depth: Depth) -> i32 {
+        if depth >= FORESIGHT_DEPTH { FORESIGHT } else { 0 }
     }
 
-    fn is_proof(&self, score: Score, depth: Depth) -> bool {
-        depth >= self.discs.empties() || score.get().abs() == WIPE_OUT
+    #[inline(always)]
+    fn is_proof(score: Score) -> bool {
+        score.get().abs() >= WIPE_OUT
+    }
+
+    /// A pass costs no depth.
+    fn plies_to_end(&self) -> Option<Depth> {
+        Some(self.discs.empties())
+    }
+
+    fn last_depth_before_solving(&self) -> Depth {
+        (self.discs.empties() - SOLVER_LEAD).max(1)
+    }
+
+    fn solve<E: Evaluator<Self>>(cpu: impl Cpu, leader: &mut Leader<Self, E>) {
+        solver::solve(cpu, leader);
     }
 }

@@ -1,45 +1,32 @@
 //! The trained Othello evaluation: patterns, and the counts of moves and empty squares.
 
-use std::sync::OnceLock;
+use std::alloc;
+
+use memmap2::MmapMut;
 
 use super::board::{Board, Discs};
-use super::layout::{COUNT_SLOTS, LANES, LAYOUT, Layout, PATTERNS};
-use crate::cpu::{Cpu, dispatch};
-use crate::search::{Evaluator, Score};
-use crate::weights::{Features, Indices, Link};
+use super::forecast::Forecasts;
+use super::layout::{
+    CENTRES, CORNER_PATTERNS, COUNT_SLOTS, FIRST_SLOTS, LANES, LAYOUT, Layout, PATTERNS,
+};
+use crate::cpu::Cpu;
+use crate::game::Goal;
+use crate::search::{Depth, Evaluator, Forecast, Score, huge_zeroed};
+use crate::weights::{Embedding, Features, Head, Indices, Link, Network, Sum};
 
-/// Positions this close in their number of empty squares share one blend of the knots.
-const STAGE_EMPTIES: usize = 3;
-const STAGES_BETWEEN_KNOTS: usize = 3;
-/// The last stage begins at 54 empty squares, and takes all the opening before it.
-const STAGES: usize = (Board::KNOTS - 1) * STAGES_BETWEEN_KNOTS + 1;
+const PHASE_EMPTIES: usize = 4;
 
-/// The slots, rounded up to a power of two so that a mask can stand in for a bounds check.
-const TABLE_SIZE: usize = 1 << 18;
+/// The slots, and room for any 16-bit index after the last shape, so that none needs checking.
+type Table = [Embedding; FIRST_SLOTS[PATTERNS - 1] + (1 << 16)];
+
+const HUGE_PAGE: usize = 2 << 20;
 
 pub(crate) struct Trained {
     layout: &'static Layout,
-    weights: Vec<i16>,
-    /// Each stage's weight for each slot, blended when the stage is first reached.
-    stages: [OnceLock<Box<[i16; TABLE_SIZE]>>; STAGES],
-}
-
-impl Trained {
-    #[cold]
-    fn blend(&self, stage: usize) -> Box<[i16; TABLE_SIZE]> {
-        let (knot, steps) = (stage / STAGES_BETWEEN_KNOTS, (stage % STAGES_BETWEEN_KNOTS) as i32);
-        let next = (knot + 1).min(Board::KNOTS - 1);
-        let blend = |knots: &[i16]| {
-            let (from, to) = (i32::from(knots[knot]), i32::from(knots[next]));
-            (from + (to - from) * steps / STAGES_BETWEEN_KNOTS as i32) as i16
-        };
-        let blended: Vec<i16> = self.weights.chunks_exact(Board::KNOTS).map(blend).collect();
-        let mut table: Box<[i16; TABLE_SIZE]> = bytemuck::zeroed_box();
-        for (slot, &feature) in table.iter_mut().zip(&self.layout.features) {
-            *slot = blended[feature as usize];
-        }
-        table
-    }
+    /// The embedding of each slot.
+    table: MmapMut,
+    heads: Vec<Head>,
+    forecasts: Forecasts,
 }
 
 impl Evaluator<Board> for Trained {
@@ -63,74 +50,90 @@ impl Evaluator<Board> for Trained {
 
     #[inline(always)]
     fn evaluate(&self, cpu: impl Cpu, board: &Board, indices: &Self::State) -> Score {
-        let stage = stage(board.discs);
-        let table = self.stages[stage].get_or_init(|| self.blend(stage));
-        let mut sum = 0;
+        let mut halves = [Sum::default(); 2];
+        let table: &Table = bytemuck::from_bytes(&self.table[..size_of::<Table>()]);
         visit_slots(
             cpu,
-            self.layout,
             board.discs,
             indices,
             #[inline(always)]
-            |slot| sum += i32::from(table[slot % TABLE_SIZE]),
+            |half, slot| halves[half].add(cpu, &table[slot]),
         );
-        Board::estimate(sum)
+        Board::estimate(self.heads[board.phase()].score(cpu, halves, Board::LINK.scale()))
+    }
+
+    #[inline(always)]
+    fn forecast(&self, board: &Board, depth: Depth) -> Option<Forecast> {
+        self.forecasts.get(board.discs.empties(), depth)
     }
 }
 
 impl Features for Board {
     type Trained = Trained;
 
-    const PATTERN_SET: &str = "shapes-46";
-    const KNOTS: usize = 7;
-    const RESOLUTION: i32 = 1;
+    const PATTERN_SET: &str = "shapes-54";
+    const PHASES: usize = 14;
     const LINK: Link = Link::Margin { scale: 600.0 };
 
     fn feature_count() -> usize {
         LAYOUT.feature_count
     }
 
-    fn phase(&self) -> f32 {
-        stage(self.discs) as f32 / STAGES_BETWEEN_KNOTS as f32
+    #[inline(always)]
+    fn phase(&self) -> usize {
+        (self.discs.empties() as usize / PHASE_EMPTIES).min(Self::PHASES - 1)
     }
 
-    fn features(&self, mut visit: impl FnMut(usize, i32)) {
+    #[inline(always)]
+    fn features(&self, cpu: impl Cpu, mut visit: impl FnMut(usize, usize)) {
         let (layout, discs) = (&*LAYOUT, self.discs);
-        dispatch!(|cpu| cpu.enter(
+        visit_slots(
+            cpu,
+            discs,
+            &layout.patterns.indices(discs.own, discs.other),
             #[inline(always)]
-            || {
-                let indices = layout.patterns.indices(discs.own, discs.other);
-                visit_slots(cpu, layout, discs, &indices, |slot| {
-                    visit(layout.features[slot] as usize, 1);
-                });
-            }
-        ));
+            |half, slot| visit(half, layout.features[slot] as usize),
+        );
     }
 
-    fn trained(weights: Vec<i16>) -> Trained {
-        Trained { layout: &LAYOUT, weights, stages: [const { OnceLock::new() }; STAGES] }
+    fn trained(Network { embeddings, heads }: Network, _: Goal) -> Trained {
+        let bytes = size_of::<Table>().next_multiple_of(HUGE_PAGE);
+        let mut table = huge_zeroed(bytes)
+            .unwrap_or_else(|_| alloc::handle_alloc_error(alloc::Layout::new::<Table>()));
+        for (slot, &feature) in
+            bytemuck::cast_slice_mut::<u8, Embedding>(&mut table).iter_mut().zip(&LAYOUT.features)
+        {
+            *slot = embeddings[feature as usize];
+        }
+        Trained { layout: &LAYOUT, table, heads, forecasts: Forecasts::new() }
     }
-}
-
-#[inline(always)]
-fn stage(discs: Discs) -> usize {
-    (discs.empties() as usize / STAGE_EMPTIES).min(STAGES - 1)
 }
 
 #[inline(always)]
 fn visit_slots(
     cpu: impl Cpu,
-    layout: &Layout,
     discs: Discs,
     indices: &Indices<LANES>,
-    mut visit: impl FnMut(usize),
+    mut visit: impl FnMut(usize, usize),
 ) {
-    for (centre, index) in layout.centres.iter().zip(indices.0).take(PATTERNS) {
-        visit((centre + i32::from(index)) as usize);
+    let mut contents = CENTRES;
+    contents.add(indices, 1);
+    // Reading each index back from memory is faster than picking it out of a register.
+    let contents = std::hint::black_box(&contents.0);
+    let slot = |lane: usize| FIRST_SLOTS[lane] + usize::from(contents[lane] as u16);
+    // The compiler unrolls only short loops, and only then are the first slots constants.
+    for lane in 0..CORNER_PATTERNS {
+        visit(0, slot(lane));
+    }
+    for lane in CORNER_PATTERNS..2 * CORNER_PATTERNS {
+        visit(1, slot(lane));
+    }
+    for lane in 2 * CORNER_PATTERNS..PATTERNS {
+        visit(1, slot(lane));
     }
     let sets = [discs.placements(cpu), discs.after_passing().placements(cpu), discs.empty()];
     for (first, set) in COUNT_SLOTS.into_iter().zip(sets) {
-        visit(first + set.count_ones() as usize);
+        visit(1, first + set.count_ones() as usize);
     }
 }
 
@@ -139,21 +142,16 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
+    use crate::cpu::Portable;
     use crate::game::testing::{reachable, seeded};
     use crate::game::{Position, bit, squares};
     use crate::othello::layout::transformed;
 
-    fn sorted_features(board: &Board) -> Vec<usize> {
+    fn sorted_features(board: &Board) -> Vec<(usize, usize)> {
         let mut features = Vec::new();
-        board.features(|feature, _| features.push(feature));
+        board.features(Portable, |half, feature| features.push((half, feature)));
         features.sort_unstable();
         features
-    }
-
-    #[test]
-    fn the_constants_fit_the_shapes() {
-        assert_eq!(LAYOUT.centres.iter().filter(|&&centre| centre > 0).count(), PATTERNS);
-        assert!(LAYOUT.features.len() <= TABLE_SIZE);
     }
 
     proptest! {

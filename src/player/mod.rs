@@ -77,7 +77,7 @@ impl Player {
             level: Level::Max,
             control: TimeControl::Off,
             clocks: ByColor::default(),
-            table: Table::new(DEFAULT_HASH_MEBIBYTES)?,
+            table: Table::new(DEFAULT_HASH_MEBIBYTES, Variant::Othello.tenancy())?,
             random: generator(options.seed),
             options,
             awaits_reply: false,
@@ -87,8 +87,8 @@ impl Player {
     /// Starts a game. Nothing that earlier games taught the player carries over.
     pub(crate) fn new_game(&mut self, variant: Variant, goal: Goal) {
         (self.variant, self.engine) = (variant, variant.engine(goal));
+        self.table.reassign(variant.tenancy());
         self.restart_clocks();
-        self.table.clear();
         self.random = generator(self.options.seed);
         self.awaits_reply = false;
     }
@@ -105,7 +105,7 @@ impl Player {
         engine.game_mut().set_up(start)?;
         engine.game_mut().play(None, moves)?;
         if variant != self.variant {
-            self.table.clear();
+            self.table.reassign(variant.tenancy());
         }
         (self.variant, self.engine, self.awaits_reply) = (variant, engine, false);
         Ok(())

@@ -78,7 +78,7 @@ pub(crate) const OPTIONS: &[OptionSpec] = &[
         values: "a whole number of MiB, at least 1",
         get: |player| player.table.mebibytes().to_string(),
         set: |player, text| {
-            let table = Table::new(number(text, 1..=usize::MAX)?);
+            let table = Table::new(number(text, 1..=usize::MAX)?, player.variant.tenancy());
             player.table = table.map_err(|error| Refusal::Other(BadOption::Hash(error)))?;
             player.prepare();
             Ok(())

@@ -12,8 +12,8 @@ use std::thread;
 
 use log::debug;
 
-use super::lines::Line;
 use super::output::on_hang_up;
+use crate::lines::Line;
 
 /// With this many bytes waiting, reading pauses until commands have run.
 const MAX_QUEUED: usize = 8 << 20;

@@ -15,7 +15,6 @@ pub(crate) mod dxp;
 pub(crate) mod edax;
 mod hub;
 mod inbox;
-mod lines;
 #[cfg(test)]
 mod manual;
 mod native;
@@ -29,7 +28,7 @@ use std::io;
 
 pub(crate) use self::dialect::Dialect;
 use self::inbox::Inbox;
-use self::lines::lines;
+use crate::lines::lines;
 use crate::player::Player;
 
 /// The target under which the conversation is logged.

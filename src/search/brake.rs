@@ -9,9 +9,12 @@ use super::watch::Watch;
 /// The nodes between two looks at the clock: well under a tenth of a millisecond.
 const POLL_INTERVAL: u64 = 512;
 
+/// Enough for depth 1 of any real game, so that even the shortest search has a sensible move.
+const FIRST_BATCH: u64 = 20_000;
+
 /// The search was cut short. What it had not finished is worthless.
-#[derive(Debug)]
-pub(super) struct Stopped;
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Stopped;
 
 /// What the threads of one search share.
 pub(super) struct Brake<'a> {
@@ -30,6 +33,10 @@ impl<'a> Brake<'a> {
         self.pulled.store(true, Relaxed);
     }
 
+    pub(super) fn release(&self) {
+        self.pulled.store(false, Relaxed);
+    }
+
     pub(super) fn nodes(&self) -> u64 {
         self.nodes.load(Relaxed)
     }
@@ -43,32 +50,32 @@ impl<'a> Brake<'a> {
 }
 
 /// One thread's count. It reaches the brake in batches, so that threads share no hot cache line.
-pub(super) struct Counter<'a> {
+pub(crate) struct Counter<'a> {
     brake: &'a Brake<'a>,
     unreported: u64,
     batch: u64,
 }
 
 impl<'a> Counter<'a> {
-    /// A counter that stops nothing until its first `poll`.
     pub(super) fn new(brake: &'a Brake<'a>) -> Self {
-        Self { brake, unreported: 0, batch: u64::MAX }
+        Self { brake, unreported: 0, batch: FIRST_BATCH }
     }
 
     #[inline(always)]
-    pub(super) fn add(&mut self, nodes: u64) -> Result<(), Stopped> {
+    pub(crate) fn add(&mut self, nodes: u64) -> Result<(), Stopped> {
         self.unreported += nodes;
         if self.unreported >= self.batch { self.poll() } else { Ok(()) }
     }
 
     /// The nodes of all threads.
-    pub(super) fn total(&mut self) -> u64 {
+    pub(crate) fn total(&mut self) -> u64 {
         let nodes = std::mem::take(&mut self.unreported);
         self.brake.nodes.fetch_add(nodes, Relaxed) + nodes
     }
 
+    /// Hands in the count, and looks at the limits.
     #[cold]
-    pub(super) fn poll(&mut self) -> Result<(), Stopped> {
+    pub(crate) fn poll(&mut self) -> Result<(), Stopped> {
         let allowed = self.brake.limits.nodes.unwrap_or(u64::MAX).saturating_sub(self.total());
         self.batch = allowed.min(POLL_INTERVAL);
         if self.brake.is_on() { Err(Stopped) } else { Ok(()) }

@@ -1,4 +1,4 @@
-//! Zeroed memory for the transposition table, straight from the system.
+//! Zeroed memory for large tables, straight from the system.
 //!
 //! Unlike a `Vec`, a mapping can fail without ending the process, costs nothing until it is used,
 //! and can ask for huge pages.
@@ -9,17 +9,23 @@ use std::sync::atomic::AtomicU64;
 
 use memmap2::{MmapMut, MmapRaw};
 
-pub(super) type CacheLine = [[AtomicU64; 2]; 4];
+pub(crate) type CacheLine = [[AtomicU64; 2]; 4];
 
+/// Lookups all over a table miss the address cache far less often in huge pages.
+pub(crate) fn huge_zeroed(bytes: usize) -> io::Result<MmapMut> {
+    let map = MmapMut::map_anon(bytes)?;
+    // Without them it is only slower.
+    #[cfg(target_os = "linux")]
+    let _ = map.advise(memmap2::Advice::HugePage);
+    Ok(map)
+}
+
+/// Memory that all threads may write.
 pub(super) struct Memory(MmapRaw);
 
 impl Memory {
     pub(super) fn zeroed(bytes: usize) -> io::Result<Self> {
-        let map = MmapMut::map_anon(bytes)?;
-        // Without huge pages the table is only slower.
-        #[cfg(target_os = "linux")]
-        let _ = map.advise(memmap2::Advice::HugePage);
-        Ok(Self(map.into()))
+        huge_zeroed(bytes).map(|map| Self(map.into()))
     }
 
     #[inline(always)]

@@ -5,6 +5,7 @@
 
 mod brake;
 mod deepen;
+mod leader;
 mod memory;
 mod node;
 mod ordering;
@@ -20,10 +21,15 @@ pub(crate) mod testing;
 mod watch;
 mod worker;
 
+pub(crate) use brake::{Counter, Stopped};
+pub(crate) use deepen::{Pass, RootSearch, Trial};
+pub(crate) use leader::Leader;
+pub(crate) use memory::{CacheLine, huge_zeroed};
 pub(crate) use pace::Budget;
-pub(crate) use policy::{Evaluator, Policy};
-pub(crate) use pool::search;
+pub(crate) use policy::{Evaluator, Forecast, Policy};
+pub(crate) use pool::{search, with_helpers};
 pub(crate) use request::{Aim, Depth, Limits, Line, MAX_DEPTH, Report, Request};
-pub(crate) use score::Score;
-pub(crate) use table::{Table, TableTooLarge};
+pub(crate) use score::{Score, Window};
+pub(crate) use table::{Annex, Table, TableTooLarge, Tenancy};
 pub(crate) use watch::{Interrupt, Stopwatch, Watch};
+pub(crate) use worker::{Frame, Job, Worker};

@@ -53,10 +53,9 @@ impl<P: Policy> Ordering<P> {
     #[inline(always)]
     pub(super) fn next(
         &mut self,
-        cpu: impl Cpu,
         picker: &mut Picker,
         position: &P,
-        depth: Depth,
+        priority: impl Fn(P::Move) -> i32,
     ) -> Option<(usize, P::Move)> {
         if picker.tried == picker.choices {
             return None;
@@ -66,7 +65,7 @@ impl<P: Policy> Ordering<P> {
             (favourite, tried) => {
                 let taken = tried - usize::from(favourite.is_some());
                 if taken == 0 {
-                    self.rank(cpu, picker, position, depth);
+                    self.rank(picker, position, priority);
                 }
                 take_highest(&mut self.ranks[picker.first_rank + taken..])
             }
@@ -76,11 +75,11 @@ impl<P: Policy> Ordering<P> {
     }
 
     #[inline(always)]
-    fn rank(&mut self, cpu: impl Cpu, picker: &Picker, position: &P, depth: Depth) {
+    fn rank(&mut self, picker: &Picker, position: &P, priority: impl Fn(P::Move) -> i32) {
         for (index, &mv) in self.moves[picker.first..].iter().enumerate() {
             if Some(index) != picker.favourite {
                 let history = i32::from(self.history[position.history_slot(mv)]);
-                let priority = position.priority(cpu, mv, depth) + history;
+                let priority = priority(mv) + history;
                 self.ranks.push(i64::from(priority) << 32 | index as i64);
             }
         }

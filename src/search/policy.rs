@@ -1,7 +1,9 @@
 //! What the search needs to know about a game beyond its rules.
 
-use super::request::Depth;
+use super::leader::Leader;
+use super::request::{Depth, MAX_DEPTH};
 use super::score::Score;
+use super::table::Tenancy;
 use crate::cpu::Cpu;
 use crate::game::{Goal, Position};
 
@@ -12,6 +14,8 @@ pub(crate) trait Policy: Position {
 
     /// Half the width of the first window around the previous depth's score.
     const ASPIRATION: i32;
+
+    const TENANCY: Tenancy = Tenancy::SearchAlone;
 
     /// The score of a position without moves.
     fn final_score(&self, goal: Goal) -> Score;
@@ -37,19 +41,27 @@ pub(crate) trait Policy: Position {
         0
     }
 
-    /// A specialised solver's answer to the null window above `alpha`, and the nodes it took.
+    /// What an evaluation of the position after a move adds to its priority, for each step of score.
     #[inline(always)]
-    fn solve(&self, _: impl Cpu, _: Goal, _alpha: Score, _depth: Depth) -> Option<(Score, u64)> {
+    fn foresight(_depth: Depth) -> i32 {
+        0
+    }
+
+    /// Whether `score`, if a search finds it, is the true result.
+    fn is_proof(score: Score) -> bool;
+
+    /// In a game with a solver, the depth at which a search would see every line to its end.
+    fn plies_to_end(&self) -> Option<Depth> {
         None
     }
 
-    /// The depth to search after `done`, which is below `limit`.
-    fn next_depth(&self, done: Depth, _limit: Depth) -> Depth {
-        done + 1
+    /// The last depth before the solver takes over, if the limits allow a search to the end.
+    fn last_depth_before_solving(&self) -> Depth {
+        MAX_DEPTH
     }
 
-    /// Whether `score`, from a finished search of this position to `depth`, is the true result.
-    fn is_proof(&self, score: Score, depth: Depth) -> bool;
+    /// Takes the search over from there.
+    fn solve<E: Evaluator<Self>>(_: impl Cpu, _: &mut Leader<Self, E>) {}
 }
 
 /// Estimates quiet positions.
@@ -63,4 +75,19 @@ pub(crate) trait Evaluator<P>: Sync {
     fn update(&self, state: &Self::State, before: &P, after: &P) -> Self::State;
 
     fn evaluate(&self, cpu: impl Cpu, position: &P, state: &Self::State) -> Score;
+
+    /// How a search to `depth` is foretold. Without an answer nothing is pruned.
+    #[inline(always)]
+    fn forecast(&self, _position: &P, _depth: Depth) -> Option<Forecast> {
+        None
+    }
+}
+
+/// How far a deep search tends to land from cheaper estimates, as standard deviations.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Forecast {
+    pub(crate) from_evaluation: i32,
+    /// The depth of the probe, a shallow search. At 0 there is none.
+    pub(crate) probe: Depth,
+    pub(crate) from_probe: i32,
 }

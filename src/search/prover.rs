@@ -55,13 +55,8 @@ impl Knowledge {
 }
 
 impl<'a, P: Policy, E: Evaluator<P>, C: Cpu> Prover<'a, P, E, C> {
-    pub(super) fn new(
-        cpu: C,
-        job: &'a Job<'a, P, E>,
-        counter: Counter<'a>,
-        allowance: u64,
-    ) -> Self {
-        Self { cpu, job, counter, allowance }
+    pub(super) fn new(cpu: C, job: &'a Job<'a, P, E>, allowance: u64) -> Self {
+        Self { cpu, job, counter: Counter::new(&job.brake), allowance }
     }
 
     /// The root's result and a move that keeps it, `favourite` if that does.

@@ -29,7 +29,16 @@ pub(crate) enum Aim {
     Proof,
 }
 
-/// A search ends at the first of these that it meets, but it always finishes depth 1.
+impl Aim {
+    pub(super) fn lines(self) -> usize {
+        match self {
+            Self::Best(count) => count,
+            Self::Proof => 1,
+        }
+    }
+}
+
+/// A search ends at the first of these that it meets, but in a real game it always finishes depth 1.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Limits {
     pub(crate) depth: Option<Depth>,

@@ -68,3 +68,25 @@ impl Sub<i32> for Score {
         Self(self.0 - hundredths)
     }
 }
+
+/// The scores between which a result matters.
+#[derive(Clone, Copy)]
+pub(crate) struct Window {
+    pub(crate) alpha: Score,
+    pub(crate) beta: Score,
+}
+
+impl Window {
+    pub(crate) const FULL: Self = Self { alpha: Score(-Score::INFINITY.0), beta: Score::INFINITY };
+
+    /// Asks only whether a score is above `alpha`.
+    #[inline(always)]
+    pub(crate) fn above(alpha: Score) -> Self {
+        Self { alpha, beta: alpha + 1 }
+    }
+
+    #[inline(always)]
+    pub(crate) fn for_opponent(self) -> Self {
+        Self { alpha: -self.beta, beta: -self.alpha }
+    }
+}

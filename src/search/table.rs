@@ -80,8 +80,34 @@ pub(crate) struct TableTooLarge {
     cause: io::Error,
 }
 
+/// Who uses a table's memory.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Tenancy {
+    SearchAlone,
+    /// A game's solver has half, as its [`Annex`].
+    WithSolver,
+}
+
+impl Tenancy {
+    fn share_of(self, memory: &Memory) -> usize {
+        memory.lines().len() / if self == Self::WithSolver { 2 } else { 1 }
+    }
+}
+
+/// The part of a table that a solver fills with entries of its own kind. It starts as zeros.
+#[derive(Clone, Copy)]
+pub(crate) struct Annex<'a> {
+    pub(crate) lines: &'a [CacheLine],
+    /// Counts searches, and stays below 2^30.
+    pub(crate) generation: u64,
+    /// What was stored before this generation counts as empty.
+    pub(crate) oldest: u64,
+}
+
 pub(crate) struct Table {
     memory: Memory,
+    /// How many of the lines are the search's. The rest are the annex.
+    own_lines: usize,
     /// Counts searches. Entries carry it as their age.
     generation: u64,
     /// Entries from before this generation count as empty, so clearing touches no memory.
@@ -90,10 +116,11 @@ pub(crate) struct Table {
 }
 
 impl Table {
-    pub(crate) fn new(mebibytes: usize) -> Result<Self, TableTooLarge> {
+    pub(crate) fn new(mebibytes: usize, tenancy: Tenancy) -> Result<Self, TableTooLarge> {
         let memory = Memory::zeroed(mebibytes.max(1).saturating_mul(1 << 20))
             .map_err(|cause| TableTooLarge { mebibytes, cause })?;
-        Ok(Self { memory, generation: 1, oldest: 1, resident: false })
+        let own_lines = tenancy.share_of(&memory);
+        Ok(Self { memory, own_lines, generation: 1, oldest: 1, resident: false })
     }
 
     pub(crate) fn mebibytes(&self) -> usize {
@@ -101,11 +128,11 @@ impl Table {
     }
 
     /// Has the system supply every page now, which it would otherwise do on a search's clock.
-    /// It may spoil a few entries.
     pub(crate) fn make_resident(&mut self) {
         if !std::mem::replace(&mut self.resident, true) {
             for line in self.memory.lines().iter().step_by(LINES_IN_A_PAGE) {
-                line[0][0].store(0, Relaxed);
+                line[0][0].fetch_add(1, Relaxed);
+                line[0][0].fetch_sub(1, Relaxed);
             }
         }
     }
@@ -116,15 +143,37 @@ impl Table {
         self.oldest = self.generation;
     }
 
+    /// Clears the table for a game that may share it in another way.
+    pub(crate) fn reassign(&mut self, tenancy: Tenancy) {
+        if tenancy.share_of(&self.memory) == self.own_lines {
+            return self.clear();
+        }
+        // Neither tenant can tell the other's entries from its own, so the memory must be zeros.
+        match Self::new(self.mebibytes(), tenancy) {
+            Ok(table) => *self = table,
+            Err(_) => self.wipe(),
+        }
+        self.own_lines = tenancy.share_of(&self.memory);
+    }
+
+    pub(crate) fn annex(&self) -> Annex<'_> {
+        let lines = &self.memory.lines()[self.own_lines..];
+        Annex { lines, generation: self.generation, oldest: self.oldest }
+    }
+
     /// Marks what is stored as the first to be replaced. Call it between searches.
     pub(crate) fn age(&mut self) {
         self.generation += 1;
         if self.generation > LAST_GENERATION {
-            for word in self.memory.lines().as_flattened().as_flattened() {
-                word.store(0, Relaxed);
-            }
-            (self.generation, self.oldest) = (1, 1);
+            self.wipe();
         }
+    }
+
+    fn wipe(&mut self) {
+        for word in self.memory.lines().as_flattened().as_flattened() {
+            word.store(0, Relaxed);
+        }
+        (self.generation, self.oldest) = (1, 1);
     }
 
     #[inline(always)]
@@ -178,8 +227,7 @@ impl Table {
 
     #[inline(always)]
     fn line(&self, key: Key) -> &CacheLine {
-        let lines = self.memory.lines();
-        &lines[((u128::from(key.0) * lines.len() as u128) >> 64) as usize]
+        &self.memory.lines()[key.slot(self.own_lines)]
     }
 }
 
@@ -193,7 +241,7 @@ mod tests {
 
     #[test]
     fn an_entry_lasts_until_the_table_is_cleared() {
-        let mut table = Table::new(1).unwrap();
+        let mut table = Table::new(1, Tenancy::SearchAlone).unwrap();
         assert_eq!(table.probe(Key(0)), None);
         table.store(Key(0), entry(128));
         table.age();
@@ -205,7 +253,7 @@ mod tests {
 
     #[test]
     fn a_full_line_gives_up_its_shallowest_entry() {
-        let table = Table::new(1).unwrap();
+        let table = Table::new(1, Tenancy::SearchAlone).unwrap();
         for (key, depth) in (1..).zip([9, 2, 8, 7, 1]) {
             table.store(Key(key), entry(depth));
         }
@@ -215,7 +263,7 @@ mod tests {
 
     #[test]
     fn running_out_of_generations_empties_the_table() {
-        let mut table = Table::new(1).unwrap();
+        let mut table = Table::new(1, Tenancy::SearchAlone).unwrap();
         table.generation = LAST_GENERATION;
         table.store(Key(1), entry(1));
         table.age();
@@ -223,7 +271,17 @@ mod tests {
     }
 
     #[test]
+    fn a_new_tenant_finds_only_zeros() {
+        let mut table = Table::new(1, Tenancy::SearchAlone).unwrap();
+        assert!(table.annex().lines.is_empty());
+        table.store(Key(u64::MAX), entry(1));
+        table.reassign(Tenancy::WithSolver);
+        let words = table.annex().lines.as_flattened().as_flattened();
+        assert_eq!(words.iter().filter(|word| word.load(Relaxed) == 0).count(), (1 << 19) / 8);
+    }
+
+    #[test]
     fn an_impossible_size_is_an_error() {
-        assert!(Table::new(usize::MAX).is_err());
+        assert!(Table::new(usize::MAX, Tenancy::SearchAlone).is_err());
     }
 }

@@ -29,7 +29,7 @@ pub(crate) fn run<P: Policy>(
     aim: Aim,
     limits: Limits,
 ) -> Report<P::Move> {
-    let (table, watch) = (&Table::new(1).unwrap(), &FakeClock::default());
+    let (table, watch) = (&Table::new(1, P::TENANCY).unwrap(), &FakeClock::default());
     let request = Request { aim, limits, threads: 1, table, watch };
     dispatch!(|cpu| search(cpu, (line, goal), evaluator, &request, &mut drop)).unwrap()
 }
@@ -69,6 +69,21 @@ pub(crate) fn assert_equals_negamax<P: Policy, E: Evaluator<P>>(
     let report = run((&[root], goal), &evaluator, Aim::Best(3), limits);
     assert_eq!(report.lines().map(|line| line.score).collect::<Vec<_>>(), expected);
     assert!(report.lines().all(|line| line.score == score_of(line.mv)));
+}
+
+/// The scores of the best `count` moves, by the general search alone and with selectivity off.
+pub(crate) fn full_width_scores<P: Policy, E: Evaluator<P>>(
+    position: P,
+    goal: Goal,
+    evaluator: E,
+    (depth, count): (Depth, usize),
+) -> Vec<Score> {
+    let (root, evaluator) = (FullWidth { position, ply: 0 }, FullWidthEvaluator(evaluator));
+    let limits = Limits { depth: Some(depth), ..Limits::default() };
+    run((&[root], goal), &evaluator, Aim::Best(count), limits)
+        .lines()
+        .map(|line| line.score)
+        .collect()
 }
 
 /// A game without extensions, reductions and draw rules. The ply is part of its key, so that the
@@ -138,7 +153,7 @@ impl<P: Policy> Policy for FullWidth<P> {
         self.position.priority(cpu, mv, depth)
     }
 
-    fn is_proof(&self, _: Score, _: Depth) -> bool {
+    fn is_proof(_: Score) -> bool {
         false
     }
 }

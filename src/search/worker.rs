@@ -1,11 +1,12 @@
 //! The recursion of one thread: fail-soft negamax with principal-variation search.
 
-use super::brake::{Counter, Stopped};
+use super::brake::{Brake, Counter, Stopped};
+use super::deepen::{RootSearch, Trial};
 use super::node::{Node, Root};
 use super::ordering::Ordering;
-use super::policy::{Evaluator, Policy};
-use super::request::Depth;
-use super::score::Score;
+use super::policy::{Evaluator, Forecast, Policy};
+use super::request::{Depth, Request};
+use super::score::{Score, Window};
 use super::table::{Bound, Entry, Table};
 use crate::cpu::Cpu;
 use crate::game::{Goal, Key};
@@ -13,18 +14,44 @@ use crate::game::{Goal, Key};
 /// Where a path ends however much it was extended.
 const MAX_PLY: usize = 320;
 
+// These three are percentages of a deviation.
+
+/// From where the search trusts a forecast. Trusting early and going deeper wins matches.
+const CONFIDENCE: i32 = 80;
+/// How much more is asked of the bare evaluation than of a probe.
+const STATIC_DOUBT: i32 = 40;
+/// A probe seldom moves the score further than this from the evaluation.
+const PROBE_REACH: i32 = 50;
+
 /// What is searched. All threads share it.
-pub(super) struct Job<'a, P, E> {
+pub(crate) struct Job<'a, P, E> {
     pub(super) root: Root<P>,
-    pub(super) goal: Goal,
-    pub(super) evaluator: &'a E,
-    pub(super) table: &'a Table,
+    pub(super) brake: Brake<'a>,
+    pub(crate) goal: Goal,
+    pub(crate) evaluator: &'a E,
+    pub(crate) table: &'a Table,
 }
 
-pub(super) struct Worker<'a, P: Policy, E, C> {
+impl<'a, P: Policy, E> Job<'a, P, E> {
+    /// A search of the last position of a game's `line`.
+    pub(crate) fn new(
+        (line, goal): (&[P], Goal),
+        evaluator: &'a E,
+        request: &Request<'a>,
+    ) -> Option<Self> {
+        let brake = Brake::new(request.limits, request.watch);
+        Some(Self { root: Root::of(line)?, brake, goal, evaluator, table: request.table })
+    }
+
+    pub(crate) fn position(&self) -> P {
+        self.root.node.position
+    }
+}
+
+pub(crate) struct Worker<'a, P: Policy, E, C> {
     cpu: C,
     job: &'a Job<'a, P, E>,
-    pub(super) counter: Counter<'a>,
+    counter: Counter<'a>,
     ordering: Ordering<P>,
     /// The keys of the game's recent positions, then of the path to the current node.
     path: Vec<Key>,
@@ -33,55 +60,84 @@ pub(super) struct Worker<'a, P: Policy, E, C> {
 }
 
 /// A node on the current path.
-pub(super) struct Frame<P, S> {
+pub(crate) struct Frame<P, S> {
     node: Node<P>,
     state: S,
     key: Key,
     ply: usize,
 }
 
-/// The scores between which a result matters.
-#[derive(Clone, Copy)]
-pub(super) struct Window {
-    pub(super) alpha: Score,
-    pub(super) beta: Score,
+impl<P: Policy, S> Frame<P, S> {
+    /// A position with no path that leads to it.
+    #[inline(always)]
+    pub(crate) fn detached(position: P, state: S) -> Self {
+        Self { node: Node { position, counted: 0 }, state, key: position.key(), ply: 0 }
+    }
 }
 
-impl Window {
-    #[inline(always)]
-    fn for_opponent(self) -> Self {
-        Self { alpha: -self.beta, beta: -self.alpha }
+impl<'a, P: Policy, E: Evaluator<P>, C: Cpu> RootSearch<'a, P::Move> for Worker<'a, P, E, C> {
+    fn root_move(
+        &mut self,
+        Trial { mv, tried, choices, window, .. }: Trial<P::Move>,
+        depth: Depth,
+    ) -> Result<(Score, Vec<P::Move>), Stopped> {
+        let root = self.frame(self.job.root.node);
+        self.pv.clear();
+        let score = self.try_move::<true>(&root, mv, (tried, choices), window, depth)?;
+        Ok((score, self.pv.drain(..).rev().collect()))
     }
 
-    /// Asks only whether a score is above alpha.
     #[inline(always)]
-    fn null(self) -> Self {
-        Self { alpha: self.alpha, beta: self.alpha + 1 }
+    fn counter(&mut self) -> &mut Counter<'a> {
+        &mut self.counter
     }
 }
 
 impl<'a, P: Policy, E: Evaluator<P>, C: Cpu> Worker<'a, P, E, C> {
-    pub(super) fn new(cpu: C, job: &'a Job<'a, P, E>, counter: Counter<'a>) -> Self {
+    pub(crate) fn new(cpu: C, job: &'a Job<'a, P, E>) -> Self {
+        let counter = Counter::new(&job.brake);
         let mut path = job.root.recent.clone();
         path.resize(path.len() + MAX_PLY, Key::default());
         Self { cpu, job, counter, ordering: Ordering::new(), path, pv: Vec::new() }
     }
 
-    /// Searches the root's move `mv`, which comes after `tried` of its `choices` moves.
-    /// A score inside the window comes with the play that follows.
-    pub(super) fn root_move(
+    /// A search of any position, for a solver to rank its moves by.
+    #[inline(always)]
+    pub(crate) fn estimate(
         &mut self,
-        mv: P::Move,
-        (tried, choices): (usize, usize),
+        (position, state): (P, E::State),
         window: Window,
         depth: Depth,
-    ) -> Result<(Score, Vec<P::Move>), Stopped> {
-        let node = self.job.root.node;
-        let state = self.job.evaluator.state(&node.position);
-        let root = Frame { node, state, key: node.position.key(), ply: 0 };
-        self.pv.clear();
-        let score = self.try_move::<true>(&root, mv, (tried, choices), window, depth)?;
-        Ok((score, self.pv.drain(..).rev().collect()))
+    ) -> Result<Score, Stopped> {
+        self.search::<true>(&Frame::detached(position, state), window, depth)
+    }
+
+    /// ProbCut: whether a deep search would end above `alpha`, if cheaper estimates lie at least
+    /// `confidence` percent of their deviation from it.
+    #[inline(always)]
+    pub(crate) fn foretell(
+        &mut self,
+        frame: &Frame<P, E::State>,
+        alpha: Score,
+        (forecast, confidence): (Forecast, i32),
+    ) -> Result<Option<bool>, Stopped> {
+        let evaluation = self.job.evaluator.evaluate(self.cpu, &frame.node.position, &frame.state);
+        let lead = evaluation.get() - alpha.get();
+        let (is_ahead, distance) = (lead > 0, 100 * lead.abs());
+        if distance > (confidence + STATIC_DOUBT) * forecast.from_evaluation {
+            return Ok(Some(is_ahead));
+        }
+        let margin = confidence * forecast.from_probe;
+        if forecast.probe == 0 || distance < margin - PROBE_REACH * forecast.from_evaluation {
+            return Ok(None);
+        }
+        let bar = if is_ahead { alpha + margin / 100 } else { alpha - margin / 100 };
+        let is_above = self.search::<false>(frame, Window::above(bar), forecast.probe)? > bar;
+        Ok((is_above == is_ahead).then_some(is_ahead))
+    }
+
+    fn frame(&self, node: Node<P>) -> Frame<P, E::State> {
+        Frame { node, ..Frame::detached(node.position, self.job.evaluator.state(&node.position)) }
     }
 
     /// The score of one move. All but the first are expected to fail, which a null window and a
@@ -99,7 +155,7 @@ impl<'a, P: Policy, E: Evaluator<P>, C: Cpu> Worker<'a, P, E, C> {
         let child_depth = depth - position.cost(mv, choices);
         let child = self.descend(parent, mv, child_depth);
         if !PV || tried > 0 {
-            let null = window.null().for_opponent();
+            let null = Window::above(window.alpha).for_opponent();
             let reduction = position.reduction(mv, depth, tried, PV);
             let mut score = -self.search::<false>(&child, null, child_depth - reduction)?;
             if reduction > 0 && score > window.alpha {
@@ -162,13 +218,7 @@ impl<'a, P: Policy, E: Evaluator<P>, C: Cpu> Worker<'a, P, E, C> {
         window: Window,
         depth: Depth,
     ) -> Result<Score, Stopped> {
-        let (Job { root, goal, table, .. }, Frame { node, .. }) = (self.job, frame);
-        if !PV
-            && let Some((score, nodes)) = node.position.solve(self.cpu, *goal, window.alpha, depth)
-        {
-            return self.counter.add(nodes).map(|()| score);
-        }
-
+        let (Job { root, table, evaluator, .. }, Frame { node, .. }) = (self.job, frame);
         let (key, ply) = (root.table_key(node, frame.key), frame.ply as i32);
         let known = if depth > 0 { table.probe(key) } else { None };
         // The principal variation is always searched, so that it is whole.
@@ -181,6 +231,15 @@ impl<'a, P: Policy, E: Evaluator<P>, C: Cpu> Worker<'a, P, E, C> {
             if entry.settles(window.alpha, window.beta) {
                 return Ok(entry.score);
             }
+        }
+
+        if !PV
+            && let Some(forecast) = evaluator.forecast(&node.position, depth)
+            && !P::is_proof(window.alpha)
+            && !P::is_proof(window.beta)
+            && let Some(is_above) = self.foretell(frame, window.alpha, (forecast, CONFIDENCE))?
+        {
+            return Ok(if is_above { window.beta } else { window.alpha });
         }
 
         let favourite = known.and_then(|entry| entry.best);
@@ -213,7 +272,13 @@ impl<'a, P: Policy, E: Evaluator<P>, C: Cpu> Worker<'a, P, E, C> {
             return Ok((score, (score > window.alpha).then_some(0)));
         }
         let (mut best_score, mut best, mut pv) = (-Score::INFINITY, None, Vec::new());
-        while let Some((index, mv)) = self.ordering.next(cpu, &mut picker, position, depth) {
+        let evaluator = self.job.evaluator;
+        while let Some((index, mv)) = self.ordering.next(
+            &mut picker,
+            position,
+            #[inline(always)]
+            |mv| priority(cpu, evaluator, frame, mv, depth),
+        ) {
             let place = (picker.tried - 1, picker.choices);
             let score = self.try_move::<PV>(frame, mv, place, window, depth)?;
             best_score = best_score.max(score);
@@ -256,6 +321,23 @@ impl<'a, P: Policy, E: Evaluator<P>, C: Cpu> Worker<'a, P, E, C> {
         }
         false
     }
+}
+
+#[inline(always)]
+fn priority<P: Policy, E: Evaluator<P>>(
+    cpu: impl Cpu,
+    evaluator: &E,
+    Frame { node: Node { position, .. }, state, .. }: &Frame<P, E::State>,
+    mv: P::Move,
+    depth: Depth,
+) -> i32 {
+    let (priority, foresight) = (position.priority(cpu, mv, depth), P::foresight(depth));
+    if foresight == 0 {
+        return priority;
+    }
+    let child = position.after(cpu, mv);
+    let state = evaluator.update(state, position, &child);
+    priority - foresight * evaluator.evaluate(cpu, &child, &state).get()
 }
 
 /// Whether a stored win or loss holds here too. It may have been found with more plies to spare.

@@ -2,6 +2,7 @@
 
 mod examples;
 mod fit;
+mod head;
 mod samples;
 mod selfplay;
 mod store;
@@ -10,6 +11,6 @@ mod tests;
 
 pub(crate) use examples::Examples;
 pub(crate) use fit::{Fit, Settings};
-pub(crate) use samples::header_of;
+pub(crate) use samples::{header_of, positions};
 pub(crate) use selfplay::SelfPlay;
 pub(crate) use store::{Store, merge};

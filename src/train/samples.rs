@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use thiserror::Error;
 
-use crate::game::{Color, Packing};
+use crate::game::{Color, Goal, Packing};
 use crate::search::Score;
 use crate::weights::{BadFile, Header, Kind};
 
@@ -121,6 +121,24 @@ fn read_sealed(input: &mut impl Read, length: usize) -> Result<Vec<u8>, BadFile>
 /// The header alone, which tells what game the rest must be read as.
 pub(crate) fn header_of(path: &Path) -> Result<Header, BadSamples> {
     open(path).map(|(header, _)| header)
+}
+
+/// Up to `count` positions of ordinary games, each from another one. `is_wanted` is also told how
+/// many were taken before.
+pub(crate) fn positions<P: Packing>(
+    path: &Path,
+    count: usize,
+    is_wanted: impl Fn(usize, &P) -> bool,
+) -> Result<Vec<P>, BadSamples> {
+    let (mut reader, mut taken) = (Reader::<P>::open(path)?, Vec::new());
+    reader.header.expect(P::NAME, Goal::Win).map_err(BadSamples::naming(path))?;
+    while taken.len() < count
+        && let Some(game) = reader.next_game()?
+    {
+        let mut positions = game.samples.into_iter().map(|sample| sample.position);
+        taken.extend(positions.find(|position| is_wanted(taken.len(), position)));
+    }
+    Ok(taken)
 }
 
 fn open(path: &Path) -> Result<(Header, BufReader<File>), BadSamples> {

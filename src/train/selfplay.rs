@@ -62,7 +62,7 @@ impl<P: Playable> SelfPlay<'_, P> {
         let play = |table: &mut Option<Table>, number| {
             let table = match table {
                 Some(table) => table,
-                None => table.insert(Table::new(TABLE_MEBIBYTES)?),
+                None => table.insert(Table::new(TABLE_MEBIBYTES, P::TENANCY)?),
             };
             Ok(Some(self.play(number, table)).filter(|_| !(self.interrupt)()))
         };
@@ -114,7 +114,7 @@ impl<P: Playable> SelfPlay<'_, P> {
     }
 
     fn limits_at(&self, position: &P) -> Limits {
-        let ends_soon = position.is_proof(Score::DRAW, self.solve);
+        let ends_soon = position.plies_to_end().is_some_and(|plies| plies <= self.solve);
         if ends_soon { Limits::default() } else { self.limits }
     }
 

@@ -2,7 +2,6 @@
 
 use std::path::Path;
 
-use proptest::prelude::*;
 use rand::RngExt;
 
 use super::examples::targets;
@@ -11,12 +10,11 @@ use super::{Examples, Fit, SelfPlay, Settings, Store};
 use crate::cpu::Portable;
 use crate::draughts::{self, Checkers, International};
 use crate::engine::{Evaluation, Playable};
-use crate::game::testing::{reachable, seeded};
 use crate::game::{Goal, Position};
 use crate::othello;
 use crate::random::generator;
 use crate::search::{Evaluator, Limits, Score};
-use crate::weights::{Features, Weights};
+use crate::weights::{Network, Weights};
 
 type CheckersBoard = draughts::Board<Checkers>;
 type InternationalBoard = draughts::Board<International>;
@@ -53,11 +51,26 @@ fn assert_training_learns<P: Playable>() {
 
     let mut examples = Examples::<P>::new();
     examples.load(&path, Goal::Win, 0.5).unwrap();
-    let mut fit = Fit::new(&examples, Settings { epochs: 2, rate: 0.1, ridge: 10.0, seed: 1 });
+    let mut fit = Fit::new(
+        &examples,
+        Settings { goal: Goal::Win, epochs: 2, rate: 0.2, ridge: 10.0, seed: 1 },
+    );
     let before = fit.validate(&examples).unwrap();
     (0..2).for_each(|_| _ = fit.epoch(&mut examples, drop));
     let after = fit.validate(&examples).unwrap();
-    assert!(after < 0.7 * before, "{}: from {before} to {after}", P::NAME);
+    assert!(after < 0.8 * before, "{}: from {before} to {after}", P::NAME);
+
+    // What the search computes in integers, move by move, is what the trainer fitted.
+    let trained = P::trained(fit.network(), Goal::Win);
+    for example in &mut examples.validation {
+        let before = example.position;
+        example.position = before.after(Portable, before.moves()[0]);
+        let state = trained.update(&trained.state(&before), &before, &example.position);
+        let score = trained.evaluate(Portable, &example.position, &state);
+        example.target = P::LINK.expectation(score.get() as f32 / P::LINK.scale());
+    }
+    let gap = fit.validate(&examples).unwrap();
+    assert!(gap < 0.1 * after, "{}: {gap} apart", P::NAME);
 }
 
 #[test]
@@ -86,12 +99,12 @@ fn any_cut_or_flipped_byte_of_a_samples_file_is_noticed() {
 
 #[test]
 fn a_weights_file_is_refused_unless_it_is_whole_and_for_this_game() {
-    let values: Vec<i16> =
-        (0..CheckersBoard::feature_count() * 2).map(|index| index as i16).collect();
-    let file = Weights::encode::<CheckersBoard>(Goal::Win, &values);
+    let network = noise::<CheckersBoard>();
+    let file = Weights::encode::<CheckersBoard>(Goal::Win, &network);
     let refusal =
         |goal, bytes: &[u8]| Weights::read::<CheckersBoard>(goal, bytes).err().unwrap().to_string();
-    assert_eq!(Weights::read::<CheckersBoard>(Goal::Win, &file[..]).unwrap().values, values);
+    let read = Weights::read::<CheckersBoard>(Goal::Win, &file[..]).unwrap().network;
+    assert!(read.embeddings == network.embeddings && read.heads == network.heads);
     assert_eq!(refusal(Goal::Lose, &file), "it is for checkers, not for checkers losing");
     assert_eq!(refusal(Goal::Win, &file[..file.len() - 1]), "it is cut short");
     assert_eq!(refusal(Goal::Win, &[&file[..], b"!"].concat()), "it is damaged");
@@ -100,7 +113,7 @@ fn a_weights_file_is_refused_unless_it_is_whole_and_for_this_game() {
     assert!(
         refusal(Goal::Win, b"negaply weights 1 checkers win other\n").contains("pattern set other")
     );
-    for at in (0..60).chain((60..file.len()).step_by(9973)) {
+    for at in (0..60).chain((60..file.len()).step_by(99_991)) {
         let mut flipped = file.clone();
         flipped[at] ^= 1;
         assert!(Weights::read::<CheckersBoard>(Goal::Win, &flipped[..]).is_err(), "{at}");
@@ -118,50 +131,15 @@ fn targets_blend_scores_with_the_future_but_not_across_a_random_move() {
     assert_eq!(targets(&game, 0.5).map(|(_, target)| target).collect::<Vec<_>>(), [6.0, 2.0, -0.5]);
 }
 
-fn noise<P: Playable>() -> Vec<i16> {
+fn noise<P: Playable>() -> Network {
     let mut random = generator(Some(1));
-    (0..P::feature_count() * P::KNOTS).map(|_| random.random_range(-400..400)).collect()
-}
-
-/// What the search computes move by move is what the trainer fits.
-fn assert_search_agrees_with_trainer<P: Playable>(
-    weights: &[i16],
-    trained: &P::Trained,
-    before: &P,
-    slack: f32,
-) {
-    for mv in before.moves() {
-        let position = before.after(Portable, mv);
-        let knot = (position.phase() as usize).min(P::KNOTS - 2);
-        let (later, mut sum) = (position.phase() - knot as f32, 0.0);
-        position.features(|feature, amount| {
-            let [from, to] =
-                [knot, knot + 1].map(|knot| f32::from(weights[feature * P::KNOTS + knot]));
-            sum += amount as f32 * (from + (to - from) * later);
-        });
-        let state = trained.update(&trained.state(before), before, &position);
-        let score = trained.evaluate(Portable, &position, &state).get() as f32;
-        assert!(
-            (score - sum / P::RESOLUTION as f32).abs() <= slack,
-            "{position}: {score} for {sum}"
-        );
-    }
-}
-
-fn check_evaluation<P: Playable>(plies: usize, slack: f32) {
-    let weights = noise::<P>();
-    let trained = P::trained(weights.clone());
-    proptest!(seeded(150), |(position in reachable::<P>(plies))| {
-        assert_search_agrees_with_trainer(&weights, &trained, &position, slack);
-    });
-}
-
-#[test]
-fn the_search_evaluates_what_the_trainer_fits() {
-    // Othello rounds each blended weight, and draughts only their sum.
-    check_evaluation::<othello::Board>(64, 20.0);
-    check_evaluation::<CheckersBoard>(100, 1.01);
-    check_evaluation::<InternationalBoard>(160, 1.01);
+    let mut network = Network {
+        embeddings: vec![Default::default(); P::feature_count()],
+        heads: vec![bytemuck::Zeroable::zeroed(); P::PHASES],
+    };
+    random.fill(bytemuck::cast_slice_mut::<_, u8>(&mut network.embeddings));
+    random.fill(bytemuck::cast_slice_mut::<_, u8>(&mut network.heads));
+    network
 }
 
 #[test]

@@ -1,29 +1,33 @@
 //! A trained evaluation as the trainer sees it.
 
+use super::network::Network;
+use crate::cpu::Cpu;
+use crate::game::Goal;
 use crate::search::{Evaluator, Policy};
 
-/// An evaluation is the sum of each feature's amount times its weight. A feature has a weight at
-/// each of a few knots along the game, and between two knots they are blended.
+/// What a [`Network`] is told about a position.
 pub(crate) trait Features: Policy {
     type Trained: Evaluator<Self> + Send;
 
-    /// Names the meaning and order of the features. Any change to either needs a new name.
+    /// Names the meaning and order of the features and phases. Any change needs a new name.
     const PATTERN_SET: &str;
-    const KNOTS: usize;
-    /// How many steps of a stored weight make one step of a score.
-    const RESOLUTION: i32;
+    const PHASES: usize;
     const LINK: Link;
 
     fn feature_count() -> usize;
 
-    /// Where the position lies among the knots, from 0 to `KNOTS - 1`.
-    fn phase(&self) -> f32;
+    fn phase(&self) -> usize;
 
-    /// Calls `visit` with each feature of the position and its amount, for the side to move.
-    fn features(&self, visit: impl FnMut(usize, i32));
+    /// Calls `visit` with the half, 0 or 1, and the number of each feature of the position.
+    fn features(&self, cpu: impl Cpu, visit: impl FnMut(usize, usize));
 
-    /// The evaluation with these weights: every knot of the first feature, then of the next.
-    fn trained(weights: Vec<i16>) -> Self::Trained;
+    /// The score that the network's output is added to.
+    #[inline(always)]
+    fn prior(&self, _: Goal) -> i32 {
+        0
+    }
+
+    fn trained(network: Network, goal: Goal) -> Self::Trained;
 }
 
 /// What a score predicts. The scale, in steps of a score, is about the error of a good evaluation.
@@ -36,6 +40,7 @@ pub(crate) enum Link {
 }
 
 impl Link {
+    #[inline(always)]
     pub(crate) fn scale(self) -> f32 {
         let (Self::Margin { scale } | Self::Odds { scale }) = self;
         scale

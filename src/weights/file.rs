@@ -2,14 +2,17 @@
 
 use std::io::BufRead;
 
+use bytemuck::{cast_slice, pod_collect_to_vec};
+
 use super::features::Features;
 use super::header::{BadFile, Header, Kind};
+use super::network::{Embedding, Head, Network};
 use crate::game::Goal;
 
 const KIND: Kind = Kind { name: "weights", version: 1 };
 
 pub(crate) struct Weights {
-    pub(crate) values: Vec<i16>,
+    pub(crate) network: Network,
     /// Also tells one set of weights from another.
     pub(crate) checksum: u32,
 }
@@ -23,29 +26,35 @@ impl Weights {
             let found = format!("the pattern set {}", header.details);
             return Err(BadFile::Mismatch { found, wanted: P::PATTERN_SET.into() });
         }
-        let (mut body, mut stored) = (vec![0; 2 * P::feature_count() * P::KNOTS], [0; 4]);
-        input.read_exact(&mut body)?;
+        let mut embeddings = vec![Embedding::default(); P::feature_count()];
+        let (mut heads, mut stored) = (vec![0; P::PHASES * size_of::<Head>()], [0; 4]);
+        input.read_exact(bytemuck::cast_slice_mut(&mut embeddings))?;
+        input.read_exact(&mut heads)?;
         input.read_exact(&mut stored)?;
-        let checksum = checksum(&header, &body);
+        let checksum = checksum([header.to_string().as_bytes(), cast_slice(&embeddings), &heads]);
         if checksum != u32::from_le_bytes(stored) || !input.fill_buf()?.is_empty() {
             return Err(BadFile::Damaged);
         }
-        let values = body.as_chunks().0.iter().map(|&pair| i16::from_le_bytes(pair)).collect();
-        Ok(Self { values, checksum })
+        let words: Vec<_> = heads.as_chunks().0.iter().copied().map(i16::from_le_bytes).collect();
+        Ok(Self { network: Network { embeddings, heads: pod_collect_to_vec(&words) }, checksum })
     }
 
-    /// The file that holds `values`.
-    pub(crate) fn encode<P: Features>(goal: Goal, values: &[i16]) -> Vec<u8> {
+    /// The file that holds `network`.
+    pub(crate) fn encode<P: Features>(goal: Goal, network: &Network) -> Vec<u8> {
         let header =
             Header { kind: KIND, game: P::NAME.into(), goal, details: P::PATTERN_SET.into() };
-        let body: Vec<u8> = values.iter().flat_map(|value| value.to_le_bytes()).collect();
-        [header.to_string().as_bytes(), &body, &checksum(&header, &body).to_le_bytes()].concat()
+        let words: &[i16] = cast_slice(&network.heads);
+        let heads: Vec<u8> = words.iter().flat_map(|word| word.to_le_bytes()).collect();
+        let header = header.to_string();
+        let parts = [header.as_bytes(), cast_slice(&network.embeddings), &heads];
+        [&parts.concat()[..], &checksum(parts).to_le_bytes()].concat()
     }
 }
 
-fn checksum(header: &Header, body: &[u8]) -> u32 {
+fn checksum(parts: [&[u8]; 3]) -> u32 {
     let mut hasher = crc32fast::Hasher::new();
-    hasher.update(header.to_string().as_bytes());
-    hasher.update(body);
+    for part in parts {
+        hasher.update(part);
+    }
     hasher.finalize()
 }

@@ -1,11 +1,15 @@
-//! What every trained evaluation is made of: features, pattern indices and a file of weights.
+//! What every trained evaluation is made of: features, pattern indices, a network and its file.
 
 mod features;
 mod file;
 mod header;
+mod network;
 mod patterns;
 
 pub(crate) use features::{Features, Link};
 pub(crate) use file::Weights;
 pub(crate) use header::{BadFile, Header, Kind};
+pub(crate) use network::{
+    Embedding, HIDDEN, Head, INPUTS, Network, Sum, VALUE_BITS, WEIGHT_BITS, WIDTH,
+};
 pub(crate) use patterns::{Indices, Patterns};

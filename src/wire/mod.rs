@@ -5,4 +5,5 @@ mod cells;
 pub(crate) mod dxp;
 pub(crate) mod ggf;
 pub(crate) mod hub;
+pub(crate) mod obf;
 pub(crate) mod words;

@@ -5,5 +5,6 @@ mod dialects;
 mod manual;
 mod matches;
 mod native;
+mod solving;
 mod support;
 mod training;

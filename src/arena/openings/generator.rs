@@ -8,7 +8,7 @@ use super::Opening;
 use crate::engine::{Engine, Status, Variant, Verdict};
 use crate::game::Goal;
 use crate::random::{Random, generator};
-use crate::search::{Aim, Depth, Limits, Request, Stopwatch, Table, TableTooLarge};
+use crate::search::{Aim, Depth, Limits, Request, Stopwatch, Table, TableTooLarge, Tenancy};
 
 /// After this many rejections in a row, positions have become scarce, and openings grow by a ply.
 const TRIES_FOR_A_LENGTH: usize = 200;
@@ -38,7 +38,7 @@ impl Generator {
             Variant::Checkers => Recipe { plies: 8, depth: 6, lead: 0.5 },
             Variant::International => Recipe { plies: 8, depth: 5, lead: 0.5 },
         };
-        let (random, table) = (generator(Some(seed)), Table::new(1)?);
+        let (random, table) = (generator(Some(seed)), Table::new(1, Tenancy::SearchAlone)?);
         Ok(Self { variant, goal, recipe, random, table, seen: HashSet::new() })
     }
 

@@ -8,7 +8,7 @@ use std::arch::x86_64::{
     _mm256_set1_epi64x, _mm256_setr_epi64x, _mm256_sllv_epi64 as up, _mm256_srlv_epi64 as down,
 };
 
-use super::rays::{INNER, RAYS, STRIDES};
+use super::rays::{ENDS, INNER, LEAPS, RAYS, STRIDES};
 use crate::cpu::Avx2;
 
 #[inline(always)]
@@ -61,6 +61,31 @@ pub(super) fn flips(token: Avx2, own: u64, other: u64, square: usize) -> u64 {
         or(rising, not_and(equal(anchor, zero), run))
     };
     union(token, flipped)
+}
+
+#[inline(always)]
+pub(super) fn stable(token: Avx2, discs: u64, empty: u64) -> u64 {
+    let one = lanes(token, STRIDES);
+    // SAFETY: the token proves that the CPU has AVX2.
+    unsafe {
+        let (mut open, mut steps) = (splat(token, empty), one);
+        for from in &LEAPS {
+            let rising = up(and(open, lanes(token, from.up)), steps);
+            let falling = down(and(open, lanes(token, from.down)), steps);
+            (open, steps) = (or(open, or(rising, falling)), add(steps, steps));
+        }
+        let exposed = not_and(lanes(token, ENDS), open);
+        let mut stable = discs & !union(token, exposed);
+        loop {
+            let known = splat(token, stable);
+            let shielded = or(up(known, one), down(known, one));
+            let grown = discs & !union(token, not_and(shielded, exposed));
+            if grown == stable {
+                return stable;
+            }
+            stable = grown;
+        }
+    }
 }
 
 #[inline(always)]

@@ -1,9 +1,9 @@
-//! The two bitboard operations that everything in Othello rests on. Bit 0 is a1 and bit 63 is h8.
+//! The bitboard operations that everything in Othello rests on. Bit 0 is a1 and bit 63 is h8.
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
 mod portable;
-mod rays;
+pub(super) mod rays;
 
 use crate::cpu::Cpu;
 
@@ -29,6 +29,26 @@ pub(super) fn flips(cpu: impl Cpu, own: u64, other: u64, square: usize) -> u64 {
     portable::flips(own, other, square)
 }
 
+/// Some of the `discs` of one side that can never be flipped: those that have, in each direction, a
+/// full line, the rim or another such disc beside them.
+#[inline(always)]
+#[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
+pub(super) fn stable(cpu: impl Cpu, discs: u64, empty: u64) -> u64 {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(token) = cpu.avx2() {
+        return avx2::stable(token, discs, empty);
+    }
+    portable::stable(discs, empty)
+}
+
+/// The squares next to any of `set`.
+#[inline(always)]
+pub(super) fn neighbours(set: u64) -> u64 {
+    let beside = (set << 1 & 0xfefe_fefe_fefe_fefe) | (set >> 1 & 0x7f7f_7f7f_7f7f_7f7f);
+    let wide = set | beside;
+    beside | wide << 8 | wide >> 8
+}
+
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
@@ -37,6 +57,7 @@ mod tests {
     use crate::cpu::dispatch;
     use crate::game::testing::seeded;
     use crate::game::{bit, squares};
+    use crate::othello::board::CORNERS;
 
     /// Walks each direction square by square.
     fn walked_flips(own: u64, other: u64, square: usize) -> u64 {
@@ -72,6 +93,25 @@ mod tests {
             }
             prop_assert_eq!(portable::placements(own, other), legal);
             prop_assert_eq!(dispatch!(|cpu| placements(cpu, own, other)), legal);
+        }
+
+        #[test]
+        fn stable_discs_survive_any_filling_of_the_board(words: [u64; 6], order: u64) {
+            let mut empty = words[0] & words[1] & words[2];
+            let mut sides = [!empty & (words[3] | words[4]), !empty & !(words[3] | words[4])];
+            let safe = portable::stable(sides[0], empty);
+            prop_assert_eq!(dispatch!(|cpu| stable(cpu, sides[0], empty)), safe);
+            prop_assert_eq!(safe & CORNERS, sides[0] & CORNERS);
+            while empty != 0 {
+                let turn = empty.count_ones();
+                let square = (empty.rotate_right(order as u32).trailing_zeros() + order as u32 % 64) as usize % 64;
+                let mover = (words[5] >> turn & 1) as usize;
+                let flipped = walked_flips(sides[mover], sides[1 - mover], square);
+                prop_assert_eq!(flipped & safe, 0);
+                sides = sides.map(|side| side ^ flipped);
+                sides[mover] |= bit(square);
+                empty ^= bit(square);
+            }
         }
     }
 }

@@ -1,6 +1,6 @@
 //! The kernels in plain integer code.
 
-use super::rays::{INNER, RAYS, STRIDES};
+use super::rays::{ENDS, INNER, LEAPS, RAYS, STRIDES};
 
 #[inline(always)]
 pub(super) fn placements(own: u64, other: u64) -> u64 {
@@ -40,4 +40,29 @@ pub(super) fn flips(own: u64, other: u64, square: usize) -> u64 {
         flipped |= ray & (anchor << 1).wrapping_neg();
     }
     flipped
+}
+
+#[inline(always)]
+pub(super) fn stable(discs: u64, empty: u64) -> u64 {
+    let mut safe = ENDS;
+    for (direction, stride) in STRIDES.into_iter().enumerate() {
+        let mut open = empty;
+        for (leap, from) in LEAPS.iter().enumerate() {
+            open |= (open & from.up[direction]) << (stride << leap)
+                | (open & from.down[direction]) >> (stride << leap);
+        }
+        safe[direction] |= !open;
+    }
+    let mut stable = 0;
+    loop {
+        let mut grown = discs;
+        // A shift that wraps round the board lands on the end of a line, which is safe anyway.
+        for (safe, stride) in safe.into_iter().zip(STRIDES) {
+            grown &= safe | stable << stride | stable >> stride;
+        }
+        if grown == stable {
+            return stable;
+        }
+        stable = grown;
+    }
 }

@@ -1,25 +1,46 @@
 //! The lines of the board, in the four directions that both kernels use.
 
 /// How far apart the bits of neighbours are: along a row, a column and the two diagonals.
-pub(super) const STRIDES: [u64; 4] = [1, 8, 9, 7];
+pub(in crate::othello) const STRIDES: [u64; 4] = [1, 8, 9, 7];
 
 /// For each direction, where a disc can be outflanked. Leaving out the side columns also keeps a
 /// shift from wrapping round the board.
-pub(super) const INNER: [u64; 4] = {
+pub(in crate::othello) const INNER: [u64; 4] = {
     let inner_columns = 0x7e7e_7e7e_7e7e_7e7e;
     [inner_columns, u64::MAX, inner_columns, inner_columns]
+};
+
+/// For each direction, the squares at the ends of its lines.
+pub(in crate::othello) const ENDS: [u64; 4] = {
+    let (sides, top_and_bottom) = (0x8181_8181_8181_8181, 0xff00_0000_0000_00ff);
+    [sides, top_and_bottom, sides | top_and_bottom, sides | top_and_bottom]
+};
+
+/// For leaps of one, two and four steps, the squares from which one stays on the board.
+pub(in crate::othello) static LEAPS: [Rays; 3] = {
+    let mut table = [Rays { up: [0; 4], down: [0; 4] }; 3];
+    let mut index = 0;
+    while index < 3 * 4 * 64 {
+        let (leap, direction, square) = (index / 256, index / 64 % 4, index % 64);
+        let (rays, steps) = (&RAYS[square], 1 << leap);
+        table[leap].up[direction] |= ((rays.up[direction].count_ones() >= steps) as u64) << square;
+        table[leap].down[direction] |=
+            ((rays.down[direction].count_ones() >= steps) as u64) << square;
+        index += 1;
+    }
+    table
 };
 
 /// The squares from one square to the edge, in each direction. It fills one cache line.
 #[derive(Clone, Copy)]
 #[repr(align(64))]
-pub(super) struct Rays {
+pub(in crate::othello) struct Rays {
     /// Towards the higher bits.
-    pub(super) up: [u64; 4],
-    pub(super) down: [u64; 4],
+    pub(in crate::othello) up: [u64; 4],
+    pub(in crate::othello) down: [u64; 4],
 }
 
-pub(super) static RAYS: [Rays; 64] = {
+pub(in crate::othello) static RAYS: [Rays; 64] = {
     const STEPS: [(i32, i32); 4] = [(0, 1), (1, 0), (1, 1), (1, -1)];
     let mut table = [Rays { up: [0; 4], down: [0; 4] }; 64];
     let mut index = 0;

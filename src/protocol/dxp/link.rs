@@ -9,8 +9,8 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, anyhow};
 use log::debug;
 
+use crate::lines::{Line, split};
 use crate::protocol::inbox::{Inbox, Ticket, Urgency};
-use crate::protocol::lines::{Line, split};
 use crate::wire::dxp::{Message, TERMINATOR, decode};
 
 /// The least time between two messages with none from the other end between them. pydraughts loses

@@ -1,9 +1,8 @@
 //! `-solve`: a search of each position in a file.
 
 use std::fs::File;
-use std::io::{self, Read};
 use std::path::Path;
-use std::sync::mpsc::{self, Sender};
+use std::sync::mpsc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
@@ -11,11 +10,12 @@ use anyhow::{Context, Result, ensure};
 use super::table::{self, HEADER, RULE};
 use super::warn;
 use crate::engine::Analysis;
+use crate::lines::{Line, file_lines};
 use crate::player::{Allowance, Player, Terms, TimeControl};
 use crate::protocol::inbox::{Inbox, Urgency};
-use crate::protocol::lines::{Line, lines};
 use crate::protocol::othello;
 use crate::protocol::session::Controller;
+use crate::wire::obf;
 
 /// Writes a row for each position or, if `is_detailed`, its board and a row for each depth.
 /// A line that is no position is named on stderr, and makes the whole a failure.
@@ -23,8 +23,8 @@ pub(crate) fn solve_file(mut player: Player, path: &Path, is_detailed: bool) -> 
     let name = path.display();
     let file = File::open(path).with_context(|| format!("cannot read {name}"))?;
     let (failure, failed) = mpsc::channel();
-    let file = Source { file, after_return: false, failure };
-    let inbox = Inbox::open(lines(file), |_: &Line| Urgency::Queue)?;
+    let lines = file_lines(file).map_while(move |line| line.map_err(|e| failure.send(e)).ok());
+    let inbox = Inbox::open(lines, |_: &Line| Urgency::Queue)?;
     inbox.abandon_on_hang_up()?;
     othello::new_game(&mut player);
     let controller = Controller::new(inbox);
@@ -34,7 +34,7 @@ pub(crate) fn solve_file(mut player: Player, path: &Path, is_detailed: bool) -> 
     solver.summarize(&format!(" # |{HEADER}\n---+{RULE}"));
     while let Some(line) = solver.controller.next() {
         line_number += 1;
-        if line.text.is_empty() || line.text.starts_with(['%', '#']) {
+        if obf::is_remark(&line.text) {
             continue;
         }
         problems += 1;
@@ -53,36 +53,6 @@ pub(crate) fn solve_file(mut player: Player, path: &Path, is_detailed: bool) -> 
     ensure!(problems > 0, "{name} holds no position");
     ensure!(failures == 0, "{failures} of the {problems} positions of {name} could not be read");
     Ok(())
-}
-
-/// A file whose lines may also end in a lone carriage return, and whose failure is not taken for
-/// its end.
-struct Source {
-    file: File,
-    after_return: bool,
-    failure: Sender<io::Error>,
-}
-
-impl Read for Source {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let length = match self.file.read(buffer) {
-            Err(error) if error.kind() != io::ErrorKind::Interrupted => {
-                _ = self.failure.send(error);
-                return Ok(0);
-            }
-            read => read?,
-        };
-        // Lines drop their zero bytes, which in UTF-16 also stand between the two of a line's end.
-        for byte in buffer[..length].iter_mut().filter(|byte| **byte != 0) {
-            let after_return = std::mem::replace(&mut self.after_return, *byte == b'\r');
-            match *byte {
-                b'\r' => *byte = b'\n',
-                b'\n' if after_return => *byte = 0,
-                _ => {}
-            }
-        }
-        Ok(length)
-    }
 }
 
 struct Solver {

@@ -1,6 +1,6 @@
 //! Cutting any bytes into lines of clean text, in bounded memory.
 
-use std::io::{BufRead, BufReader, Read};
+use std::io::{self, BufRead, BufReader, Read};
 
 use anyhow::{Result, ensure};
 use log::warn;
@@ -9,43 +9,78 @@ use log::warn;
 const MAX_LINE: usize = 1 << 20;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) struct Line {
-    pub(super) text: String,
+pub(crate) struct Line {
+    pub(crate) text: String,
     /// Whether the line was too long, so that `text` is only its start.
-    pub(super) is_cut: bool,
+    pub(crate) is_cut: bool,
 }
 
 impl Line {
     /// The text, unless part of it was lost.
-    pub(super) fn whole(&self) -> Result<&str> {
+    pub(crate) fn whole(&self) -> Result<&str> {
         ensure!(!self.is_cut, "the line is longer than {MAX_LINE} bytes");
         Ok(&self.text)
     }
 }
 
-pub(super) fn lines(input: impl Read) -> impl Iterator<Item = Line> {
+pub(crate) fn lines(input: impl Read) -> impl Iterator<Item = Line> {
     split(input, b'\n', clean)
 }
 
+/// The lines of a file, which may also end in a lone carriage return, and whose failure is not taken
+/// for its end.
+pub(crate) fn file_lines(input: impl Read) -> impl Iterator<Item = io::Result<Line>> {
+    pieces(AnyLineEnds { input, after_return: false }, b'\n', clean)
+}
+
 /// The pieces of `input` that end in `terminator`, as the text that `decode` makes of them.
-pub(super) fn split(
+pub(crate) fn split(
     input: impl Read,
     terminator: u8,
     decode: fn(&[u8]) -> String,
 ) -> impl Iterator<Item = Line> {
+    pieces(input, terminator, decode)
+        .map_while(|piece| piece.inspect_err(|error| warn!("cannot read the input: {error}")).ok())
+}
+
+fn pieces(
+    input: impl Read,
+    terminator: u8,
+    decode: fn(&[u8]) -> String,
+) -> impl Iterator<Item = io::Result<Line>> {
     let mut input = BufReader::new(input);
-    std::iter::from_fn(move || {
+    let mut next = move || {
         let mut bytes = Vec::new();
-        let read = input.by_ref().take(MAX_LINE as u64 + 1).read_until(terminator, &mut bytes);
-        read.inspect_err(|error| warn!("cannot read the input: {error}"))
-            .ok()
-            .filter(|&n| n > 0)?;
+        input.by_ref().take(MAX_LINE as u64 + 1).read_until(terminator, &mut bytes)?;
         let is_cut = bytes.len() > MAX_LINE && !bytes.ends_with(&[terminator]);
         if is_cut {
-            input.skip_until(terminator).ok()?;
+            input.skip_until(terminator)?;
         }
-        Some(Line { text: decode(&bytes), is_cut })
-    })
+        Ok((!bytes.is_empty()).then(|| Line { text: decode(&bytes), is_cut }))
+    };
+    std::iter::from_fn(move || next().transpose())
+}
+
+/// Turns every kind of line end into a line feed.
+struct AnyLineEnds<R> {
+    input: R,
+    after_return: bool,
+}
+
+impl<R: Read> Read for AnyLineEnds<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let length = self.input.read(buffer)?;
+        // Lines drop their zero bytes, which in UTF-16 also stand between the two of a line's end.
+        for byte in buffer[..length].iter_mut().filter(|byte| **byte != 0) {
+            let after_return = std::mem::replace(&mut self.after_return, *byte == b'\r');
+            match *byte {
+                b'\r' => *byte = b'\n',
+                b'\n' if after_return => *byte = 0,
+                _ => {}
+            }
+        }
+        Ok(length)
+    }
 }
 
 /// Drops byte-order marks and control characters, as GTP asks. Since that takes the zero bytes

@@ -1,0 +1,95 @@
+//! Measuring how searches of two depths differ, and fitting the model of `forecast` to that.
+
+use std::collections::BTreeMap;
+
+use crate::cpu::{Portable, dispatch};
+use crate::game::Goal;
+use crate::othello::forecast::{ending_terms, midgame_terms};
+use crate::othello::{Board, Trained};
+use crate::search::{Depth, Evaluator, Limits, Request, Score, search};
+
+const DEEPEST: Depth = 12;
+const MOST_SOLVED_EMPTIES: i32 = 20;
+/// Errors grow with the lead, but matter only where the game is still open.
+const LARGEST_LEAD: i32 = 20 * Score::UNIT;
+
+/// By empty squares and the two depths: the number of differences, and the sum of their squares.
+#[derive(Default)]
+pub(crate) struct Deviations(BTreeMap<(i32, Depth, Depth), (f64, f64)>);
+
+impl Deviations {
+    pub(crate) fn measure(&mut self, board: Board, evaluator: &Trained, request: Request) {
+        let empties = board.discs.empties();
+        let mut scores =
+            BTreeMap::from([(0, evaluator.evaluate(Portable, &board, &evaluator.state(&board)))]);
+        let solving = (empties <= MOST_SOLVED_EMPTIES).then_some(empties);
+        for depth in [DEEPEST.min(empties - 1)].into_iter().chain(solving) {
+            let request =
+                Request { limits: Limits { depth: Some(depth), ..Limits::default() }, ..request };
+            dispatch!(|cpu| search(
+                cpu,
+                (&[board], Goal::Win),
+                evaluator,
+                &request,
+                &mut |report| {
+                    // The table would lend the first search's depth to the shallow passes of the second.
+                    if report.best.exact || !scores.contains_key(&report.best.depth) {
+                        scores.insert(report.best.depth, report.best.score);
+                    }
+                }
+            ));
+        }
+        for (&probe, shallow) in
+            scores.iter().filter(|(_, score)| score.get().abs() <= LARGEST_LEAD)
+        {
+            for (&depth, deep) in scores.range(probe + 1..) {
+                let (count, squares) = self.0.entry((empties, probe, depth)).or_default();
+                *count += 1.0;
+                *squares += f64::from(deep.get() - shallow.get()).powi(2);
+            }
+        }
+    }
+
+    pub(crate) fn fitted(&self) -> String {
+        let (mut midgame, mut ending) = (Vec::new(), Vec::new());
+        for (&(empties, probe, depth), &(count, squares)) in &self.0 {
+            let logarithm = (squares / count + 1.0).ln() / 2.0;
+            // Deeper probes would not pay, and would bend the model where it is used.
+            if depth == empties && probe + 6 <= depth {
+                ending.push((ending_terms(empties, probe), logarithm, count));
+            } else if depth < empties && 2 * probe <= depth + 2 {
+                midgame.push((midgame_terms(empties, probe, depth), logarithm, count));
+            }
+        }
+        format!("({:.4?},\n {:.4?})\n", least_squares(midgame), least_squares(ending))
+    }
+}
+
+/// The coefficients for rows of terms, a value and a weight, by coordinate descent.
+fn least_squares<const N: usize>(mut rows: Vec<([f64; N], f64, f64)>) -> [f64; N] {
+    let mut coefficients = [0.0; N];
+    for index in (0..N).cycle().take(5000 * N) {
+        let (mut along, mut norm) = (0.0, 1e-9);
+        for (terms, residual, weight) in &rows {
+            along += weight * terms[index] * residual;
+            norm += weight * terms[index] * terms[index];
+        }
+        coefficients[index] += along / norm;
+        for (terms, residual, _) in &mut rows {
+            *residual -= along / norm * terms[index];
+        }
+    }
+    coefficients
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn least_squares_finds_a_parabola() {
+        let row = |x: f64| ([1.0, x, x * x], 2.0 - 3.0 * x + 0.5 * x * x, 1.0 + x);
+        let found = least_squares([0.0, 0.5, 1.0, 2.0].map(row).to_vec());
+        assert_eq!(format!("{found:.3?}"), "[2.000, -3.000, 0.500]");
+    }
+}

@@ -1,0 +1,278 @@
+//! The last empty squares, which one thread searches without an evaluation or the shared table.
+//!
+//! Each number of empty squares is a type, so it gets its own code and its own branch history.
+#![expect(clippy::needless_bitwise_bool, reason = "each branch is a further misprediction")]
+
+use std::hint::select_unpredictable;
+use std::marker::PhantomData;
+
+use super::ranking::{Ranker, odd_quadrants};
+use super::{BEST, NO_SCORE, last};
+use crate::cpu::Cpu;
+use crate::game::{Goal, bit, squares};
+use crate::othello::board::Discs;
+use crate::othello::kernels;
+
+pub(in crate::othello) const MOST_EMPTIES: i32 = Eleven::EMPTIES;
+
+/// A larger cache saves fewer nodes than its misses cost.
+const CACHE_BITS: u32 = 12;
+
+type Three = ByParity<Two>;
+type Four = ByParity<Three>;
+type Five = ByParity<Four>;
+type Six = Ranked<Five>;
+type Seven = Ranked<Six>;
+type Eight = Ranked<Seven>;
+type Nine = Ranked<Eight>;
+type Ten = Ranked<Nine>;
+type Eleven = Ranked<Ten>;
+
+pub(super) struct Shallow<C> {
+    cpu: C,
+    goal: Goal,
+    pub(super) nodes: u64,
+    cache: Box<[Cached; 1 << CACHE_BITS]>,
+}
+
+/// A whole position, and the bounds of its score from its latest test.
+#[derive(Clone, Copy, bytemuck::Zeroable)]
+struct Cached {
+    own: u64,
+    other: u64,
+    lower: i32,
+    upper: i32,
+}
+
+impl<C: Cpu> Shallow<C> {
+    pub(super) fn new(cpu: C, goal: Goal) -> Self {
+        Self { cpu, goal, nodes: 0, cache: bytemuck::zeroed_box() }
+    }
+
+    pub(super) fn forget(&mut self) {
+        bytemuck::fill_zeroes(&mut self.cache[..]);
+    }
+
+    #[inline(always)]
+    pub(super) fn test(&mut self, discs: Discs, threshold: i32) -> i32 {
+        match discs.empties() {
+            0 => self.final_score(discs),
+            1 => self.last_square(discs.own, discs.empty()),
+            2 => Two::test_apart::<false>(self, discs, threshold),
+            3 => Three::test_apart::<false>(self, discs, threshold),
+            4 => Four::test_apart::<false>(self, discs, threshold),
+            5 => Five::test_apart::<false>(self, discs, threshold),
+            6 => Six::test::<false>(self, discs, threshold),
+            7 => Seven::test::<false>(self, discs, threshold),
+            8 => Eight::test::<false>(self, discs, threshold),
+            9 => Nine::test::<false>(self, discs, threshold),
+            10 => Ten::test::<false>(self, discs, threshold),
+            _ => Eleven::test::<false>(self, discs, threshold),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn final_score(&self, discs: Discs) -> i32 {
+        self.goal.sign() * discs.margin()
+    }
+
+    /// A bound below the threshold, if the discs that can never be flipped prove one.
+    #[inline(always)]
+    pub(super) fn stability_bound(
+        &self,
+        discs: Discs,
+        empties: i32,
+        threshold: i32,
+    ) -> Option<i32> {
+        let lost = select_unpredictable(self.goal == Goal::Win, discs.other, discs.own);
+        let bound = |set: u64| BEST - 2 * set.count_ones() as i32;
+        // Each empty square keeps a few discs from being stable.
+        if bound(lost) + 3 * empties > threshold {
+            return None;
+        }
+        Some(bound(kernels::stable(self.cpu, lost, discs.empty()))).filter(|&most| most < threshold)
+    }
+
+    #[inline(always)]
+    fn last_square(&self, own: u64, empty: u64) -> i32 {
+        self.goal.sign() * last::margin(own, empty.trailing_zeros() as usize)
+    }
+}
+
+/// The search of positions with one number of empty squares.
+trait Tier {
+    const EMPTIES: i32;
+
+    /// `PASSED` tells that the opponent has just passed.
+    fn test<const PASSED: bool>(
+        solver: &mut Shallow<impl Cpu>,
+        discs: Discs,
+        threshold: i32,
+    ) -> i32;
+
+    /// The same, in a function of its own.
+    #[inline(never)]
+    fn test_apart<const PASSED: bool>(
+        solver: &mut Shallow<impl Cpu>,
+        discs: Discs,
+        threshold: i32,
+    ) -> i32 {
+        solver.cpu.enter(
+            #[inline(always)]
+            move || Self::test::<PASSED>(solver, discs, threshold),
+        )
+    }
+
+    #[inline(always)]
+    fn without_moves<const PASSED: bool>(
+        solver: &mut Shallow<impl Cpu>,
+        discs: Discs,
+        threshold: i32,
+    ) -> i32 {
+        if PASSED {
+            solver.final_score(discs)
+        } else {
+            -Self::test_apart::<true>(solver, discs.after_passing(), -threshold)
+        }
+    }
+}
+
+/// Scores both moves, which costs less than guessing which of them matters.
+struct Two;
+
+impl Tier for Two {
+    const EMPTIES: i32 = 2;
+
+    #[inline(always)]
+    fn test<const PASSED: bool>(
+        solver: &mut Shallow<impl Cpu>,
+        discs: Discs,
+        threshold: i32,
+    ) -> i32 {
+        let empty = discs.empty();
+        let (first, second) = (empty & empty.wrapping_neg(), empty & empty.wrapping_sub(1));
+        let (mut best, mut nodes) = (NO_SCORE, 1);
+        for (square, left) in [(first, second), (second, first)] {
+            let flips = discs.flips(solver.cpu, square.trailing_zeros() as usize);
+            let score = -solver.last_square(discs.other ^ flips, left);
+            best = best.max(select_unpredictable(flips == 0, NO_SCORE, score));
+            nodes += u64::from(flips != 0);
+        }
+        solver.nodes += nodes;
+        if best == NO_SCORE {
+            Self::without_moves::<PASSED>(solver, discs, threshold)
+        } else {
+            best
+        }
+    }
+}
+
+/// Tries lone squares first, then those in quadrants with an odd number of empty ones: whoever
+/// begins in such a region tends to get its last move too.
+struct ByParity<Next>(PhantomData<Next>);
+
+impl<Next: Tier> Tier for ByParity<Next> {
+    const EMPTIES: i32 = Next::EMPTIES + 1;
+
+    #[inline(always)]
+    fn test<const PASSED: bool>(
+        solver: &mut Shallow<impl Cpu>,
+        discs: Discs,
+        threshold: i32,
+    ) -> i32 {
+        solver.nodes += 1;
+        if Self::EMPTIES >= 5
+            && let Some(bound) = solver.stability_bound(discs, Self::EMPTIES, threshold)
+        {
+            return bound;
+        }
+        let mut left = discs.placements(solver.cpu);
+        if left == 0 {
+            return Self::without_moves::<PASSED>(solver, discs, threshold);
+        }
+        let (lone, mut best) = (!kernels::neighbours(discs.empty()), NO_SCORE);
+        let odd = if Self::EMPTIES > 3 { odd_quadrants(discs.empty()) } else { 0 };
+        loop {
+            let choices = select_unpredictable(left & odd == 0, left, left & odd);
+            let choices = select_unpredictable(left & lone == 0, choices, left & lone);
+            let square = choices.trailing_zeros() as usize;
+            let child = discs.after_placing(solver.cpu, square);
+            left ^= bit(square);
+            best = best.max(-Next::test::<false>(solver, child, -threshold));
+            if (best > threshold) | (left == 0) {
+                return best;
+            }
+        }
+    }
+}
+
+/// Ranks the moves, and remembers results.
+struct Ranked<Next>(PhantomData<Next>);
+
+impl<Next: Tier> Tier for Ranked<Next> {
+    const EMPTIES: i32 = Next::EMPTIES + 1;
+
+    #[inline(always)]
+    fn test<const PASSED: bool>(
+        solver: &mut Shallow<impl Cpu>,
+        discs: Discs,
+        threshold: i32,
+    ) -> i32 {
+        let Discs { own, other } = discs;
+        let slot = (discs.key().0 >> (64 - CACHE_BITS)) as usize;
+        let cached = solver.cache[slot];
+        solver.nodes += 1;
+        if (cached.own == own)
+            & (cached.other == other)
+            & ((cached.lower > threshold) | (cached.upper < threshold))
+        {
+            return select_unpredictable(cached.lower > threshold, cached.lower, cached.upper);
+        }
+        let score = solver.cpu.enter(
+            #[inline(always)]
+            || Self::try_moves::<PASSED>(solver, discs, threshold),
+        );
+        let (lower, upper) = select_unpredictable(score > threshold, (score, BEST), (-BEST, score));
+        solver.cache[slot] = Cached { own, other, lower, upper };
+        score
+    }
+}
+
+impl<Next: Tier> Ranked<Next> {
+    #[inline(always)]
+    fn try_moves<const PASSED: bool>(
+        solver: &mut Shallow<impl Cpu>,
+        discs: Discs,
+        threshold: i32,
+    ) -> i32 {
+        if let Some(bound) = solver.stability_bound(discs, Self::EMPTIES, threshold) {
+            return bound;
+        }
+        let placements = discs.placements(solver.cpu);
+        if placements == 0 {
+            return Self::without_moves::<PASSED>(solver, discs, threshold);
+        }
+        // A key is a move's rank, then its square, then its place in these lists.
+        let (mut keys, mut flips) = ([i32::MIN; 16], [0; 16]);
+        let (ranker, mut left, mut top) = (Ranker::new(discs), 0, i32::MIN);
+        for square in squares(placements) {
+            let place = left % 16;
+            flips[place] = discs.flips(solver.cpu, square);
+            let rank = ranker.quick(solver.cpu, square, discs.after_flipping(square, flips[place]));
+            keys[place] = rank << 10 | (square << 4 | place) as i32;
+            top = top.max(keys[place]);
+            left += 1;
+        }
+        let mut best = NO_SCORE;
+        loop {
+            let child = discs.after_flipping(top as usize >> 4 & 63, flips[top as usize % 16]);
+            best = best.max(-Next::test::<false>(solver, child, -threshold));
+            left -= 1;
+            if (best > threshold) | (left == 0) {
+                return best;
+            }
+            let below = |&key: &i32| if key < top { key } else { i32::MIN };
+            top = keys[..Self::EMPTIES as usize].iter().map(below).fold(i32::MIN, i32::max);
+        }
+    }
+}

@@ -1,0 +1,84 @@
+//! What each move would have cost the solver, at nodes like those that it meets.
+
+use rand::seq::IndexedRandom;
+
+use super::Confidence;
+use super::deep::Solver;
+use super::ranking::{Ranker, THOROUGH};
+use crate::cpu::Cpu;
+use crate::game::squares;
+use crate::othello::board::{Board, Discs};
+use crate::random::Random;
+use crate::search::{Evaluator, Job, RootSearch, Score, Stopped, Window};
+
+/// The nodes that are measured. Above them a selective solve only finds the way down.
+const MEASURED_EMPTIES: std::ops::RangeInclusive<i32> = 6..=17;
+
+/// A node where some move gets above the threshold.
+pub(in crate::othello) struct Choice {
+    pub(in crate::othello) empties: i32,
+    pub(in crate::othello) options: Vec<Outcome>,
+}
+
+pub(in crate::othello) struct Outcome {
+    pub(in crate::othello) traits: [i32; THOROUGH],
+    pub(in crate::othello) cuts_off: bool,
+    pub(in crate::othello) nodes: u64,
+    child: Discs,
+}
+
+/// The choices along some random paths through the proof of the job's position.
+pub(in crate::othello) fn survey<E: Evaluator<Board>>(
+    cpu: impl Cpu,
+    job: &Job<Board, E>,
+    random: &mut Random,
+) -> Result<Vec<Choice>, Stopped> {
+    let (mut solver, board) = (Solver::new(cpu, job, None), job.position());
+    let score = solver.worker.estimate((board, job.evaluator.state(&board)), Window::FULL, 6)?;
+    let mut nodes = vec![(board.discs, (score.get() / Score::UNIT) | 1)];
+    let mut choices = Vec::new();
+    while let Some((discs, threshold)) = nodes.pop() {
+        let (empties, options) = (discs.empties(), solver.try_all(discs, threshold)?);
+        let is_measured = MEASURED_EMPTIES.contains(&empties);
+        let cheapest = options.iter().filter(|option| option.cuts_off).min_by_key(|it| it.nodes);
+        // Where all moves fail, the solver spends its time on each in proportion to its tree.
+        let share = |option: &Outcome| if is_measured { option.nodes + 1 } else { 1 };
+        let followed: Vec<_> = match cheapest {
+            Some(option) => vec![option],
+            None => (0..=u8::from(is_measured))
+                .flat_map(|_| options.choose_weighted(random, share))
+                .collect(),
+        };
+        if empties > *MEASURED_EMPTIES.start() {
+            nodes.extend(followed.iter().map(|option| (option.child, -threshold)));
+        }
+        if is_measured && cheapest.is_some() && options.len() > 1 {
+            choices.push(Choice { empties, options });
+        }
+    }
+    Ok(choices)
+}
+
+impl<E: Evaluator<Board>, C: Cpu> Solver<'_, E, C> {
+    fn try_all(&mut self, discs: Discs, threshold: i32) -> Result<Vec<Outcome>, Stopped> {
+        let is_measured = MEASURED_EMPTIES.contains(&discs.empties());
+        self.confidence = if is_measured { Confidence::PROOF } else { Confidence(0) };
+        let (cpu, state) = (self.cpu, self.job.evaluator.state(&Board::of(discs)));
+        let ranker = Ranker::new(discs);
+        let mut try_move = |square| {
+            let child = discs.after_placing(cpu, square);
+            let outlook = self.outlook((discs, &state), child, threshold)?;
+            self.shallow.forget();
+            let before = self.counter().total();
+            let cuts_off = -self.test(child, -threshold)? > threshold;
+            let nodes = self.counter().total() - before;
+            Ok(Outcome {
+                traits: ranker.traits(cpu, square, child, outlook),
+                cuts_off,
+                nodes,
+                child,
+            })
+        };
+        squares(discs.placements(cpu)).map(&mut try_move).collect()
+    }
+}

@@ -1,0 +1,218 @@
+//! The solver's transposition table. An entry holds its whole position, and a thread locks the cache
+//! line that it uses, so no collision and no race can change a proof.
+
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+
+use super::{BEST, Best, Confidence};
+use crate::cpu::prefetch;
+use crate::othello::board::Discs;
+use crate::search::{Annex, CacheLine};
+
+/// A line is three positions, then their 32-bit facts and the generation of its last change.
+const ENTRIES: usize = 3;
+/// Stands in the line's last word while a thread has it. Whoever finds it does without the line.
+const LOCKED: u64 = u64::MAX;
+const AGES: u32 = 32;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Bound {
+    score: i32,
+    confidence: Confidence,
+}
+
+impl Bound {
+    #[inline(always)]
+    fn pack(self) -> u32 {
+        ((self.score + BEST) as u32 / 2) << 3 | u32::from(self.confidence.0)
+    }
+
+    #[inline(always)]
+    fn unpack(bits: u32) -> Self {
+        Self { score: 2 * (bits >> 3 & 127) as i32 - BEST, confidence: Confidence(bits as u8 & 7) }
+    }
+}
+
+/// What is known about a position.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Facts {
+    lower: Bound,
+    upper: Bound,
+    /// The move that last got above a threshold.
+    pub(super) best: Option<u8>,
+}
+
+impl Facts {
+    const NONE: Self = Self {
+        lower: Bound { score: -BEST, confidence: Confidence::PROOF },
+        upper: Bound { score: BEST, confidence: Confidence::PROOF },
+        best: None,
+    };
+
+    /// The answer to a test, if a bound gives one that is sure enough.
+    #[inline(always)]
+    pub(super) fn answer(self, threshold: i32, confidence: Confidence) -> Option<i32> {
+        if self.lower.score > threshold && self.lower.confidence >= confidence {
+            return Some(self.lower.score);
+        }
+        (self.upper.score < threshold && self.upper.confidence >= confidence)
+            .then_some(self.upper.score)
+    }
+
+    #[inline(always)]
+    fn pack(self, generation: u64) -> u32 {
+        let best = self.best.map_or(64, u32::from);
+        self.lower.pack() | self.upper.pack() << 10 | best << 20 | (generation as u32 % AGES) << 27
+    }
+
+    #[inline(always)]
+    fn unpack(bits: u32) -> Self {
+        let best = Some((bits >> 20) as u8 & 127).filter(|&square| square < 64);
+        Self { lower: Bound::unpack(bits), upper: Bound::unpack(bits >> 10), best }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Table<'a>(pub(super) Annex<'a>);
+
+impl Table<'_> {
+    #[inline(always)]
+    pub(super) fn prefetch(&self, discs: Discs) {
+        if let Some(line) = self.line(discs) {
+            prefetch(line);
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn probe(&self, discs: Discs) -> Facts {
+        // Most probes miss, and a look without the lock tells so.
+        let line = self.line(discs).filter(|line| find(line, discs).is_some());
+        let facts = line.and_then(|line| self.lock(line)).and_then(|locked| locked.facts(discs));
+        facts.unwrap_or(Facts::NONE)
+    }
+
+    /// Keeps the answer to a test, with the move that gave it if it is above the threshold.
+    #[inline(always)]
+    pub(super) fn store(
+        &self,
+        discs: Discs,
+        (score, best): Best,
+        threshold: i32,
+        confidence: Confidence,
+    ) {
+        let Some(mut locked) = self.line(discs).and_then(|line| self.lock(line)) else { return };
+        let mut facts = locked.facts(discs).unwrap_or(Facts::NONE);
+        if score > threshold {
+            (facts.lower, facts.best) = (Bound { score, confidence }, best.or(facts.best));
+        } else {
+            facts.upper = Bound { score, confidence };
+        }
+        locked.put(discs, facts, self.0.generation);
+    }
+
+    #[inline(always)]
+    fn line(&self, discs: Discs) -> Option<&CacheLine> {
+        self.0.lines.get(discs.key().slot(self.0.lines.len()))
+    }
+
+    #[inline(always)]
+    fn lock<'a>(&self, line: &'a CacheLine) -> Option<Locked<'a>> {
+        let last = line[ENTRIES][1].swap(LOCKED, Acquire);
+        if last == LOCKED {
+            return None;
+        }
+        let (first, generation) = (line[ENTRIES][0].load(Relaxed), last >> 32);
+        if generation < self.0.oldest {
+            line[..ENTRIES].as_flattened().iter().for_each(|word| word.store(0, Relaxed));
+        }
+        Some(Locked {
+            line,
+            facts: [first as u32, (first >> 32) as u32, last as u32],
+            generation: self.0.generation,
+        })
+    }
+}
+
+/// A line that this thread alone may use, until it drops this.
+struct Locked<'a> {
+    line: &'a CacheLine,
+    facts: [u32; ENTRIES],
+    generation: u64,
+}
+
+impl Locked<'_> {
+    #[inline(always)]
+    fn facts(&self, discs: Discs) -> Option<Facts> {
+        find(self.line, discs).map(|entry| Facts::unpack(self.facts[entry]))
+    }
+
+    /// A new position takes the place of the one that was cheapest to solve, counting its age.
+    #[inline(always)]
+    fn put(&mut self, discs: Discs, facts: Facts, generation: u64) {
+        let worth = |&entry: &usize| {
+            let age = (generation as u32).wrapping_sub(self.facts[entry] >> 27) % AGES;
+            let discs = position(self.line, entry);
+            if discs.empty() == u64::MAX { i32::MIN } else { discs.empties() - 2 * age as i32 }
+        };
+        let entry = find(self.line, discs).or_else(|| (0..ENTRIES).min_by_key(worth)).unwrap_or(0);
+        self.line[entry][0].store(discs.own, Relaxed);
+        self.line[entry][1].store(discs.other, Relaxed);
+        self.facts[entry] = facts.pack(generation);
+    }
+}
+
+impl Drop for Locked<'_> {
+    #[inline(always)]
+    fn drop(&mut self) {
+        let [first, second, third] = self.facts.map(u64::from);
+        self.line[ENTRIES][0].store(first | second << 32, Relaxed);
+        self.line[ENTRIES][1].store(third | self.generation << 32, Release);
+    }
+}
+
+#[inline(always)]
+fn position(line: &CacheLine, entry: usize) -> Discs {
+    Discs { own: line[entry][0].load(Relaxed), other: line[entry][1].load(Relaxed) }
+}
+
+#[inline(always)]
+fn find(line: &CacheLine, discs: Discs) -> Option<usize> {
+    (0..ENTRIES).find(|&entry| position(line, entry) == discs)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const GUESS: Confidence = Confidence(1);
+
+    fn with_empties(count: u32) -> Discs {
+        Discs { own: u64::MAX << count << 1, other: 1 << count }
+    }
+
+    #[test]
+    fn a_guess_never_answers_for_a_proof() {
+        let (lines, discs) = ([CacheLine::default()], with_empties(20));
+        let table = Table(Annex { lines: &lines, generation: 1, oldest: 1 });
+        table.store(discs, (-4, Some(3)), -5, Confidence::PROOF);
+        table.store(discs, (2, None), 3, GUESS);
+        let facts = table.probe(discs);
+        assert_eq!(facts.best, Some(3));
+        assert_eq!([-5, -3, 3].map(|bar| facts.answer(bar, GUESS)), [Some(-4), None, Some(2)]);
+        assert_eq!([-5, 3].map(|bar| facts.answer(bar, Confidence::PROOF)), [Some(-4), None]);
+    }
+
+    #[test]
+    fn positions_that_share_a_line_stay_apart_until_it_is_cleared() {
+        let lines = [CacheLine::default()];
+        let table = Table(Annex { lines: &lines, generation: 1, oldest: 1 });
+        for empties in [20, 12, 18, 14] {
+            table.store(with_empties(empties), (empties as i32, None), 1, Confidence::PROOF);
+        }
+        let answers = |table: Table| {
+            [12, 14, 18, 20]
+                .map(|count| table.probe(with_empties(count)).answer(1, Confidence::PROOF))
+        };
+        assert_eq!(answers(table), [None, Some(14), Some(18), Some(20)]);
+        assert_eq!(answers(Table(Annex { lines: &lines, generation: 2, oldest: 2 })), [None; 4]);
+    }
+}

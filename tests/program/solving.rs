@@ -1,0 +1,69 @@
+//! `negaply solve` and `negaply calibrate`.
+
+use serde_json::{Value, json};
+
+use crate::support::{complaint_of, finish, negaply, stdout_of};
+
+/// White's a1 flips b1 and ends the game 9 to 55. Black, to move, must pass first.
+const LAST_MOVE: &str = "-XOOOOOOXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXOX";
+const FINISHED: &str = "XXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXO";
+
+fn rows(text: &str) -> Vec<Value> {
+    text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+fn results(arguments: &[&str], input: &str) -> Vec<Value> {
+    let output = stdout_of(negaply().args(["solve", "-", "--json"]).args(arguments), input);
+    rows(&output).iter().map(|row| json!([row["line"], row["move"], row["score"]])).collect()
+}
+
+#[test]
+fn moves_passes_and_finished_games_are_solved_for_both_goals() {
+    let input = format!("% a title\r\n{LAST_MOVE} O; A1:-46;\r\n\r\n{LAST_MOVE} X\r{FINISHED} O;");
+    let expected = [json!([2, "a1", -46]), json!([4, "pass", 46]), json!([5, null, -62])];
+    assert_eq!(results(&[], &input), expected);
+    assert_eq!(results(&["--losing"], &format!("{LAST_MOVE} O")), [json!([1, "a1", 46])]);
+}
+
+#[test]
+fn a_bad_line_is_named_and_the_others_are_solved() {
+    let input = format!("junk\n{LAST_MOVE} O; A1:+2;\n{LAST_MOVE} O; A1:-46;\n");
+    let output = finish(negaply().args(["solve", "-", "--json"]), input);
+    let stderr = String::from_utf8(output.stderr).unwrap();
+    assert_eq!(
+        (output.status.code(), rows(&String::from_utf8(output.stdout).unwrap()).len()),
+        (Some(1), 2)
+    );
+    assert!(stderr.starts_with("line 1 of stdin: "), "{stderr}");
+    assert!(stderr.contains("line 2 of stdin: a1 is listed with +2, but its score is -46"));
+    assert!(stderr.ends_with("2 of the 3 lines of stdin failed\n"), "{stderr}");
+    assert!(complaint_of(negaply().args(["solve", "missing.obf"])).contains("missing.obf"));
+}
+
+#[test]
+fn all_moves_are_scored_on_request() {
+    let position = "--XXXXX---XOOX--OOXXOXOOOOXOXOOOOOXXOXOOOOXOXXOO--OOOX---OOOOO-- X";
+    let solved = rows(&stdout_of(negaply().args(["solve", "-", "--json", "--all"]), position));
+    let moves = solved[0]["moves"].as_object().unwrap();
+    let legal = stdout_of(&mut negaply(), format!("setboard {position}\nlegal\n"));
+    assert_eq!(moves.len(), legal.split_whitespace().count() - 2);
+    assert_eq!(
+        moves.values().map(|score| score.as_i64()).max().unwrap(),
+        solved[0]["score"].as_i64()
+    );
+    assert_eq!(results(&["--threads", "3"], position)[0][2], solved[0]["score"]);
+}
+
+#[test]
+fn calibration_finds_that_replies_cost_and_needs_enough_games() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = |arguments: &str| {
+        let mut command = negaply();
+        command.current_dir(folder.path()).args(arguments.split_whitespace());
+        command
+    };
+    stdout_of(&mut run("selfplay --game othello --level 1 --solve 0 --games 12 --out games"), "");
+    let weights = stdout_of(&mut run("calibrate ranking games --positions 10"), "");
+    assert!(weights.starts_with("([-") && weights.lines().count() == 3, "{weights}");
+    assert!(complaint_of(&mut run("calibrate deviations games")).contains("games for only 12"));
+}
