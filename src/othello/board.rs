@@ -141,9 +141,9 @@ impl Position for Board {
         self.by_color().map(u64::count_ones)
     }
 
-    /// The last dozen squares are solved at once.
+    /// The last 16 squares are solved in a moment.
     fn moves_ahead(&self) -> u32 {
-        ((self.discs.empties() - 12) / 2).max(2) as u32
+        ((self.discs.empties() - 16) / 2).max(2) as u32
     }
 
     #[inline(always)]

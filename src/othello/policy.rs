@@ -1,4 +1,4 @@
-//! How Othello is searched.
+//! How Othello is searched. Beside ProbCut, reducing late moves gains nothing in matches.
 
 use super::board::{Board, CORNERS, Move};
 use super::classic::X_SQUARES;
@@ -11,16 +11,11 @@ use crate::search::{Depth, Evaluator, Leader, Policy, Score, Tenancy};
 const WIPE_OUT: i32 = 64 * Score::UNIT;
 
 /// From this depth a move's evaluation repays its cost in ordering, and counts this much.
-const FORESIGHT_DEPTH: Depth = 3;
-const FORESIGHT: i32 = 60;
-
-/// From this depth, moves after these many are tried less deeply first.
-const REDUCED_DEPTH: Depth = 99;
-const EARLY_MOVES: Depth = 3;
-const REDUCTION: Depth = 1;
+const FORESIGHT_DEPTH: Depth = 4;
+const FORESIGHT: i32 = 120;
 
 /// The solver's first pass costs about as much as a search that stops this far short of the end.
-const SOLVER_LEAD: Depth = 10;
+const SOLVER_LEAD: Depth = 6;
 
 impl Board {
     /// An evaluation as a score. It stays short of a wipe-out, so that one is always a proof.
@@ -32,7 +27,7 @@ impl Board {
 
 impl Policy for Board {
     const HISTORY_SLOTS: usize = 2 * 64;
-    const ASPIRATION: i32 = 150;
+    const ASPIRATION: i32 = 120;
     const TENANCY: Tenancy = Tenancy::WithSolver;
 
     #[inline(always)]
@@ -68,11 +63,6 @@ impl Policy for Board {
     }
 
     #[inline(always)]
-    fn reduction(&self, _: Move, depth: Depth, tried: usize, _on_pv: bool) -> Depth {
-        if depth >= REDUCED_DEPTH && tried as Depth >= EARLY_MOVES { REDUCTION } else { 0 }
-    }
-
-    #[inline(always)]
     fn foresight(depth: Depth) -> i32 {
         if depth >= FORESIGHT_DEPTH { FORESIGHT } else { 0 }
     }
@@ -88,7 +78,9 @@ impl Policy for Board {
     }
 
     fn last_depth_before_solving(&self) -> Depth {
-        (self.discs.empties() - SOLVER_LEAD).max(1)
+        // Short endings are solved in less time than a deep search of them takes.
+        let empties = self.discs.empties();
+        (empties - SOLVER_LEAD).min(2 * (empties - 13)).max(1)
     }
 
     fn solve<E: Evaluator<Self>>(cpu: impl Cpu, leader: &mut Leader<Self, E>) {

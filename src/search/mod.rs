@@ -5,6 +5,7 @@
 
 mod brake;
 mod deepen;
+mod evaluations;
 mod leader;
 mod memory;
 mod node;
@@ -12,6 +13,7 @@ mod ordering;
 mod pace;
 mod policy;
 mod pool;
+mod probcut;
 mod prover;
 mod request;
 mod score;
@@ -26,8 +28,9 @@ pub(crate) use deepen::{Pass, RootSearch, Trial};
 pub(crate) use leader::Leader;
 pub(crate) use memory::{CacheLine, huge_zeroed};
 pub(crate) use pace::Budget;
-pub(crate) use policy::{Evaluator, Forecast, Policy};
+pub(crate) use policy::{Evaluator, Policy};
 pub(crate) use pool::{search, with_helpers};
+pub(crate) use probcut::Forecast;
 pub(crate) use request::{Aim, Depth, Limits, Line, MAX_DEPTH, Report, Request};
 pub(crate) use score::{Score, Window};
 pub(crate) use table::{Annex, Table, TableTooLarge, Tenancy};

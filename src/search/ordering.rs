@@ -55,7 +55,7 @@ impl<P: Policy> Ordering<P> {
         &mut self,
         picker: &mut Picker,
         position: &P,
-        priority: impl Fn(P::Move) -> i32,
+        priority: impl FnMut(P::Move) -> i32,
     ) -> Option<(usize, P::Move)> {
         if picker.tried == picker.choices {
             return None;
@@ -75,7 +75,7 @@ impl<P: Policy> Ordering<P> {
     }
 
     #[inline(always)]
-    fn rank(&mut self, picker: &Picker, position: &P, priority: impl Fn(P::Move) -> i32) {
+    fn rank(&mut self, picker: &Picker, position: &P, mut priority: impl FnMut(P::Move) -> i32) {
         for (index, &mv) in self.moves[picker.first..].iter().enumerate() {
             if Some(index) != picker.favourite {
                 let history = i32::from(self.history[position.history_slot(mv)]);

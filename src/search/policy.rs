@@ -1,6 +1,7 @@
 //! What the search needs to know about a game beyond its rules.
 
 use super::leader::Leader;
+use super::probcut::Forecast;
 use super::request::{Depth, MAX_DEPTH};
 use super::score::Score;
 use super::table::Tenancy;
@@ -81,13 +82,4 @@ pub(crate) trait Evaluator<P>: Sync {
     fn forecast(&self, _position: &P, _depth: Depth) -> Option<Forecast> {
         None
     }
-}
-
-/// How far a deep search tends to land from cheaper estimates, as standard deviations.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Forecast {
-    pub(crate) from_evaluation: i32,
-    /// The depth of the probe, a shallow search. At 0 there is none.
-    pub(crate) probe: Depth,
-    pub(crate) from_probe: i32,
 }

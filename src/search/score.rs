@@ -85,6 +85,12 @@ impl Window {
         Self { alpha, beta: alpha + 1 }
     }
 
+    /// The nearest score that is not inside.
+    #[inline(always)]
+    pub(super) fn side(self, is_above: bool) -> Score {
+        if is_above { self.beta } else { self.alpha }
+    }
+
     #[inline(always)]
     pub(crate) fn for_opponent(self) -> Self {
         Self { alpha: -self.beta, beta: -self.alpha }

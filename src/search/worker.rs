@@ -2,9 +2,11 @@
 
 use super::brake::{Brake, Counter, Stopped};
 use super::deepen::{RootSearch, Trial};
+use super::evaluations::Evaluations;
 use super::node::{Node, Root};
 use super::ordering::Ordering;
-use super::policy::{Evaluator, Forecast, Policy};
+use super::policy::{Evaluator, Policy};
+use super::probcut::{CONFIDENCE, Omen};
 use super::request::{Depth, Request};
 use super::score::{Score, Window};
 use super::table::{Bound, Entry, Table};
@@ -13,15 +15,6 @@ use crate::game::{Goal, Key};
 
 /// Where a path ends however much it was extended.
 const MAX_PLY: usize = 320;
-
-// These three are percentages of a deviation.
-
-/// From where the search trusts a forecast. Trusting early and going deeper wins matches.
-const CONFIDENCE: i32 = 80;
-/// How much more is asked of the bare evaluation than of a probe.
-const STATIC_DOUBT: i32 = 40;
-/// A probe seldom moves the score further than this from the evaluation.
-const PROBE_REACH: i32 = 50;
 
 /// What is searched. All threads share it.
 pub(crate) struct Job<'a, P, E> {
@@ -53,6 +46,7 @@ pub(crate) struct Worker<'a, P: Policy, E, C> {
     job: &'a Job<'a, P, E>,
     counter: Counter<'a>,
     ordering: Ordering<P>,
+    evaluations: Evaluations,
     /// The keys of the game's recent positions, then of the path to the current node.
     path: Vec<Key>,
     /// The best play from the node that a PV search has just left, last move first.
@@ -98,7 +92,15 @@ impl<'a, P: Policy, E: Evaluator<P>, C: Cpu> Worker<'a, P, E, C> {
         let counter = Counter::new(&job.brake);
         let mut path = job.root.recent.clone();
         path.resize(path.len() + MAX_PLY, Key::default());
-        Self { cpu, job, counter, ordering: Ordering::new(), path, pv: Vec::new() }
+        Self {
+            cpu,
+            job,
+            counter,
+            ordering: Ordering::new(),
+            evaluations: Evaluations::new(),
+            path,
+            pv: Vec::new(),
+        }
     }
 
     /// A search of any position, for a solver to rank its moves by.
@@ -112,28 +114,34 @@ impl<'a, P: Policy, E: Evaluator<P>, C: Cpu> Worker<'a, P, E, C> {
         self.search::<true>(&Frame::detached(position, state), window, depth)
     }
 
-    /// ProbCut: whether a deep search would end above `alpha`, if cheaper estimates lie at least
-    /// `confidence` percent of their deviation from it.
+    /// Whether a deep search would end above alpha, if the omen or its probe can tell.
     #[inline(always)]
-    pub(crate) fn foretell(
+    pub(crate) fn follow_up(
         &mut self,
         frame: &Frame<P, E::State>,
-        alpha: Score,
-        (forecast, confidence): (Forecast, i32),
+        omen: Omen,
     ) -> Result<Option<bool>, Stopped> {
-        let evaluation = self.job.evaluator.evaluate(self.cpu, &frame.node.position, &frame.state);
-        let lead = evaluation.get() - alpha.get();
-        let (is_ahead, distance) = (lead > 0, 100 * lead.abs());
-        if distance > (confidence + STATIC_DOUBT) * forecast.from_evaluation {
-            return Ok(Some(is_ahead));
+        match omen {
+            Omen::Clear { is_above } => Ok(Some(is_above)),
+            Omen::Likely { is_above, probe, bar } => {
+                let score = self.search::<false>(frame, Window::above(bar), probe)?;
+                Ok(((score > bar) == is_above).then_some(is_above))
+            }
+            Omen::Unclear => Ok(None),
         }
-        let margin = confidence * forecast.from_probe;
-        if forecast.probe == 0 || distance < margin - PROBE_REACH * forecast.from_evaluation {
-            return Ok(None);
-        }
-        let bar = if is_ahead { alpha + margin / 100 } else { alpha - margin / 100 };
-        let is_above = self.search::<false>(frame, Window::above(bar), forecast.probe)? > bar;
-        Ok((is_above == is_ahead).then_some(is_ahead))
+    }
+
+    #[inline(always)]
+    pub(crate) fn evaluate(
+        &mut self,
+        Frame { node, state, key, .. }: &Frame<P, E::State>,
+    ) -> Score {
+        let (cpu, evaluator) = (self.cpu, self.job.evaluator);
+        self.evaluations.get_or(
+            *key,
+            #[inline(always)]
+            || evaluator.evaluate(cpu, &node.position, state),
+        )
     }
 
     fn frame(&self, node: Node<P>) -> Frame<P, E::State> {
@@ -201,7 +209,7 @@ impl<'a, P: Policy, E: Evaluator<P>, C: Cpu> Worker<'a, P, E, C> {
             return Ok(Score::DRAW);
         }
         if (depth <= 0 && position.is_quiet(cpu)) || frame.ply == MAX_PLY {
-            return Ok(self.job.evaluator.evaluate(cpu, position, &frame.state));
+            return Ok(self.evaluate(frame));
         }
         cpu.enter(
             #[inline(always)]
@@ -220,6 +228,17 @@ impl<'a, P: Policy, E: Evaluator<P>, C: Cpu> Worker<'a, P, E, C> {
     ) -> Result<Score, Stopped> {
         let (Job { root, table, evaluator, .. }, Frame { node, .. }) = (self.job, frame);
         let (key, ply) = (root.table_key(node, frame.key), frame.ply as i32);
+        // The table's line is still on its way from memory, so the evaluation speaks first.
+        let is_open = !PV && !P::is_proof(window.alpha) && !P::is_proof(window.beta);
+        let omen = match evaluator.forecast(&node.position, depth) {
+            Some(forecast) if is_open => {
+                forecast.read(self.evaluate(frame), window.alpha, CONFIDENCE)
+            }
+            _ => Omen::Unclear,
+        };
+        if let Omen::Clear { is_above } = omen {
+            return Ok(window.side(is_above));
+        }
         let known = if depth > 0 { table.probe(key) } else { None };
         // The principal variation is always searched, so that it is whole.
         if !PV
@@ -233,13 +252,8 @@ impl<'a, P: Policy, E: Evaluator<P>, C: Cpu> Worker<'a, P, E, C> {
             }
         }
 
-        if !PV
-            && let Some(forecast) = evaluator.forecast(&node.position, depth)
-            && !P::is_proof(window.alpha)
-            && !P::is_proof(window.beta)
-            && let Some(is_above) = self.foretell(frame, window.alpha, (forecast, CONFIDENCE))?
-        {
-            return Ok(if is_above { window.beta } else { window.alpha });
+        if let Some(is_above) = self.follow_up(frame, omen)? {
+            return Ok(window.side(is_above));
         }
 
         let favourite = known.and_then(|entry| entry.best);
@@ -277,7 +291,7 @@ impl<'a, P: Policy, E: Evaluator<P>, C: Cpu> Worker<'a, P, E, C> {
             &mut picker,
             position,
             #[inline(always)]
-            |mv| priority(cpu, evaluator, frame, mv, depth),
+            |mv| priority(cpu, (evaluator, &mut self.evaluations), frame, mv, depth),
         ) {
             let place = (picker.tried - 1, picker.choices);
             let score = self.try_move::<PV>(frame, mv, place, window, depth)?;
@@ -326,7 +340,7 @@ impl<'a, P: Policy, E: Evaluator<P>, C: Cpu> Worker<'a, P, E, C> {
 #[inline(always)]
 fn priority<P: Policy, E: Evaluator<P>>(
     cpu: impl Cpu,
-    evaluator: &E,
+    (evaluator, evaluations): (&E, &mut Evaluations),
     Frame { node: Node { position, .. }, state, .. }: &Frame<P, E::State>,
     mv: P::Move,
     depth: Depth,
@@ -336,8 +350,12 @@ fn priority<P: Policy, E: Evaluator<P>>(
         return priority;
     }
     let child = position.after(cpu, mv);
-    let state = evaluator.update(state, position, &child);
-    priority - foresight * evaluator.evaluate(cpu, &child, &state).get()
+    let evaluation = evaluations.get_or(
+        child.key(),
+        #[inline(always)]
+        || evaluator.evaluate(cpu, &child, &evaluator.update(state, position, &child)),
+    );
+    priority - foresight * evaluation.get()
 }
 
 /// Whether a stored win or loss holds here too. It may have been found with more plies to spare.

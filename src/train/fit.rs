@@ -19,7 +19,6 @@ use crate::weights::{Link, Network, VALUE_BITS, WIDTH};
 const CHUNK: usize = 1 << 16;
 /// The step size of the heads, as a part of that of the embeddings.
 const HEAD_RATE: f32 = 0.015;
-const LARGEST_ERROR: i32 = 10000;
 /// It keeps the first steps of an embedding small.
 const FIRST_ENERGY: f32 = 10.0;
 /// The most that a file can hold in an embedding.
@@ -196,7 +195,6 @@ impl<P: Playable> Fit<P> {
         activity: &Activity,
         (error, rate): (f32, f32),
     ) {
-        let error = error.clamp(-LARGEST_ERROR as f32 / 100.0, LARGEST_ERROR as f32 / 100.0);
         let at_inputs = self.heads[position.phase()].backward(activity, error, HEAD_RATE * rate);
         let halves: [[f32; WIDTH]; 2] = bytemuck::cast(at_inputs);
         let (embeddings, usage) = (&mut self.embeddings[..], &mut self.usage[..]);

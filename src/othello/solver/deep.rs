@@ -114,7 +114,8 @@ impl<'a, E: Evaluator<Board>, C: Cpu> Solver<'a, E, C> {
         let Some(forecast) = evaluator.forecast(&board, discs.empties()) else { return Ok(None) };
         let frame = Frame::detached(board, evaluator.state(&board));
         let alpha = Score::new(threshold * Score::UNIT);
-        let is_above = self.worker.foretell(&frame, alpha, (forecast, percent))?;
+        let omen = forecast.read(self.worker.evaluate(&frame), alpha, percent);
+        let is_above = self.worker.follow_up(&frame, omen)?;
         Ok(is_above.map(|is_above| if is_above { threshold + 1 } else { threshold - 1 }))
     }
 

@@ -42,7 +42,7 @@ struct Confidence(u8);
 
 /// The selective passes before the exact one: the percentage of a deviation from which each trusts
 /// a forecast, and the empty squares from which the order that it leaves repays its cost.
-const LADDER: [(i32, i32); 4] = [(80, 16), (120, 19), (170, 22), (230, 27)];
+const LADDER: [(i32, i32); 4] = [(80, 16), (125, 19), (190, 22), (260, 26)];
 
 impl Confidence {
     const PROOF: Self = Self(LADDER.len() as u8);
