@@ -7,6 +7,7 @@ Whatever is compared runs in turns within one run, and each figure is the median
 import argparse
 import json
 import os
+import shlex
 import statistics
 import subprocess
 import sys
@@ -92,6 +93,19 @@ def perft(binary: Path, arguments: argparse.Namespace) -> None:
         print(f"perft {game} to {depth}: {own:.2f} s, {speed}{beside}")
 
 
+def solve(binary: Path, arguments: argparse.Namespace) -> None:
+    """Counts the whole process, for ours as for the peer's."""
+    if not arguments.problems:
+        return print("solve: skipped, as there is no --problems")
+    own = shlex.join([str(binary), "solve", arguments.problems, "--hash", "128", "--threads"])
+    peers = [command for name, command in arguments.peer if name == "solve"]
+    commands = [f"{own} 1", f"{own} 2", *peers]
+    timings: list[Timing] = [partial(shell_seconds, command) for command in commands]
+    one, two, *others = medians(arguments.rounds, timings)
+    beside = "".join(f"; peer {other:.2f} s, ratio {one / other:.2f}" for other in others)
+    print(f"solve: {one:.2f} s{beside}; two threads {two:.2f} s, {one / two:.2f} times as fast")
+
+
 def bench_seconds(binary: Path, cpu: str) -> float:
     environment = os.environ | {"NEGAPLY_CPU": cpu}
     output = subprocess.check_output([binary, "bench", "--json"], env=environment, text=True)
@@ -160,7 +174,7 @@ def memory(binary: Path, _: argparse.Namespace) -> None:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (perft, dispatch, start, latency, memory)}
+    parts = {part.__name__: part for part in (perft, solve, dispatch, start, latency, memory)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="+", choices=parts, default=parts)
     parser.add_argument("--rounds", type=int, default=3)
@@ -169,9 +183,10 @@ def main() -> None:
         nargs=2,
         action="append",
         default=[],
-        metavar=("GAME", "COMMAND"),
-        help="a shell command that counts the same perft, to be timed beside ours",
+        metavar=("WORK", "COMMAND"),
+        help="a shell command to time beside ours: for a game's perft, or for solve",
     )
+    parser.add_argument("--problems", metavar="FILE", help="the Othello positions for solve")
     arguments = parser.parse_args()
     binary = build("target", "")
     for name in arguments.only:
