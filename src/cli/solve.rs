@@ -115,13 +115,15 @@ struct Solution {
     analysis: Option<Analysis>,
     score: i32,
     listed: Vec<(Action, f64)>,
+    legal: Vec<Action>,
 }
 
 impl<'a> Solver<'a> {
     fn new(arguments: &'a Arguments) -> Result<Self> {
         let mut engine = Variant::Othello.engine(Goal::losing_if(arguments.losing));
         engine.use_trained(None);
-        let table = Table::new(arguments.hash as usize, Variant::Othello.tenancy())?;
+        let mut table = Table::new(arguments.hash as usize, Variant::Othello.tenancy())?;
+        table.make_resident();
         let bar = arguments.count().map_or(Ok(ProgressBar::hidden()), progress_bar)?;
         Ok(Self { arguments, engine, table, bar, nodes: 0, time: Duration::ZERO })
     }
@@ -145,7 +147,7 @@ impl<'a> Solver<'a> {
             Some(analysis) => margin(analysis.best.score),
             None => game.goal().sign() * game.final_margin().unwrap_or(0),
         };
-        Ok(Solution { analysis, score, listed })
+        Ok(Solution { analysis, score, listed, legal: game.legal() })
     }
 
     fn show(&mut self, number: u64, solution: &Solution) -> io::Result<()> {
@@ -184,6 +186,10 @@ impl Solution {
     fn check(&self) -> Result<()> {
         let differs = |listed: f64, solved: i32| (listed - f64::from(solved)).abs() > 0.5;
         for (mv, listed) in &self.listed {
+            ensure!(
+                self.legal.contains(mv) || *mv == Action::Pass,
+                "{mv} is listed, but is not legal"
+            );
             if let Some((_, solved)) = self.scores().find(|&(solved, _)| solved == mv)
                 && differs(*listed, solved)
             {

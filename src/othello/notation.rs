@@ -17,7 +17,7 @@ use crate::text::{parse_all, quoted, unquoted};
 
 impl Notation for Board {
     fn read(text: &str) -> Result<Self, BadPosition> {
-        let text = unquoted(text);
+        let text = unquoted(text.split_once('%').map_or(text, |(text, _comment)| text));
         let (text, tail) = text.split_once(';').unwrap_or((text, ""));
         if parse_all(listed_scores, tail).is_none() {
             let tail = quoted(tail.trim());
@@ -122,11 +122,11 @@ fn mover_in_words(text: &str) -> IResult<&str, Color> {
     (name, alt((to_move, recognize((multispace0, eof))))).map(|(color, _)| color).parse(text)
 }
 
-/// What an OBF line has after its position: `A2:+38; C7:+36;`, then perhaps a `%` comment.
+/// What an OBF line has after its position: `A2:+38; C7:+36;`.
 fn listed_scores(text: &str) -> IResult<&str, ()> {
     let entry =
         (multispace0, alphanumeric1, char(':'), multispace0, recognize_float, opt(char(';')));
-    value((), (many0_count(entry), multispace0, opt((char('%'), rest)))).parse(text)
+    value((), (many0_count(entry), multispace0)).parse(text)
 }
 
 #[cfg(test)]

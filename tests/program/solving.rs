@@ -19,7 +19,9 @@ fn results(arguments: &[&str], input: &str) -> Vec<Value> {
 
 #[test]
 fn moves_passes_and_finished_games_are_solved_for_both_goals() {
-    let input = format!("% a title\r\n{LAST_MOVE} O; A1:-46;\r\n\r\n{LAST_MOVE} X\r{FINISHED} O;");
+    let input = format!(
+        "% a title\r\n{LAST_MOVE} O; A1:-46;\r\n\r\n{LAST_MOVE} X % a remark\r{FINISHED} O;"
+    );
     let expected = [json!([2, "a1", -46]), json!([4, "pass", 46]), json!([5, null, -62])];
     assert_eq!(results(&[], &input), expected);
     assert_eq!(results(&["--losing"], &format!("{LAST_MOVE} O")), [json!([1, "a1", 46])]);
@@ -27,7 +29,7 @@ fn moves_passes_and_finished_games_are_solved_for_both_goals() {
 
 #[test]
 fn a_bad_line_is_named_and_the_others_are_solved() {
-    let input = format!("junk\n{LAST_MOVE} O; A1:+2;\n{LAST_MOVE} O; A1:-46;\n");
+    let input = format!("junk\n{LAST_MOVE} O; A1:+2;\n{LAST_MOVE} O; A1:-46; D4:-50\n");
     let output = finish(negaply().args(["solve", "-", "--json"]), input);
     let stderr = String::from_utf8(output.stderr).unwrap();
     assert_eq!(
@@ -36,7 +38,8 @@ fn a_bad_line_is_named_and_the_others_are_solved() {
     );
     assert!(stderr.starts_with("line 1 of stdin: "), "{stderr}");
     assert!(stderr.contains("line 2 of stdin: a1 is listed with +2, but its score is -46"));
-    assert!(stderr.ends_with("2 of the 3 lines of stdin failed\n"), "{stderr}");
+    assert!(stderr.contains("line 3 of stdin: d4 is listed, but is not legal"));
+    assert!(stderr.ends_with("3 of the 3 lines of stdin failed\n"), "{stderr}");
     assert!(complaint_of(negaply().args(["solve", "missing.obf"])).contains("missing.obf"));
 }
 

@@ -7,7 +7,7 @@ use arrayvec::ArrayVec;
 use super::shallow::{self, Shallow};
 use super::table::Table;
 use super::team::{self, SplitPoint, Team};
-use super::{Best, Child, Confidence, NO_SCORE};
+use super::{BEST, Best, Child, Confidence, NO_SCORE};
 use crate::cpu::Cpu;
 use crate::game::squares;
 use crate::othello::board::{Board, Discs};
@@ -110,7 +110,9 @@ impl<'a, E: Evaluator<Board>, C: Cpu> Solver<'a, E, C> {
     #[inline(always)]
     fn foretell(&mut self, discs: Discs, threshold: i32) -> Result<Option<i32>, Stopped> {
         let (board, evaluator) = (Board::of(discs), self.job.evaluator);
-        let Some(percent) = self.confidence.percent() else { return Ok(None) };
+        // A wipe-out counts as proven whichever pass finds it, so it is never guessed.
+        let percent = self.confidence.percent().filter(|_| threshold.abs() < BEST - 1);
+        let Some(percent) = percent else { return Ok(None) };
         let Some(forecast) = evaluator.forecast(&board, discs.empties()) else { return Ok(None) };
         let frame = Frame::detached(board, evaluator.state(&board));
         let alpha = Score::new(threshold * Score::UNIT);
