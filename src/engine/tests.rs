@@ -202,3 +202,13 @@ fn endless_captures_do_not_keep_the_first_depth_from_stopping() {
     let Analysis { best, nodes, .. } = search(&*engine, Aim::Best(1), limits, 1);
     assert!(nodes <= 20_000 && engine.game().legal().contains(&best.mv));
 }
+
+#[test]
+fn a_rout_is_proven_long_before_the_end() {
+    let position = "-----------O-O-----OOOOX---OOOO-OOOOOOOX--XXXXOX-OXXXXXX-XXXXXXX X";
+    let mut engine = engine(Variant::Othello, position, "");
+    engine.use_trained(None);
+    let limits = Limits { nodes: Some(2_000_000), ..Limits::default() };
+    let best = search(&*engine, Aim::Best(1), limits, 1).best;
+    assert_eq!((best.score, best.exact), (Verdict::Lead(64.0), true));
+}

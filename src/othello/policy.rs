@@ -10,18 +10,28 @@ use crate::search::{Depth, Evaluator, Leader, Policy, Score, Tenancy};
 /// The score of a game won by all 64 discs.
 const WIPE_OUT: i32 = 64 * Score::UNIT;
 
+/// The evaluation beyond which scores are squeezed.
+const SQUEEZED: i32 = 56 * Score::UNIT;
+
 /// From this depth a move's evaluation repays its cost in ordering, and counts this much.
 const FORESIGHT_DEPTH: Depth = 4;
 const FORESIGHT: i32 = 120;
 
 /// The solver's first pass costs about as much as a search that stops this far short of the end.
 const SOLVER_LEAD: Depth = 6;
+/// Beyond this lead in discs, stable discs make solving cheap while ProbCut finds little to prune.
+const LOPSIDED: i32 = 32;
 
 impl Board {
     /// An evaluation as a score. It stays short of a wipe-out, so that one is always a proof.
+    /// Large ones are squeezed, since cutting them off would leave no move better than another.
     #[inline(always)]
     pub(super) fn estimate(hundredths: i32) -> Score {
-        Score::new(hundredths.clamp(1 - WIPE_OUT, WIPE_OUT - 1))
+        let (excess, room) = (hundredths.abs() - SQUEEZED, WIPE_OUT - 1 - SQUEEZED);
+        if excess <= 0 {
+            return Score::new(hundredths);
+        }
+        Score::new(hundredths.signum() * (WIPE_OUT - 1 - room * room / (excess + room)))
     }
 }
 
@@ -77,10 +87,11 @@ impl Policy for Board {
         Some(self.discs.empties())
     }
 
-    fn last_depth_before_solving(&self) -> Depth {
-        // Short endings are solved in less time than a deep search of them takes.
+    fn last_depth_before_solving(&self, score: Score) -> Depth {
         let empties = self.discs.empties();
-        (empties - SOLVER_LEAD).min(2 * (empties - 13)).max(1)
+        let lead = SOLVER_LEAD + (score.get().abs() / Score::UNIT - LOPSIDED).max(0) / 2;
+        // Short endings are solved in less time than a deep search of them takes.
+        (empties - lead).min(2 * (empties - 13)).max(1)
     }
 
     fn solve<E: Evaluator<Self>>(cpu: impl Cpu, leader: &mut Leader<Self, E>) {

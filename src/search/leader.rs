@@ -10,6 +10,7 @@ use super::pace::Pace;
 use super::policy::{Evaluator, Policy};
 use super::prover::Prover;
 use super::request::{Aim, Depth, Report, Request};
+use super::score::Score;
 use super::worker::{Job, Worker};
 use crate::cpu::Cpu;
 
@@ -32,16 +33,25 @@ impl<'a, P: Policy, E: Evaluator<P>> Leader<'a, P, E> {
         Some(Self { job, request, progress, ranking, pace: Pace::default() })
     }
 
-    /// Searches one depth after another, up to `last`. It breaks if the search is over.
-    pub(super) fn deepen(&mut self, cpu: impl Cpu, last: Depth) -> ControlFlow<()> {
+    /// Searches one depth after another, up to the `last` for its score. It breaks if the search is
+    /// over.
+    pub(super) fn deepen(
+        &mut self,
+        cpu: impl Cpu,
+        last: impl Fn(Score) -> Depth,
+    ) -> ControlFlow<()> {
         let mut worker = Worker::new(cpu, self.job);
-        for depth in 1..=last {
+        loop {
+            let depth = self.ranking.depth + 1;
             self.make_pass(&mut worker, Pass { depth, is_exact: false })?;
-            if self.request.aim == Aim::Proof && self.prove(cpu, depth == last).unwrap_or(true) {
+            let is_last = depth >= last(self.ranking.best().score);
+            if self.request.aim == Aim::Proof && self.prove(cpu, is_last).unwrap_or(true) {
                 return Break(());
             }
+            if is_last {
+                return Continue(());
+            }
         }
-        Continue(())
     }
 
     /// Has `search` go over the root's moves once. It breaks if the search is over.

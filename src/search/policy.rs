@@ -57,7 +57,8 @@ pub(crate) trait Policy: Position {
     }
 
     /// The last depth before the solver takes over, if the limits allow a search to the end.
-    fn last_depth_before_solving(&self) -> Depth {
+    /// It is asked again after each depth, with the score.
+    fn last_depth_before_solving(&self, _score: Score) -> Depth {
         MAX_DEPTH
     }
 

@@ -10,6 +10,7 @@ use super::deepen::{Pass, Ranking, RootSearch};
 use super::leader::Leader;
 use super::policy::{Evaluator, Policy};
 use super::request::{Depth, MAX_DEPTH, Report, Request};
+use super::score::Score;
 use super::worker::{Job, Worker};
 use crate::cpu::Cpu;
 use crate::game::Goal;
@@ -27,9 +28,10 @@ pub(crate) fn search<P: Policy, E: Evaluator<P>>(
     let mut leader = Leader::new(job, request, progress)?;
     let (position, limit) = (job.position(), request.limits.depth.unwrap_or(MAX_DEPTH));
     let may_solve = position.plies_to_end().is_some_and(|plies| plies <= limit);
-    let last = if may_solve { position.last_depth_before_solving() } else { limit };
+    let last = |score| if may_solve { position.last_depth_before_solving(score) } else { limit };
 
-    let helper = |number: usize| _ = help(cpu, job, request, last, number as Depth % 2);
+    let helper =
+        |number: usize| _ = help(cpu, job, request, last(Score::DRAW), number as Depth % 2);
     let goes_on = with_helpers(job, request.threads, helper, || {
         let goes_on = leader.deepen(cpu, last).is_continue();
         job.brake.pull();
