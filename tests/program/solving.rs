@@ -50,10 +50,7 @@ fn all_moves_are_scored_on_request() {
     let moves = solved[0]["moves"].as_object().unwrap();
     let legal = stdout_of(&mut negaply(), format!("setboard {position}\nlegal\n"));
     assert_eq!(moves.len(), legal.split_whitespace().count() - 2);
-    assert_eq!(
-        moves.values().map(|score| score.as_i64()).max().unwrap(),
-        solved[0]["score"].as_i64()
-    );
+    assert_eq!(moves.values().map(Value::as_i64).max().unwrap(), solved[0]["score"].as_i64());
     assert_eq!(results(&["--threads", "3"], position)[0][2], solved[0]["score"]);
 }
 
