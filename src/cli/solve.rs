@@ -32,6 +32,7 @@ const SHOWN_PLIES: usize = 10;
 pub(super) struct Arguments {
     /// One position a line; - is stdin
     file: PathBuf,
+    /// The threads that work on each position
     #[arg(long, default_value_t = 1, value_name = "N", value_parser = value_parser!(u16).range(1..=256))]
     threads: u16,
     /// The size of the transposition table
