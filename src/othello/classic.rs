@@ -1,6 +1,7 @@
 //! The classic Othello evaluation: square values, mobility and corners.
 
 use super::board::{Board, CORNERS, Discs};
+use super::kernels::neighbours;
 use crate::cpu::Cpu;
 use crate::game::Goal;
 use crate::search::{Evaluator, Score};
@@ -52,13 +53,6 @@ impl Evaluator<Board> for Classic {
 #[inline(always)]
 fn lead(discs: Discs, set: u64) -> i32 {
     (discs.own & set).count_ones() as i32 - (discs.other & set).count_ones() as i32
-}
-
-#[inline(always)]
-fn neighbours(corners: u64) -> u64 {
-    let along_rows = (corners << 1 | corners >> 1) & C_SQUARES & 0xff00_0000_0000_00ff;
-    let pairs = corners | along_rows;
-    along_rows | pairs << 8 | pairs >> 8
 }
 
 #[cfg(test)]
