@@ -1,31 +1,83 @@
-//! Saving a file wholly or not at all.
+//! Where files are kept, and saving one wholly or not at all.
 
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
+use directories::ProjectDirs;
 use tempfile::NamedTempFile;
+
+/// The user's folders for this program. Without a home there are none.
+pub(crate) fn user_folders() -> Option<ProjectDirs> {
+    ProjectDirs::from("", "", "negaply")
+}
+
+/// Opens a regular file. Opening a pipe could wait for ever, and a device may have no end.
+pub(crate) fn open(path: &Path) -> io::Result<File> {
+    require_regular(path)?;
+    File::open(path)
+}
+
+pub(crate) fn checksum<'a>(parts: impl IntoIterator<Item = &'a [u8]>) -> u32 {
+    let mut hasher = crc32fast::Hasher::new();
+    parts.into_iter().for_each(|part| hasher.update(part));
+    hasher.finalize()
+}
 
 /// Writes `parts` one after another. If that fails, whatever was at `path` is untouched.
 pub(crate) fn save<'a>(path: &Path, parts: impl IntoIterator<Item = &'a [u8]>) -> io::Result<()> {
-    let mut writer = BufWriter::new(draft(path)?);
-    parts.into_iter().try_for_each(|part| writer.write_all(part))?;
-    let file = writer.into_inner()?;
-    file.as_file().sync_all()?;
-    file.persist(path)?;
-    Ok(())
+    let mut draft = Draft::new(path)?;
+    parts.into_iter().try_for_each(|part| draft.write(part))?;
+    draft.keep()
+}
+
+/// A file that takes its place only once it is whole. Dropped before, it leaves no trace.
+pub(crate) struct Draft {
+    path: PathBuf,
+    writer: BufWriter<NamedTempFile>,
+}
+
+impl Draft {
+    pub(crate) fn new(path: &Path) -> io::Result<Self> {
+        require_regular(path)?;
+        // A link stays a link, and the file behind it is replaced.
+        let path = path.canonicalize().unwrap_or_else(|_| path.into());
+        // Only a rename within one file system is atomic. The library's own files are private to
+        // their owner, which a saved one should not be.
+        let file = tempfile::Builder::new()
+            .make_in(path.parent().unwrap_or(&path), |path| File::create_new(path))?;
+        if let Ok(old) = path.metadata() {
+            file.as_file().set_permissions(old.permissions())?;
+        }
+        Ok(Self { path, writer: BufWriter::new(file) })
+    }
+
+    pub(crate) fn write(&mut self, bytes: &[u8]) -> io::Result<()> {
+        self.writer.write_all(bytes)
+    }
+
+    pub(crate) fn keep(self) -> io::Result<()> {
+        let file = self.writer.into_inner()?;
+        file.as_file().sync_all()?;
+        file.persist(self.path)?;
+        Ok(())
+    }
 }
 
 /// Tells whether `save` could begin, so that a wrong path is found before hours of work.
 pub(crate) fn check_writable(path: &Path) -> io::Result<()> {
-    draft(path).map(drop)
+    Draft::new(path).map(drop)
 }
 
-/// A file beside `path`, since only a rename within one file system is atomic.
-fn draft(path: &Path) -> io::Result<NamedTempFile> {
+pub(crate) fn is_same(one: &Path, other: &Path) -> bool {
+    let resolved = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
+    resolved(one) == resolved(other)
+}
+
+/// A path that names nothing passes.
+pub(crate) fn require_regular(path: &Path) -> io::Result<()> {
     if path.metadata().is_ok_and(|metadata| !metadata.is_file()) {
         return Err(io::Error::other("it is not a regular file"));
     }
-    // The library's own files are private to their owner, which a saved one should not be.
-    tempfile::Builder::new().make_in(path.parent().unwrap_or(path), |path| File::create_new(path))
+    Ok(())
 }

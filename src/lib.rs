@@ -6,9 +6,12 @@
 // Each module imports only from those above it; the blank lines keep rustfmt from sorting them.
 mod cpu;
 
+mod encoding;
 mod files;
 mod lines;
 mod text;
+
+mod database;
 
 mod game;
 
@@ -24,15 +27,22 @@ mod othello;
 
 mod engine;
 
+mod book;
 mod train;
 
 mod wire;
 
+mod records;
+
 mod player;
+
+mod review;
 
 mod protocol;
 
 mod arena;
+
+mod terminal;
 
 mod cli;
 

@@ -34,3 +34,15 @@ pub(crate) fn unquoted(text: &str) -> &str {
 pub(crate) fn joined(items: impl IntoIterator<Item = impl Display>, separator: &str) -> String {
     items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(separator)
 }
+
+/// Splits a file's name, which may stand in double quotes, from a number after it.
+pub(crate) fn file_and_number(text: &str) -> Option<(&str, Option<&str>)> {
+    let is_number = |word: &str| word.bytes().all(|byte| byte.is_ascii_digit());
+    if let Some(rest) = text.strip_prefix('"') {
+        let (name, rest) = rest.rsplit_once('"')?;
+        let rest = rest.trim();
+        return is_number(rest).then_some((name, Some(rest).filter(|rest| !rest.is_empty())));
+    }
+    let split = text.rsplit_once(' ').filter(|(_, last)| is_number(last));
+    Some(split.map_or((text, None), |(name, number)| (name.trim_end(), Some(number))))
+}

@@ -5,12 +5,12 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, anyhow};
 
 use super::client::{self, Client, Start, Terms, Turn};
-use super::clock::Tolerance;
 use super::fault::Fault;
 use super::link::{Halt, Link};
 use super::process::Process;
 use super::socket::Socket;
 use super::spec::{Protocol, Spec};
+use super::tolerance::Tolerance;
 use crate::game::Action;
 
 pub(super) struct Contestant<'a> {

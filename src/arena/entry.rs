@@ -6,7 +6,9 @@ use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::plan::Plan;
-use crate::game::Action;
+use crate::engine::Variant;
+use crate::game::{Action, ByColor, Color, Goal};
+use crate::records::{Decision, Sheet, Tags};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Entry {
@@ -26,6 +28,8 @@ pub(crate) struct Entry {
     pub(super) times: Vec<f64>,
     /// Black's, then White's.
     pub(super) cpu_seconds: [f64; 2],
+    #[serde(default)]
+    pub(super) date: String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -61,11 +65,28 @@ impl Entry {
         let fixture = plan.fixture(self.number).context("games are numbered from 1")?;
         let names = fixture.seats.map(|seat| &plan.engines[seat].name);
         ensure!(names == [&self.black, &self.white], "game {} has other players", self.number);
-        let mut engine = plan.game.engine(plan.goal());
+        self.sheet(plan.game, plan.goal()).map(drop)
+    }
+
+    pub(super) fn sheet(&self, variant: Variant, goal: Goal) -> Result<Sheet> {
+        let mut engine = variant.engine(goal);
         if let Some(position) = &self.position {
             engine.game_mut().set_up(position)?;
         }
-        Ok(engine.game_mut().play(None, &Action::read_all(&self.moves)?)?)
+        engine.game_mut().play(None, &Action::read_all(&self.moves)?)?;
+        let result = match self.result {
+            Winner::Black => Decision::Win(Color::Black),
+            Winner::White => Decision::Win(Color::White),
+            Winner::Draw => Decision::Draw,
+        };
+        let tags = Tags {
+            names: ByColor { black: self.black.clone(), white: self.white.clone() },
+            round: self.number.to_string(),
+            date: self.date.clone(),
+            result: Some(result),
+            ..Tags::default()
+        };
+        Ok(Sheet { variant, engine, tags })
     }
 }
 
@@ -98,6 +119,7 @@ impl Entry {
             opening_plies: 0,
             times: Vec::new(),
             cpu_seconds: [0.25, 0.5],
+            date: String::new(),
         }
     }
 }

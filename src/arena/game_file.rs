@@ -1,50 +1,57 @@
-//! The file of `--out`: one game a line.
+//! The file of `--out`, to which each game is added as it ends.
 
 use std::fs::{self, File};
 use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 
 use super::entry::Entry;
+use super::plan::Plan;
 use crate::engine::Variant;
+use crate::game::Goal;
+use crate::records::Format;
 
 pub(crate) struct GameFile {
     path: PathBuf,
     file: File,
+    format: Format,
     variant: Variant,
+    goal: Goal,
     /// Where the old file was copied to, if lines had to be taken out of it.
     pub(crate) backup: Option<PathBuf>,
 }
 
 impl GameFile {
-    pub(crate) fn check_name(path: &Path) -> Result<()> {
-        let is_text = path.extension().is_some_and(|end| end.eq_ignore_ascii_case("txt"));
-        ensure!(is_text, "cannot write games to {}: the name must end in .txt", path.display());
-        Ok(())
+    /// Fails unless the name is of a format that can hold the game, where that is known.
+    pub(crate) fn check_name(path: &Path, variant: Option<Variant>) -> Result<()> {
+        let format = Format::of(path).with_context(|| cannot_write(path))?;
+        variant.map_or(Ok(()), |it| format.require(it)).with_context(|| cannot_write(path))
     }
 
     /// Opens the file, and makes it end with `played`. What stands before the first of those games
     /// is from other matches, and stays.
-    pub(crate) fn open(path: &Path, variant: Variant, played: &[Entry]) -> Result<Self> {
+    pub(crate) fn open(path: &Path, plan: &Plan, played: &[Entry]) -> Result<Self> {
         let open = || {
+            let (format, variant, goal) = (Format::of(path)?, plan.game, plan.goal());
+            format.require(variant)?;
             let file = File::options().create(true).append(true).read(true).open(path)?;
-            let mut opened = Self { path: path.into(), file, variant, backup: None };
-            let games: String = played.iter().map(|entry| opened.line(entry)).collect();
-            opened.end_with(games.as_bytes())?;
+            let mut opened = Self { path: path.into(), file, format, variant, goal, backup: None };
+            let games =
+                played.iter().map(|entry| opened.text(entry)).collect::<Result<Vec<_>>>()?;
+            opened.end_with(games.concat().as_bytes(), games.first().map(String::as_bytes))?;
             anyhow::Ok(opened)
         };
         open().with_context(|| cannot_write(path))
     }
 
     pub(crate) fn append(&mut self, entry: &Entry) -> Result<()> {
-        self.file.write_all(self.line(entry).as_bytes()).with_context(|| cannot_write(&self.path))
+        self.file.write_all(self.text(entry)?.as_bytes()).with_context(|| cannot_write(&self.path))
     }
 
-    fn end_with(&mut self, games: &[u8]) -> Result<()> {
+    fn end_with(&mut self, games: &[u8], first_game: Option<&[u8]>) -> Result<()> {
         let mut old = Vec::new();
         (&self.file).take(self.file.metadata()?.len()).read_to_end(&mut old)?;
-        let first_game = games.split_inclusive(|&byte| byte == b'\n').next();
         let mut line_starts = (0..=old.len()).filter(|&at| at == 0 || old[at - 1] == b'\n');
         let start = line_starts.find(|&at| {
             games.starts_with(&old[at..])
@@ -61,15 +68,8 @@ impl GameFile {
         Ok(self.file.write_all(games)?)
     }
 
-    fn line(&self, entry: &Entry) -> String {
-        let moves = match self.variant {
-            Variant::Othello => entry.moves.split(' ').filter(|&word| word != "pass").collect(),
-            Variant::Checkers | Variant::International => entry.moves.clone(),
-        };
-        match &entry.position {
-            Some(position) => format!("{position};{moves}\n"),
-            None => moves + "\n",
-        }
+    fn text(&self, entry: &Entry) -> Result<String> {
+        self.format.text(&entry.sheet(self.variant, self.goal)?)
     }
 }
 
@@ -81,7 +81,6 @@ fn cannot_write(path: &Path) -> String {
 mod tests {
     use super::*;
     use crate::arena::entry::Winner;
-    use crate::arena::plan::Plan;
 
     /// The file and its backup, once a match with these games has opened a file that held `old`.
     fn after_opening(old: &str, games: &[&str]) -> (String, Option<String>) {
@@ -90,7 +89,7 @@ mod tests {
         fs::write(&path, old).unwrap();
         let played: Vec<_> =
             games.iter().map(|moves| Entry::of(&plan, 1, Winner::Draw, moves)).collect();
-        let backup = GameFile::open(&path, Variant::Othello, &played).unwrap().backup;
+        let backup = GameFile::open(&path, &plan, &played).unwrap().backup;
         (fs::read_to_string(path).unwrap(), backup.map(|path| fs::read_to_string(path).unwrap()))
     }
 
@@ -98,7 +97,7 @@ mod tests {
     fn missing_games_are_added_and_other_matches_stay() {
         let whole = "c4\nf5d6\nf5f6\n";
         for length in 2..=whole.len() {
-            let opened = after_opening(&whole[..length], &["f5 d6", "f5 pass f6"]);
+            let opened = after_opening(&whole[..length], &["f5 d6", "f5 f6"]);
             assert_eq!(opened, (whole.into(), None), "cut at {length}");
         }
         assert_eq!(after_opening("c4", &[]), ("c4\n".into(), None));

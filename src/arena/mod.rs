@@ -4,7 +4,6 @@
 //! for each, and everything else (the journal, the game file, the standings) is made of entries.
 
 mod client;
-mod clock;
 mod contestant;
 mod entry;
 mod fault;
@@ -21,8 +20,8 @@ mod runner;
 mod socket;
 mod spec;
 mod standings;
+mod tolerance;
 
-pub(crate) use clock::Tolerance;
 pub(crate) use entry::Entry;
 pub(crate) use game_file::GameFile;
 pub(crate) use journal::{Contents, Journal};
@@ -33,3 +32,4 @@ pub(crate) use report::Report;
 pub(crate) use runner::Arena;
 pub(crate) use spec::Spec;
 pub(crate) use standings::Standings;
+pub(crate) use tolerance::Tolerance;

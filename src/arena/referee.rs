@@ -7,7 +7,6 @@ use anyhow::Result;
 use rand::RngExt;
 
 use super::client::{Ply, Start, Turn};
-use super::clock::Clock;
 use super::contestant::Contestant;
 use super::entry::{Ending, Entry, Winner};
 use super::fault::Fault;
@@ -15,7 +14,9 @@ use super::openings::Opening;
 use super::plan::Plan;
 use crate::engine::{Game, Status};
 use crate::game::{Action, ByColor, Color, IllegalMove, Outcome};
+use crate::player::GameClock;
 use crate::random::{Random, generator_for};
+use crate::records::today;
 use crate::text::{joined, shortened};
 
 /// Plays game `number` of the plan. There is no entry if the match was halted meanwhile.
@@ -71,6 +72,7 @@ pub(super) fn play(
         opening_plies: opening.moves.len(),
         times: board.plies[opening.moves.len()..].iter().map(|ply| seconds(ply.spent)).collect(),
         cpu_seconds: cpu_times.map(seconds),
+        date: today(),
     }))
 }
 
@@ -92,7 +94,7 @@ struct Board<'a> {
 impl Board<'_> {
     fn play_out(&mut self, players: &mut ByColor<Contestant>) -> Result<Outcome, Abort> {
         let mut clocks = ByColor { black: players.black.spec, white: players.white.spec }
-            .map(|spec| Clock::new(spec.time()));
+            .map(|spec| GameClock::new(spec.time()));
         let (opening_plies, mut last_moves) =
             (self.plies.len(), ByColor::<Option<usize>>::default());
         loop {

@@ -11,7 +11,6 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 
 use super::client::Terms;
-use super::clock::Tolerance;
 use super::contestant::Contestant;
 use super::entry::{Ending, Entry};
 use super::link::Halt;
@@ -19,6 +18,7 @@ use super::openings::{Opening, OpeningList, Openings};
 use super::plan::{Fixture, Plan};
 use super::referee;
 use super::spec::Protocol;
+use super::tolerance::Tolerance;
 use crate::game::ByColor;
 
 /// A signal to all of a job's processes may end an engine just before it halts the match.

@@ -1,21 +1,21 @@
 //! `negaply match`: engines play each other, and the results are rated.
 
-use std::fmt::Display;
 use std::io::{self, Write};
 use std::ops::ControlFlow;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use clap::value_parser;
 use rand::RngExt;
 
-use super::terminal::{catch_interrupts, progress_bar};
+use super::terminal::{catch_interrupts, progress_bar, warn};
 use crate::arena::{
     Arena, Contents, Entry, GameFile, Journal, OpeningList, Plan, Report, Spec, Sprt, Standings,
     Tolerance,
 };
 use crate::engine::Variant;
+use crate::files;
 use crate::player::{TimeControl, read_seconds};
 use crate::random::generator;
 use crate::shard::Shard;
@@ -91,7 +91,7 @@ pub(super) struct Arguments {
     #[arg(long, requires = "journal")]
     resume: bool,
 
-    /// Append each game's moves to this .txt file
+    /// Append each game to this .txt, .ggf, .sgf, .pgn or .pdn file
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
 
@@ -120,10 +120,10 @@ fn duration(text: &str) -> Result<Duration> {
 
 pub(super) fn run(arguments: &Arguments) -> Result<()> {
     if let Some(out) = &arguments.out {
-        GameFile::check_name(out)?;
+        GameFile::check_name(out, arguments.game)?;
         let mut others =
             arguments.journal.iter().chain(&arguments.openings).chain(&arguments.merge);
-        ensure!(!others.any(|other| is_same_file(out, other)), "--out needs a file of its own");
+        ensure!(!others.any(|other| files::is_same(out, other)), "--out needs a file of its own");
     }
     match arguments.game.zip(arguments.games) {
         Some((game, games)) => play(arguments, game, games),
@@ -235,7 +235,7 @@ impl Arguments {
 
     fn open_game_file(&self, plan: &Plan, played: &[Entry]) -> Result<Option<GameFile>> {
         let Some(path) = &self.out else { return Ok(None) };
-        let file = GameFile::open(path, plan.game, played)?;
+        let file = GameFile::open(path, plan, played)?;
         if let Some(backup) = &file.backup {
             let (path, backup) = (path.display(), backup.display());
             warn(format_args!("{path} did not agree with the journal; it was saved as {backup}"));
@@ -248,13 +248,4 @@ impl Arguments {
         let text = if self.json { report.json().to_string() } else { report.to_string() };
         Ok(writeln!(io::stdout(), "{text}")?)
     }
-}
-
-fn is_same_file(one: &Path, other: &Path) -> bool {
-    let resolved = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
-    resolved(one) == resolved(other)
-}
-
-fn warn(message: impl Display) {
-    _ = writeln!(io::stderr(), "negaply: {message}");
 }

@@ -1,14 +1,20 @@
 //! The command line.
 
 mod bench;
+mod book;
 mod calibrate;
+mod convert;
 mod dxp;
 mod edax;
 mod matches;
+mod play;
+mod review;
+mod scores;
 mod selfplay;
 mod serve;
 mod setup;
 mod solve;
+mod tables;
 mod terminal;
 mod train;
 
@@ -17,6 +23,7 @@ use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
 use clap::{CommandFactory, Parser, Subcommand};
+use clap_complete::Shell;
 
 /// An engine for Othello, English checkers and international draughts.
 ///
@@ -38,13 +45,24 @@ Example:
 
 #[derive(Subcommand)]
 enum Task {
-    Bench(bench::Arguments),
-    Calibrate(calibrate::Arguments),
-    Dxp(dxp::Arguments),
-    Match(Box<matches::Arguments>),
-    Selfplay(selfplay::Arguments),
+    Play(play::Arguments),
+    Scores(scores::Arguments),
+    Review(review::Arguments),
+    Convert(convert::Arguments),
     Solve(solve::Arguments),
+    Match(Box<matches::Arguments>),
+    Dxp(dxp::Arguments),
+    Book(book::Arguments),
+    Tables(tables::Arguments),
+    Selfplay(selfplay::Arguments),
     Train(train::Arguments),
+    Calibrate(calibrate::Arguments),
+    Bench(bench::Arguments),
+    /// Write the script that lets a shell complete this program's arguments
+    #[command(after_help = "Example:\n  source <(negaply completions bash)")]
+    Completions {
+        shell: Shell,
+    },
 }
 
 /// Runs the `negaply` program on the arguments and standard streams of this process.
@@ -74,12 +92,26 @@ fn perform() -> Result<()> {
         None => serve::run(&arguments.serve, &flags),
         Some(Task::Bench(arguments)) => bench::run(&arguments),
         Some(Task::Calibrate(arguments)) => calibrate::run(&arguments),
+        Some(Task::Book(arguments)) => book::run(&arguments),
+        Some(Task::Completions { shell }) => write_completions(shell),
+        Some(Task::Convert(arguments)) => convert::run(&arguments),
+        Some(Task::Play(arguments)) => play::run(&arguments),
+        Some(Task::Review(arguments)) => review::run(&arguments),
+        Some(Task::Scores(arguments)) => scores::run(&arguments),
         Some(Task::Dxp(arguments)) => dxp::run(&arguments),
         Some(Task::Match(arguments)) => matches::run(&arguments),
         Some(Task::Selfplay(arguments)) => selfplay::run(&arguments),
         Some(Task::Solve(arguments)) => solve::run(&arguments),
+        Some(Task::Tables(arguments)) => tables::run(&arguments),
         Some(Task::Train(arguments)) => train::run(&arguments),
     }
+}
+
+fn write_completions(shell: Shell) -> Result<()> {
+    // The library would panic on a closed stdout.
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Arguments::command(), "negaply", &mut script);
+    Ok(io::stdout().write_all(&script)?)
 }
 
 /// A reader that has seen enough, such as `head`, is no failure.

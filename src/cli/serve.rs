@@ -1,5 +1,7 @@
 //! `negaply` without a subcommand: an engine on stdin and stdout.
 
+use std::io::{self, IsTerminal, Write};
+
 use anyhow::Result;
 
 use super::edax::Flags;
@@ -7,6 +9,13 @@ use super::setup::Setup;
 use crate::engine::Variant;
 use crate::game::Goal;
 use crate::protocol::{self, Dialect};
+
+const GREETING: &str = concat!(
+    "negaply ",
+    env!("CARGO_PKG_VERSION"),
+    " is waiting for engine commands: type help to list them.\n",
+    "For a game against it, type quit and run: negaply play"
+);
 
 #[derive(clap::Args)]
 #[group(id = "serve")]
@@ -34,5 +43,9 @@ pub(super) fn run(arguments: &Arguments, flags: &Flags) -> Result<()> {
         return protocol::edax::solve_file(player, path, flags.is_verbose());
     }
     let hub = arguments.hub.as_ref().map(|_| Dialect::Hub { paced: true });
-    Ok(protocol::serve(player, hub.or(flags.dialect()))?)
+    let dialect = hub.or(flags.dialect());
+    if dialect.is_none() && io::stdin().is_terminal() && io::stdout().is_terminal() {
+        writeln!(io::stdout(), "{GREETING}")?;
+    }
+    Ok(protocol::serve(player, dialect)?)
 }

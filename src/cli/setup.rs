@@ -14,7 +14,7 @@ use crate::protocol::LOG_TARGET;
 
 #[derive(clap::Args)]
 pub(super) struct Setup {
-    /// A depth in plies, random or max; it holds beside the limits that a GUI sends
+    /// A depth in plies, random, easy, medium, hard or max; it holds beside the limits that a GUI sends
     #[arg(long)]
     level: Option<Level>,
     /// The time while a GUI sets none, such as 0.5 a move or 60+1 a game
@@ -26,7 +26,7 @@ pub(super) struct Setup {
     /// The size of the transposition table
     #[arg(long, value_name = "MIB")]
     hash: Option<String>,
-    /// The option book, as the command set takes it
+    /// The opening book: on, off, or a file
     #[arg(long, value_name = "VALUE")]
     book: Option<String>,
     /// Any other option of the command set; may be repeated
@@ -52,7 +52,7 @@ impl Setup {
     }
 }
 
-fn assignment(text: &str) -> Result<(String, String)> {
+pub(super) fn assignment(text: &str) -> Result<(String, String)> {
     let (name, value) = text.split_once('=').context("write a name and a value, as in seed=1")?;
     Ok((name.into(), value.into()))
 }

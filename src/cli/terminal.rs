@@ -1,5 +1,7 @@
-//! What long subcommands share: a progress bar, and Ctrl-C as a request to stop.
+//! What long subcommands share: a progress bar, warnings, and Ctrl-C as a request to stop.
 
+use std::fmt::Display;
+use std::io::{self, Write};
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, LazyLock};
 
@@ -14,18 +16,29 @@ pub(super) fn progress_bar(length: u64) -> Result<ProgressBar> {
     Ok(ProgressBar::new(length).with_style(style))
 }
 
-/// From now on Ctrl-C, SIGTERM and the loss of the terminal set the returned flag instead of ending
-/// the process.
+/// Names a trouble that does not end the subcommand.
+pub(super) fn warn(message: impl Display) {
+    _ = writeln!(io::stderr(), "negaply: {message}");
+}
+
+static INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
+
+fn catch(signal: i32) -> Result<()> {
+    flag::register(signal, INTERRUPTED.clone()).map(drop).context("cannot catch signals")
+}
+
+/// From now on Ctrl-C sets the returned flag instead of ending the process.
+pub(super) fn catch_ctrl_c() -> Result<&'static AtomicBool> {
+    catch(SIGINT).map(|()| &**INTERRUPTED)
+}
+
+/// The same for SIGTERM and the loss of the terminal too.
 pub(super) fn catch_interrupts() -> Result<&'static AtomicBool> {
-    static INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
-    let catch =
-        |signal| flag::register(signal, INTERRUPTED.clone()).context("cannot catch signals");
-    catch(SIGINT)?;
     catch(SIGTERM)?;
     // Under `nohup` stderr is no terminal, and a hang-up must stay ignored.
     #[cfg(unix)]
-    if std::io::IsTerminal::is_terminal(&std::io::stderr()) {
+    if io::IsTerminal::is_terminal(&io::stderr()) {
         catch(signal_hook::consts::SIGHUP)?;
     }
-    Ok(&INTERRUPTED)
+    catch_ctrl_c()
 }

@@ -9,7 +9,7 @@ use clap::value_parser;
 use serde_json::json;
 
 use super::terminal::progress_bar;
-use crate::engine::{ForGame, Playable, Variant};
+use crate::engine::{ForGame, Playable, Variant, read_weights};
 use crate::files;
 use crate::game::Goal;
 use crate::train::{Examples, Fit, Settings, header_of};
@@ -28,6 +28,9 @@ pub(super) struct Arguments {
     /// The weights file to write, for `set weights`
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
+    /// Refine these weights, a file or builtin, instead of starting from nothing
+    #[arg(long, value_name = "WEIGHTS")]
+    from: Option<PathBuf>,
     /// The passes over the samples
     #[arg(long, default_value_t = 3, value_name = "N", value_parser = value_parser!(u32).range(1..=10_000))]
     epochs: u32,
@@ -35,11 +38,12 @@ pub(super) struct Arguments {
     #[arg(long, default_value_t = 0.8, value_name = "X", value_parser = between(0.0, 1.0))]
     lambda: f32,
     /// The pull of weights towards zero; raise it if validation lags far behind training
-    #[arg(long, default_value_t = 10.0, value_name = "X", value_parser = between(0.0, 1e4))]
-    ridge: f32,
-    /// The size of the first steps
-    #[arg(long, default_value_t = 0.2, value_name = "X", value_parser = between(1e-6, 1.0))]
-    rate: f32,
+    /// [default: 10, or 5 with --from]
+    #[arg(long, value_name = "X", value_parser = between(0.0, 1e4))]
+    ridge: Option<f32>,
+    /// The size of the first steps [default: 0.2, or 0.1 with --from]
+    #[arg(long, value_name = "X", value_parser = between(1e-6, 1.0))]
+    rate: Option<f32>,
     /// Decides the order of the samples
     #[arg(long, default_value_t = 1, value_name = "N")]
     seed: u64,
@@ -76,10 +80,17 @@ impl ForGame for Training<'_> {
     fn run<P: Playable>(self) -> Result<()> {
         let Self(arguments, goal) = self;
         let Arguments { epochs, rate, ridge, seed, .. } = *arguments;
+        let start =
+            arguments.from.as_deref().map(|name| read_start::<P>(goal, name)).transpose()?;
+        let (usual_rate, usual_ridge) = if start.is_some() { (0.1, 5.0) } else { (0.2, 10.0) };
+        let (rate, ridge) = (rate.unwrap_or(usual_rate), ridge.unwrap_or(usual_ridge));
         let mut examples = arguments.load::<P>(goal)?;
         let (training, validation) = examples.sizes();
         let bar = progress_bar(u64::from(epochs) * training as u64)?;
         let mut fit = Fit::new(&examples, Settings { goal, epochs, rate, ridge, seed });
+        if let Some(weights) = start {
+            fit.start_from(&weights.network);
+        }
         for epoch in 1..=epochs {
             let started = Instant::now();
             let error = fit.epoch(&mut examples, |seen| bar.set_position(seen));
@@ -107,6 +118,13 @@ impl ForGame for Training<'_> {
         files::save(&arguments.out, [&file[..]])
             .with_context(|| format!("cannot write {}", arguments.out.display()))
     }
+}
+
+fn read_start<P: Playable>(goal: Goal, name: &Path) -> Result<Weights> {
+    if name == Path::new("builtin") {
+        return Ok(Weights::read::<P>(goal, P::builtin(goal).file)?);
+    }
+    Ok(read_weights::<P>(goal, name)?)
 }
 
 impl Arguments {

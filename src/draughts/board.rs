@@ -48,6 +48,18 @@ impl<R: Rules> Board<R> {
         Self { own: self.other, other: self.own, turn: !self.turn, ..*self }
     }
 
+    /// The board turned round with the colours swapped, which is the same position.
+    #[inline(always)]
+    pub(super) fn mirrored(&self) -> Self {
+        let (own, other) = (R::GEOMETRY.turned(self.own), R::GEOMETRY.turned(self.other));
+        Self { own, other, kings: R::GEOMETRY.turned(self.kings), turn: !self.turn, ..*self }
+    }
+
+    #[inline(always)]
+    pub(super) fn with_white_to_move(&self) -> Self {
+        if self.turn == Color::White { *self } else { self.mirrored() }
+    }
+
     #[inline(always)]
     pub(super) fn empty(&self) -> u64 {
         R::GEOMETRY.all ^ self.own ^ self.other
@@ -94,6 +106,16 @@ impl<R: Rules> Board<R> {
         reach
     }
 
+    /// Where a king on `from` could go if captures were set aside.
+    #[inline(always)]
+    pub(super) fn king_moves(&self, from: u64) -> u64 {
+        let mut reach = 0;
+        for direction in R::GEOMETRY.directions(self.turn) {
+            reach |= Self::king_reach(from, direction, self.empty());
+        }
+        reach
+    }
+
     #[inline(always)]
     fn generate_quiet(&self, moves: &mut Vec<Move>) {
         let empty = self.empty();
@@ -103,11 +125,7 @@ impl<R: Rules> Board<R> {
             }
         }
         for from in squares(self.own & self.kings) {
-            let mut reach = 0;
-            for direction in R::GEOMETRY.directions(self.turn) {
-                reach |= Self::king_reach(bit(from), direction, empty);
-            }
-            for to in squares(reach) {
+            for to in squares(self.king_moves(bit(from))) {
                 moves.push(Move(bit(from) | bit(to)));
             }
         }
@@ -170,8 +188,13 @@ impl<R: Rules> Position for Board<R> {
         self.by_color().map(u64::count_ones)
     }
 
+    #[inline(always)]
+    fn pieces(&self) -> u32 {
+        (self.own | self.other).count_ones()
+    }
+
     fn moves_ahead(&self) -> u32 {
-        16 + (self.own | self.other).count_ones() / 2
+        16 + self.pieces() / 2
     }
 
     #[inline(always)]
@@ -237,5 +260,9 @@ impl<R: Rules> Packing for Board<R> {
         let [black, white, kings] = sets.map(|set| R::GEOMETRY.with_gaps(set));
         let is_sound = black & white == 0 && kings & !(black | white) == 0;
         is_sound.then(|| Self::new(ByColor { black, white }, kings, turn))
+    }
+
+    fn images(&self) -> Vec<Self> {
+        vec![*self, self.mirrored()]
     }
 }

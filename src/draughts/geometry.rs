@@ -62,6 +62,12 @@ impl Geometry {
         if color == Color::White { index } else { self.index(self.squares()) - index }
     }
 
+    /// `set` on the board turned round.
+    #[inline(always)]
+    pub(super) fn turned(self, set: u64) -> u64 {
+        set.reverse_bits() >> (63 - self.index(self.squares()))
+    }
+
     /// `set` with square N at bit N - 1.
     pub(super) fn without_gaps(self, set: u64) -> u64 {
         (0..self.size / 2).map(|pair| set >> pair & self.row_pair(pair)).sum()

@@ -5,9 +5,11 @@ mod captures;
 mod classic;
 mod fen;
 mod geometry;
+mod kings;
 mod notation;
 mod policy;
 mod rules;
+mod tables;
 #[cfg(test)]
 mod tests;
 mod trained;
@@ -15,3 +17,4 @@ mod trained;
 pub(crate) use board::Board;
 pub(crate) use classic::Classic;
 pub(crate) use rules::{Checkers, International};
+pub(crate) use tables::{BadTable, Census, Material, Tables, Workshop};

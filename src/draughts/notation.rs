@@ -3,7 +3,7 @@
 use super::board::{Board, Move};
 use super::fen;
 use super::rules::Rules;
-use crate::game::{Action, BadPosition, Notation, Objection, Position, bit, squares};
+use crate::game::{Action, BadPosition, Color, Notation, Objection, Piece, Position, squares};
 use crate::text::joined;
 
 impl<R: Rules> Notation for Board<R> {
@@ -20,6 +20,12 @@ impl<R: Rules> Notation for Board<R> {
             format!("{}    {}", joined(pieces, " "), joined(key, "").trim_end())
         });
         format!("b black, w white, capitals are kings\n{}", joined(rows, "\n"))
+    }
+
+    fn piece(&self, square: u8) -> Option<Piece> {
+        let (pieces, square) = (self.by_color(), R::GEOMETRY.checked_square(square.into()).ok()?);
+        let color = [Color::Black, Color::White].into_iter().find(|&c| pieces[c] & square != 0)?;
+        Some(Piece { color, is_king: square & self.kings != 0 })
     }
 
     fn spell(&self, mv: Move) -> Action {
@@ -84,13 +90,9 @@ impl<R: Rules> Board<R> {
     }
 
     fn symbol(&self, number: usize) -> char {
-        let (square, pieces) = (bit(R::GEOMETRY.index(number)), self.by_color());
-        let letter = match (pieces.black & square, pieces.white & square) {
-            (0, 0) => '.',
-            (0, _) => 'w',
-            _ => 'b',
-        };
-        if square & self.kings == 0 { letter } else { letter.to_ascii_uppercase() }
+        let Some(Piece { color, is_king }) = self.piece(number as u8) else { return '.' };
+        let letter = if color == Color::Black { 'b' } else { 'w' };
+        if is_king { letter.to_ascii_uppercase() } else { letter }
     }
 }
 

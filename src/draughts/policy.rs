@@ -3,7 +3,7 @@
 use super::board::{Board, Move};
 use super::rules::Rules;
 use crate::cpu::Cpu;
-use crate::game::Goal;
+use crate::game::{Goal, Position};
 use crate::search::{Depth, Policy, Score};
 
 impl<R: Rules> Policy for Board<R> {
@@ -24,15 +24,27 @@ impl<R: Rules> Policy for Board<R> {
     }
 
     #[inline(always)]
+    fn is_threatened(&self) -> bool {
+        self.with_turn_passed().capturers() != 0
+    }
+
+    #[inline(always)]
+    fn is_sharp(&self, cpu: impl Cpu, mv: Move) -> bool {
+        let crowns = mv.0 & self.kings == 0 && mv.0 & R::GEOMETRY.crowning_row(self.turn) != 0;
+        crowns || self.offers_capture(cpu, mv)
+    }
+
+    #[inline(always)]
     fn history_slot(&self, mv: Move) -> usize {
         let (from, to) = (self.origin(mv).trailing_zeros(), self.destination(mv).trailing_zeros());
         (self.turn as usize * 64 + from as usize) * 64 + to as usize
     }
 
     #[inline(always)]
-    fn priority(&self, _: impl Cpu, mv: Move, _: Depth) -> i32 {
+    fn priority(&self, cpu: impl Cpu, mv: Move, _: Depth) -> i32 {
         let victims = self.victims(mv);
-        16_384 * (victims.count_ones() + (victims & self.kings).count_ones()) as i32
+        let gain = (victims.count_ones() + (victims & self.kings).count_ones()) as i32;
+        16_384 * gain - 6000 * i32::from(self.offers_capture(cpu, mv))
     }
 
     /// A forced move is free, so that a combination is seen to its end.
@@ -53,5 +65,12 @@ impl<R: Rules> Policy for Board<R> {
     #[inline(always)]
     fn is_proof(score: Score) -> bool {
         score.plies_to_end().is_some()
+    }
+}
+
+impl<R: Rules> Board<R> {
+    #[inline(always)]
+    fn offers_capture(&self, cpu: impl Cpu, mv: Move) -> bool {
+        self.after(cpu, mv).capturers() != 0
     }
 }

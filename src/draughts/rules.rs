@@ -17,6 +17,8 @@ pub(crate) trait Rules: Copy + Eq + Debug + Send + Sync + 'static {
     const QUIET_LIMIT: u32;
     /// Whether three pieces or fewer must beat a lone king within a shorter limit.
     const LONE_KING_LIMITS: bool;
+    /// The most pieces for which endgame tables can be built. One more would take some 50 GB.
+    const TABLE_PIECES: u32;
 }
 
 /// English checkers, by the rules of the WCDF.
@@ -32,6 +34,7 @@ impl Rules for Checkers {
     const MAJORITY_CAPTURE: bool = false;
     const QUIET_LIMIT: u32 = 80;
     const LONE_KING_LIMITS: bool = false;
+    const TABLE_PIECES: u32 = 6;
 }
 
 /// International draughts, by the rules of the FMJD.
@@ -47,4 +50,5 @@ impl Rules for International {
     const MAJORITY_CAPTURE: bool = true;
     const QUIET_LIMIT: u32 = 50;
     const LONE_KING_LIMITS: bool = true;
+    const TABLE_PIECES: u32 = 5;
 }

@@ -9,10 +9,11 @@ use std::sync::LazyLock;
 use super::board::Board;
 use super::classic::material;
 use super::geometry::Geometry;
+use super::kings;
 use super::rules::{Checkers, International, Rules};
 use crate::cpu::Cpu;
 use crate::game::{Color, Goal, Position, squares};
-use crate::search::{Evaluator, Score};
+use crate::search::{Evaluator, Margin, Margins, Score};
 use crate::weights::{Features, Indices, Link, Network, Patterns, Sum};
 
 /// A window is four rows by four columns, which hold eight squares.
@@ -30,12 +31,12 @@ const ARMIES: usize = MEN_COUNTS * KING_COUNTS;
 // The first feature of each term.
 const THREAT: usize = 0;
 const ARMY: usize = 1;
-const KING_MOVES: usize = ARMY + ARMIES;
-const KING_SQUARE: usize = KING_MOVES + 64;
-const MAN_MOVES: usize = KING_SQUARE + 64;
+const MAN_MOVES: usize = ARMY + ARMIES;
 const LOPSIDED: usize = MAN_MOVES + 64;
 const MATERIAL: usize = LOPSIDED + 32;
-const WINDOWS: usize = MATERIAL + ARMIES * ARMIES;
+const OPPOSITION: usize = MATERIAL + ARMIES * ARMIES;
+const KINGS: usize = OPPOSITION + MEN_COUNTS * 3 * 4;
+const WINDOWS: usize = KINGS + kings::COUNT;
 
 /// Where a game's windows stand.
 pub(crate) trait Windowed: Rules {
@@ -95,6 +96,15 @@ pub(crate) struct Trained<R> {
 impl<R: Windowed> Evaluator<Board<R>> for Trained<R> {
     type State = Indices<LANES>;
 
+    const MARGINS: Option<Margins> = Some(Margins {
+        threat: 40,
+        safe: Margin(15, 14),
+        futile: Margin(30, 25),
+        ahead: Margin(18, 3),
+        behind: Margin(40, 6),
+        singular: 20,
+    });
+
     #[inline(always)]
     fn state(&self, board: &Board<R>) -> Self::State {
         let men = board.men();
@@ -130,7 +140,7 @@ impl<R: Windowed> Evaluator<Board<R>> for Trained<R> {
 impl<R: Windowed> Features for Board<R> {
     type Trained = Trained<R>;
 
-    const PATTERN_SET: &str = "windows-4x4";
+    const PATTERN_SET: &str = "windows-kings";
     const PHASES: usize = 6;
     const LINK: Link = Link::Odds { scale: 45.0 };
 
@@ -178,8 +188,15 @@ impl<R: Windowed> Board<R> {
             |feature| visit(1, feature),
         );
         visit(0, MATERIAL + self.army() * ARMIES + waiting.army());
+        visit(0, OPPOSITION + self.opposition());
         if waiting.capturers() != 0 {
             visit(1, THREAT);
+        }
+        if self.kings != 0 {
+            self.visit_king_features(
+                #[inline(always)]
+                |half, feature| visit(half, KINGS + feature),
+            );
         }
     }
 
@@ -191,23 +208,25 @@ impl<R: Windowed> Board<R> {
             visit(centre.wrapping_add_signed(index.into()));
         }
 
-        let (men, kings, empty) = (self.own & !self.kings, self.own & self.kings, self.empty());
+        let (men, empty) = (self.own & !self.kings, self.empty());
         let [left, right] = R::GEOMETRY.forwards(self.turn).map(|way| way.step(men) & empty);
         let on_left = (men & const { left_half(R::GEOMETRY) }).count_ones();
         visit(ARMY + self.army());
         visit(MAN_MOVES + (left.count_ones() + right.count_ones()) as usize);
         visit(LOPSIDED + men.count_ones().abs_diff(2 * on_left) as usize);
+    }
 
-        if kings != 0 {
-            let mut reach = 0;
-            for direction in R::GEOMETRY.directions(self.turn) {
-                reach |= Self::king_reach(kings, direction, empty);
-            }
-            visit(KING_MOVES + reach.count_ones() as usize);
-            for index in squares(kings) {
-                visit(KING_SQUARE + R::GEOMETRY.seen_by(self.turn, index));
-            }
-        }
+    /// Numbers who has "the move", which decides many endings and which no sum of windows can tell:
+    /// it is the parity of all pieces on every second row. Its worth depends on the material.
+    #[inline(always)]
+    fn opposition(&self) -> usize {
+        let even = const { even_rows(R::GEOMETRY) };
+        let system = if self.turn == Color::White { even } else { !even };
+        let parity = ((self.own | self.other) & system).count_ones() as usize % 2;
+        let (own, other) = (self.own.count_ones() as usize, self.other.count_ones() as usize);
+        let balance =
+            own.min(MEN_COUNTS - 1) * 3 + usize::from(own >= other) + usize::from(own > other);
+        (balance * 2 + parity) * 2 + usize::from(self.kings != 0)
     }
 
     /// Numbers the mover's material.
@@ -220,4 +239,13 @@ impl<R: Windowed> Board<R> {
 
 const fn left_half(geometry: Geometry) -> u64 {
     geometry.rectangle(0, 0, geometry.size, geometry.size / 2)
+}
+
+const fn even_rows(geometry: Geometry) -> u64 {
+    let (mut set, mut row) = (0, 0);
+    while row < geometry.size {
+        set |= geometry.rows(row, 1);
+        row += 2;
+    }
+    set
 }

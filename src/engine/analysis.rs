@@ -13,17 +13,38 @@ pub(crate) type Analysis = Report<Action, Verdict>;
 pub(crate) enum Verdict {
     /// In discs or in men.
     Lead(f64),
-    Win,
-    Loss,
+    /// With the score of the search, which ranks the nearer win higher.
+    Win(Score),
+    Loss(Score),
     Draw,
+}
+
+impl Verdict {
+    /// `can_be_drawn` is whether the game has draws by rule, rather than a final margin.
+    pub(crate) fn of(score: Score, exact: bool, can_be_drawn: bool) -> Self {
+        match score.plies_to_end() {
+            Some(_) if score > Score::DRAW => Self::Win(score),
+            Some(_) => Self::Loss(score),
+            None if exact && can_be_drawn => Self::Draw,
+            None => Self::Lead(f64::from(score.get()) / f64::from(Score::UNIT)),
+        }
+    }
+
+    pub(crate) fn score(self) -> Score {
+        match self {
+            Self::Lead(lead) => Score::new((lead * f64::from(Score::UNIT)).round() as i32),
+            Self::Win(score) | Self::Loss(score) => score,
+            Self::Draw => Score::DRAW,
+        }
+    }
 }
 
 impl fmt::Display for Verdict {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Lead(lead) => write!(f, "{lead:+.2}"),
-            Self::Win => f.write_str("win"),
-            Self::Loss => f.write_str("loss"),
+            Self::Win(_) => f.write_str("win"),
+            Self::Loss(_) => f.write_str("loss"),
             Self::Draw => f.write_str("draw"),
         }
     }
@@ -40,7 +61,7 @@ pub(super) fn describe<P: Notation>(root: &P, report: &Report<P::Move>) -> Analy
         Line {
             mv: root.spell(line.mv),
             sequel: sequel.collect(),
-            score: verdict(root, line),
+            score: Verdict::of(line.score, line.exact, root.draw_limit().is_some()),
             exact: line.exact,
             depth: line.depth,
         }
@@ -50,15 +71,5 @@ pub(super) fn describe<P: Notation>(root: &P, report: &Report<P::Move>) -> Analy
         others: report.others.iter().map(describe_line).collect(),
         nodes: report.nodes,
         time: report.time,
-    }
-}
-
-fn verdict<P: Notation>(root: &P, line: &Line<P::Move>) -> Verdict {
-    match line.score.plies_to_end() {
-        Some(_) if line.score > Score::DRAW => Verdict::Win,
-        Some(_) => Verdict::Loss,
-        // Only a game without a margin has a draw limit.
-        None if line.exact && root.draw_limit().is_some() => Verdict::Draw,
-        None => Verdict::Lead(f64::from(line.score.get()) / f64::from(Score::UNIT)),
     }
 }

@@ -2,10 +2,10 @@
 
 use std::fmt;
 
-use crate::cpu::dispatch;
+use crate::cpu::{Portable, dispatch};
 use crate::game::{
-    Action, BadPosition, ByColor, Color, Goal, IllegalMove, Notation, OutOfMoves, Outcome, Reason,
-    Record, perft,
+    Action, BadPosition, ByColor, Color, Goal, Identity, IllegalMove, Key, Notation, OutOfMoves,
+    Outcome, Packing, Piece, Reason, Record, counted_plies, perft,
 };
 
 pub(crate) trait Game {
@@ -17,9 +17,32 @@ pub(crate) trait Game {
     /// The position in the form that `set_up` takes.
     fn position(&self) -> String;
 
+    /// The first position, unless it is the game's usual one.
+    fn set_up_position(&self) -> Option<String>;
+
     fn diagram(&self) -> String;
 
+    /// What stands on a square, by its number in an [`Action`].
+    fn piece(&self, square: u8) -> Option<Piece>;
+
+    fn identity(&self) -> Identity;
+
+    /// Starts again from one of the positions with this identity, and tells whether there is one.
+    fn take_identity(&mut self, identity: Identity) -> bool;
+
+    /// Each legal move, and where it leads.
+    fn successors(&self) -> Vec<(Action, Identity)>;
+
+    /// The keys that a search has for the positions with this one's identity.
+    fn keys(&self) -> Vec<Key>;
+
+    /// Whether the moves so far have no bearing on the result, through a repetition or a count.
+    fn is_fresh(&self) -> bool;
+
     fn turn(&self) -> Color;
+
+    /// How many discs or pieces each side has.
+    fn material(&self) -> ByColor<u32>;
 
     fn status(&self) -> Status;
 
@@ -38,6 +61,9 @@ pub(crate) trait Game {
 
     fn history(&self) -> Vec<Action>;
 
+    /// Who made each move of the history.
+    fn movers(&self) -> Vec<Color>;
+
     /// The end of the history, without the cost of the rest.
     fn last_action(&self) -> Option<Action>;
 
@@ -48,6 +74,9 @@ pub(crate) trait Game {
     fn give_turn(&mut self, color: Color) -> Result<(), IllegalMove>;
 
     fn undo(&mut self, count: usize) -> Result<(), OutOfMoves>;
+
+    /// Takes back all plies after the first `kept`.
+    fn rewind(&mut self, kept: usize);
 
     fn redo(&mut self, count: usize) -> Result<(), OutOfMoves>;
 
@@ -76,7 +105,7 @@ impl fmt::Display for Status {
     }
 }
 
-impl<P: Notation> Game for Record<P> {
+impl<P: Notation + Packing> Game for Record<P> {
     fn goal(&self) -> Goal {
         self.goal()
     }
@@ -94,12 +123,46 @@ impl<P: Notation> Game for Record<P> {
         self.position().diagram()
     }
 
+    fn set_up_position(&self) -> Option<String> {
+        self.line().first().filter(|&&start| start != P::START).map(P::to_string)
+    }
+
+    fn piece(&self, square: u8) -> Option<Piece> {
+        self.position().piece(square)
+    }
+
+    fn identity(&self) -> Identity {
+        Identity::of(self.position())
+    }
+
+    fn take_identity(&mut self, identity: Identity) -> bool {
+        identity.position().inspect(|&start| *self = Self::new(start, self.goal())).is_some()
+    }
+
+    fn successors(&self) -> Vec<(Action, Identity)> {
+        let now = self.position();
+        let successor = |mv| (now.spell(mv), Identity::of(&now.after(Portable, mv)));
+        now.moves().into_iter().map(successor).collect()
+    }
+
+    fn keys(&self) -> Vec<Key> {
+        self.position().images().iter().map(P::key).collect()
+    }
+
+    fn is_fresh(&self) -> bool {
+        counted_plies(self.line()) == 0
+    }
+
     fn turn(&self) -> Color {
         self.position().turn()
     }
 
+    fn material(&self) -> ByColor<u32> {
+        self.position().material()
+    }
+
     fn status(&self) -> Status {
-        let ongoing = Status::ToMove { turn: self.turn(), material: self.position().material() };
+        let ongoing = Status::ToMove { turn: self.turn(), material: self.material() };
         self.outcome().map_or(ongoing, Status::Over)
     }
 
@@ -113,6 +176,10 @@ impl<P: Notation> Game for Record<P> {
 
     fn history(&self) -> Vec<Action> {
         self.history()
+    }
+
+    fn movers(&self) -> Vec<Color> {
+        self.movers()
     }
 
     fn last_action(&self) -> Option<Action> {
@@ -129,6 +196,10 @@ impl<P: Notation> Game for Record<P> {
 
     fn undo(&mut self, count: usize) -> Result<(), OutOfMoves> {
         self.undo(count)
+    }
+
+    fn rewind(&mut self, kept: usize) {
+        self.rewind(kept);
     }
 
     fn redo(&mut self, count: usize) -> Result<(), OutOfMoves> {

@@ -5,12 +5,14 @@ mod analysis;
 mod game;
 mod playable;
 mod searcher;
+mod tables;
 #[cfg(test)]
 mod tests;
 mod variant;
 
 pub(crate) use analysis::{Analysis, Verdict};
 pub(crate) use game::{Game, Status};
-pub(crate) use playable::{BadWeights, Evaluation, Playable};
-pub(crate) use searcher::{Engine, LoadedWeights};
+pub(crate) use playable::{Evaluation, Playable, read_weights};
+pub(crate) use searcher::{Engine, LoadedWeights, Means};
+pub(crate) use tables::{LoadedTables, default_tables_folder};
 pub(crate) use variant::{ForGame, Variant};

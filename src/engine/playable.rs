@@ -1,6 +1,5 @@
 //! Everything that a game must bring, and the choice between its two evaluations.
 
-use std::fs::File;
 use std::io::BufReader;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
@@ -8,8 +7,9 @@ use std::sync::{Arc, OnceLock};
 use thiserror::Error;
 
 use crate::cpu::dispatch;
+use crate::files;
 use crate::game::{Goal, Notation, Packing};
-use crate::search::{Evaluator, Report, Request, search};
+use crate::search::{Algorithm, Evaluator, Report, Request, Subject, search};
 use crate::weights::{BadFile, Features, Weights};
 
 pub(crate) trait Playable: Notation + Features + Packing {
@@ -17,13 +17,13 @@ pub(crate) trait Playable: Notation + Features + Packing {
 
     fn classic(goal: Goal) -> Self::Classic;
 
-    /// The weights for the ordinary goal that the build embeds.
-    fn builtin() -> &'static Builtin<Self>;
+    /// The weights that the build embeds.
+    fn builtin(goal: Goal) -> &'static Builtin<Self>;
 }
 
 /// An embedded weights file. It is opened on first use, so that starting stays cheap.
 pub(crate) struct Builtin<P: Playable> {
-    file: &'static [u8],
+    pub(crate) file: &'static [u8],
     opened: OnceLock<Evaluation<P>>,
 }
 
@@ -38,6 +38,11 @@ impl<P: Playable> Builtin<P> {
 pub(crate) struct BadWeights {
     path: PathBuf,
     cause: BadFile,
+}
+
+pub(crate) fn read_weights<P: Playable>(goal: Goal, path: &Path) -> Result<Weights, BadWeights> {
+    let read = || Weights::read::<P>(goal, BufReader::new(files::open(path)?));
+    read().map_err(|cause| BadWeights { path: path.into(), cause })
 }
 
 pub(crate) enum Evaluation<P: Playable> {
@@ -62,36 +67,56 @@ impl<P: Playable> Evaluation<P> {
         Self::Classic(P::classic(goal))
     }
 
-    /// The classic evaluation stands in where no weights are built in.
+    /// The classic evaluation stands in for embedded weights that are not sound, as while a new
+    /// pattern set is being trained.
     pub(crate) fn builtin(goal: Goal) -> Self {
-        let Builtin { file, opened } = P::builtin();
+        let Builtin { file, opened } = P::builtin(goal);
         let trained = |weights| Self::trained(weights, goal);
         let open = || Weights::read::<P>(goal, *file).map_or(Self::classic(goal), trained);
-        match goal {
-            Goal::Win => opened.get_or_init(open).clone(),
-            Goal::Lose => Self::classic(goal),
-        }
+        opened.get_or_init(open).clone()
     }
 
     pub(crate) fn from_file(goal: Goal, path: &Path) -> Result<Self, BadWeights> {
-        let read = || Weights::read::<P>(goal, BufReader::new(File::open(path)?));
-        let weights = read().map_err(|cause| BadWeights { path: path.into(), cause })?;
-        Ok(Self::trained(weights, goal))
+        Ok(Self::trained(read_weights::<P>(goal, path)?, goal))
     }
 
     fn trained(Weights { network, checksum }: Weights, goal: Goal) -> Self {
         Self::Trained { evaluator: Arc::new(P::trained(network, goal)), checksum }
     }
 
+    /// Tells one evaluation from another. The classic one has 0.
+    pub(crate) fn checksum(&self) -> u32 {
+        match *self {
+            Self::Classic(_) => 0,
+            Self::Trained { checksum, .. } => checksum,
+        }
+    }
+
     pub(crate) fn search(
         &self,
-        game: (&[P], Goal),
+        subject: Subject<P>,
         request: &Request,
         progress: &mut dyn FnMut(Report<P::Move>),
     ) -> Option<Report<P::Move>> {
         dispatch!(|cpu| match self {
-            Self::Classic(evaluator) => search(cpu, game, evaluator, request, progress),
-            Self::Trained { evaluator, .. } => search(cpu, game, &**evaluator, request, progress),
+            Self::Classic(evaluator) => search(cpu, subject, evaluator, request, progress),
+            Self::Trained { evaluator, .. } =>
+                search(cpu, subject, &**evaluator, request, progress),
         })
+    }
+
+    pub(super) fn search_by(
+        &self,
+        algorithm: Algorithm,
+        subject: Subject<P>,
+        request: &Request,
+        progress: &mut dyn FnMut(Report<P::Move>),
+    ) -> Option<Report<P::Move>> {
+        match self {
+            Self::Classic(evaluator) => algorithm.search(subject, evaluator, request, progress),
+            Self::Trained { evaluator, .. } => {
+                algorithm.search(subject, &**evaluator, request, progress)
+            }
+        }
     }
 }

@@ -7,8 +7,9 @@ use std::sync::Arc;
 use super::analysis::{Analysis, describe};
 use super::game::Game;
 use super::playable::{BadWeights, Evaluation, Playable};
+use super::tables::LoadedTables;
 use crate::game::{Goal, Record};
-use crate::search::Request;
+use crate::search::{Algorithm, Notes, Request, Score, Subject};
 
 /// A game that can be searched.
 pub(crate) trait Engine {
@@ -26,9 +27,33 @@ pub(crate) trait Engine {
     /// Evaluates with `loaded` if they are for this game and goal, or else with the built-in ones.
     fn use_trained(&mut self, loaded: Option<&LoadedWeights>);
 
+    /// The score for the side to move, if the game ends here.
+    fn final_score(&self) -> Score;
+
+    /// Tells the evaluation in use from any other.
+    fn evaluation_checksum(&self) -> u32;
+
     /// Searches the present position, and calls `progress` after each depth.
     /// There is no analysis if the game is over.
-    fn search(&self, request: &Request, progress: &mut dyn FnMut(&Analysis)) -> Option<Analysis>;
+    fn search_with(
+        &self,
+        means: Means,
+        request: &Request,
+        progress: &mut dyn FnMut(&Analysis),
+    ) -> Option<Analysis>;
+
+    fn search(&self, request: &Request, progress: &mut dyn FnMut(&Analysis)) -> Option<Analysis> {
+        self.search_with(Means::default(), request, progress)
+    }
+}
+
+/// What a search has besides the evaluation.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Means<'a> {
+    /// One of the textbook's in place of the full search. It uses neither tables nor notes.
+    pub(crate) algorithm: Option<Algorithm>,
+    pub(crate) tables: Option<&'a LoadedTables>,
+    pub(crate) notes: Option<&'a Notes>,
 }
 
 /// The contents of a weights file, for whichever game.
@@ -79,9 +104,28 @@ impl<P: Playable> Engine for Searcher<P> {
         self.evaluation = fitting.unwrap_or_else(|| Evaluation::builtin(goal));
     }
 
-    fn search(&self, request: &Request, progress: &mut dyn FnMut(&Analysis)) -> Option<Analysis> {
-        let (root, game) = (self.record.position(), (self.record.line(), self.record.goal()));
+    fn final_score(&self) -> Score {
+        self.record.position().final_score(self.record.goal())
+    }
+
+    fn evaluation_checksum(&self) -> u32 {
+        self.evaluation.checksum()
+    }
+
+    fn search_with(
+        &self,
+        Means { algorithm, tables, notes }: Means,
+        request: &Request,
+        progress: &mut dyn FnMut(&Analysis),
+    ) -> Option<Analysis> {
+        let (root, line, goal) = (self.record.position(), self.record.line(), self.record.goal());
+        let endings = tables.filter(|_| goal == Goal::Win).and_then(LoadedTables::endings);
+        let subject = Subject { line, goal, endings, notes };
         let progress = &mut |report| progress(&describe(root, &report));
-        Some(describe(root, &self.evaluation.search(game, request, progress)?))
+        let report = match algorithm {
+            Some(algorithm) => self.evaluation.search_by(algorithm, subject, request, progress),
+            None => self.evaluation.search(subject, request, progress),
+        };
+        Some(describe(root, &report?))
     }
 }

@@ -13,7 +13,7 @@ use crate::game::testing::{reachable, seeded};
 use crate::game::{Action, Goal, Position};
 use crate::othello;
 use crate::search::testing::{FakeClock, assert_equals_negamax, full_width_scores, negamax, run};
-use crate::search::{Aim, Budget, Limits, MAX_DEPTH, Policy, Request, Table, Tenancy};
+use crate::search::{Aim, Budget, Limits, MAX_DEPTH, Policy, Request, Subject, Table, Tenancy};
 use crate::text::joined;
 
 fn goals() -> impl Strategy<Value = Goal> {
@@ -75,7 +75,7 @@ proptest! {
         prop_assume!(empties == 16);
         let (table, watch) = (&Table::new(1, Tenancy::WithSolver).unwrap(), &FakeClock::default());
         let request = Request { aim: Aim::Best(2), limits: Limits::default(), threads, table, watch };
-        let report = Evaluation::builtin(goal).search((&[board], goal), &request, &mut drop).unwrap();
+        let report = Evaluation::builtin(goal).search(Subject::new(&[board], goal), &request, &mut drop).unwrap();
         let expected = full_width_scores(board, goal, othello::Classic(goal), (empties + 8, 2));
         prop_assert_eq!(report.lines().map(|line| line.score).collect::<Vec<_>>(), expected);
 
@@ -100,18 +100,18 @@ fn search(engine: &dyn Engine, aim: Aim, limits: Limits, threads: usize) -> Anal
     engine.search(&Request { aim, limits, threads, table, watch }, &mut |_| {}).unwrap()
 }
 
-fn solve(variant: Variant, position: &str, moves: &str) -> Verdict {
+fn solve(variant: Variant, position: &str, moves: &str) -> String {
     let best = search(&*engine(variant, position, moves), Aim::Proof, Limits::default(), 1).best;
     assert!(best.exact, "{position}");
-    best.score
+    best.score.to_string()
 }
 
 #[test]
 fn draughts_results_are_proven() {
-    assert_eq!(solve(Variant::Checkers, "B:WK32:BK1,K2", ""), Verdict::Win);
-    assert_eq!(solve(Variant::Checkers, "W:WK32:BK1,K2", ""), Verdict::Loss);
-    assert_eq!(solve(Variant::Checkers, "B:WK32:BK1", ""), Verdict::Draw);
-    assert_eq!(solve(Variant::International, "W:WK47,K50:BK5", ""), Verdict::Draw);
+    assert_eq!(solve(Variant::Checkers, "B:WK32:BK1,K2", ""), "win");
+    assert_eq!(solve(Variant::Checkers, "W:WK32:BK1,K2", ""), "loss");
+    assert_eq!(solve(Variant::Checkers, "B:WK32:BK1", ""), "draw");
+    assert_eq!(solve(Variant::International, "W:WK47,K50:BK5", ""), "draw");
 }
 
 #[test]
@@ -132,8 +132,8 @@ fn a_win_that_the_draw_limit_cuts_off_is_a_draw() {
         }
     }
     let (position, moves) = (game.position(), joined(game.history(), " "));
-    assert_eq!(solve(Variant::Checkers, &position, ""), Verdict::Win);
-    assert_eq!(solve(Variant::Checkers, "B:WK32:BK1,K2", &moves), Verdict::Draw);
+    assert_eq!(solve(Variant::Checkers, &position, ""), "win");
+    assert_eq!(solve(Variant::Checkers, "B:WK32:BK1,K2", &moves), "draw");
 }
 
 #[test]

@@ -1,19 +1,20 @@
 //! The only place that lists the games.
 
 use std::fmt;
+use std::path::Path;
 use std::str::FromStr;
 
 use thiserror::Error;
 
 use super::playable::{Builtin, Playable};
 use super::searcher::{Engine, Searcher};
-use crate::draughts::{self, Checkers, International};
-use crate::game::{Goal, Position};
+use crate::draughts::{self, Checkers, International, Tables, Workshop};
+use crate::game::{Color, Goal, Position};
 use crate::othello;
 use crate::search::Tenancy;
 use crate::text::quoted;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Variant {
     Othello,
     Checkers,
@@ -28,7 +29,7 @@ pub(crate) trait ForGame {
 }
 
 macro_rules! playable {
-    ($board:ty, $classic:path, $weights:literal) => {
+    ($board:ty, $classic:path, $data:literal) => {
         impl Playable for $board {
             type Classic = $classic;
 
@@ -36,21 +37,20 @@ macro_rules! playable {
                 $classic(goal)
             }
 
-            fn builtin() -> &'static Builtin<Self> {
-                static BUILTIN: Builtin<$board> = Builtin::new(include_bytes!($weights));
-                &BUILTIN
+            fn builtin(goal: Goal) -> &'static Builtin<Self> {
+                static TO_WIN: Builtin<$board> =
+                    Builtin::new(include_bytes!(concat!($data, ".weights")));
+                static TO_LOSE: Builtin<$board> =
+                    Builtin::new(include_bytes!(concat!($data, "-losing.weights")));
+                if goal == Goal::Win { &TO_WIN } else { &TO_LOSE }
             }
         }
     };
 }
 
-playable!(othello::Board, othello::Classic, "../othello/data/othello.weights");
-playable!(draughts::Board<Checkers>, draughts::Classic, "../draughts/data/checkers.weights");
-playable!(
-    draughts::Board<International>,
-    draughts::Classic,
-    "../draughts/data/international.weights"
-);
+playable!(othello::Board, othello::Classic, "../othello/data/othello");
+playable!(draughts::Board<Checkers>, draughts::Classic, "../draughts/data/checkers");
+playable!(draughts::Board<International>, draughts::Classic, "../draughts/data/international");
 
 #[derive(Debug, Error)]
 pub(crate) enum UnknownGame {
@@ -95,6 +95,55 @@ impl Variant {
             }
         }
         self.apply(Ask)
+    }
+
+    /// The endgame tables of a folder, with none of them loaded yet. Othello has none.
+    pub(crate) fn tables(self, folder: &Path) -> Option<Box<dyn Workshop>> {
+        match self {
+            Self::Othello => None,
+            Self::Checkers => Some(Box::new(Tables::<Checkers>::empty(folder))),
+            Self::International => Some(Box::new(Tables::<International>::empty(folder))),
+        }
+    }
+
+    /// The opening book that the build embeds, as `book export` writes it.
+    pub(crate) fn builtin_book(self) -> &'static str {
+        match self {
+            Self::Othello => include_str!("../othello/data/othello.book"),
+            Self::Checkers => include_str!("../draughts/data/checkers.book"),
+            Self::International => include_str!("../draughts/data/international.book"),
+        }
+    }
+
+    pub(crate) fn first_mover(self) -> Color {
+        self.engine(Goal::Win).game().turn()
+    }
+
+    /// The usual first position, as text, with `mover` to move.
+    pub(crate) fn start_with(self, mover: Color) -> String {
+        struct Ask(Color);
+        impl ForGame for Ask {
+            type Output = String;
+
+            fn run<P: Playable>(self) -> String {
+                P::from_sets(P::START.sets(), self.0).unwrap_or(P::START).to_string()
+            }
+        }
+        self.apply(Ask(mover))
+    }
+
+    pub(crate) fn is_draughts(self) -> bool {
+        self != Self::Othello
+    }
+
+    /// The number that an [`Action`](crate::game::Action) has for the square in a row and column
+    /// from the top left. The light squares of draughts have none.
+    pub(crate) fn square_at(self, row: usize, column: usize) -> Option<u8> {
+        let cell = row * self.board_size() + column;
+        match self {
+            Self::Othello => Some(cell as u8),
+            _ => ((row + column) % 2 == 1).then_some(cell as u8 / 2 + 1),
+        }
     }
 
     /// The squares along one side of the board.

@@ -31,6 +31,20 @@ pub(crate) enum Action {
 pub(crate) struct UnreadableMove(String);
 
 impl Action {
+    /// The squares that the move names, in its order.
+    pub(crate) fn squares(&self) -> &[u8] {
+        match self {
+            Self::Pass => &[],
+            Self::Place(square) => std::slice::from_ref(square),
+            Self::Travel { route, .. } => route,
+        }
+    }
+
+    /// The move at the start of `text`, for grammars that have more than moves.
+    pub(crate) fn parse(text: &str) -> IResult<&str, Self> {
+        action(text)
+    }
+
     /// Reads moves that stand apart, or run together as in an Othello transcript.
     pub(crate) fn read_all(text: &str) -> Result<Vec<Self>, UnreadableMove> {
         let is_gap = |c: char| c.is_whitespace() || c == ',';

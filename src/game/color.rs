@@ -12,11 +12,16 @@ pub(crate) enum Color {
 impl Color {
     /// Reads `b`, `w`, `black` or `white`, in any letter case.
     pub(crate) fn from_name(name: &str) -> Option<Self> {
-        match name.to_ascii_lowercase().as_str() {
-            "b" | "black" => Some(Self::Black),
-            "w" | "white" => Some(Self::White),
-            _ => None,
-        }
+        let names = [
+            ("b", Self::Black),
+            ("w", Self::White),
+            ("black", Self::Black),
+            ("white", Self::White),
+        ];
+        names
+            .into_iter()
+            .find(|(known, _)| known.eq_ignore_ascii_case(name))
+            .map(|(_, color)| color)
     }
 }
 

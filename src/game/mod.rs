@@ -3,6 +3,7 @@
 mod action;
 mod bits;
 mod color;
+mod identity;
 mod notation;
 mod outcome;
 mod packing;
@@ -15,7 +16,8 @@ pub(crate) mod testing;
 pub(crate) use action::Action;
 pub(crate) use bits::{bit, squares};
 pub(crate) use color::{ByColor, Color};
-pub(crate) use notation::{BadPosition, Notation, Objection};
+pub(crate) use identity::Identity;
+pub(crate) use notation::{BadPosition, Notation, Objection, Piece};
 pub(crate) use outcome::{Goal, Outcome, Reason};
 pub(crate) use packing::Packing;
 pub(crate) use perft::perft;

@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use thiserror::Error;
 
-use super::{Action, Position};
+use super::{Action, Color, Position};
 
 /// How a game is written. `Display` gives the form that `read` takes back.
 pub(crate) trait Notation: Position + Display {
@@ -14,11 +14,21 @@ pub(crate) trait Notation: Position + Display {
     /// The board for people, in lines without an empty one.
     fn diagram(&self) -> String;
 
+    /// What stands on a square, by its number in an [`Action`].
+    fn piece(&self, square: u8) -> Option<Piece>;
+
     /// A legal move in the shortest form that names only it.
     fn spell(&self, mv: Self::Move) -> Action;
 
     /// The legal move that `action` names.
     fn interpret(&self, action: &Action) -> Result<Self::Move, Objection>;
+}
+
+/// A disc, a man or a king.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Piece {
+    pub(crate) color: Color,
+    pub(crate) is_king: bool,
 }
 
 #[derive(Debug, Error, PartialEq, Eq)]

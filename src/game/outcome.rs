@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::{ByColor, Color};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Goal {
     Win,
     /// The same moves with the result turned round.

@@ -13,4 +13,7 @@ pub(crate) trait Packing: Position {
 
     /// `None` if the sets are no position.
     fn from_sets(sets: [u64; 3], turn: Color) -> Option<Self>;
+
+    /// The position under each symmetry of the game, swapping the colours among them.
+    fn images(&self) -> Vec<Self>;
 }

@@ -24,6 +24,12 @@ pub(crate) trait Position: Copy + Eq + Debug + Send + Sync + 'static {
     /// How many discs or pieces each side has.
     fn material(&self) -> ByColor<u32>;
 
+    #[inline(always)]
+    fn pieces(&self) -> u32 {
+        let ByColor { black, white } = self.material();
+        black + white
+    }
+
     /// A rough count of the mover's turns that will still need thought, to share out a clock.
     fn moves_ahead(&self) -> u32;
 

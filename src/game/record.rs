@@ -74,6 +74,11 @@ impl<P: Notation> Record<P> {
         plies.map(|(ply, position)| position.spell(ply.mv)).collect()
     }
 
+    /// Who made each move of the history.
+    pub(crate) fn movers(&self) -> Vec<Color> {
+        self.positions[..self.played].iter().map(P::turn).collect()
+    }
+
     pub(crate) fn last_action(&self) -> Option<Action> {
         let last = self.played.checked_sub(1)?;
         Some(self.positions[last].spell(self.plies[last].mv))
@@ -106,6 +111,12 @@ impl<P: Notation> Record<P> {
         mut color: Option<Color>,
         actions: &[Action],
     ) -> Result<(), IllegalMove> {
+        if let [action] = actions
+            && color.is_none_or(|color| color == self.position().turn())
+            && self.play_plain(action)
+        {
+            return Ok(());
+        }
         let mut sequel = Self::new(*self.position(), self.goal);
         for (number, action) in (1..).zip(actions) {
             sequel.play_one(color.take(), action).map_err(|cause| match actions.len() {
@@ -132,6 +143,11 @@ impl<P: Notation> Record<P> {
         Ok(())
     }
 
+    /// Takes back all plies after the first `kept`, even if that parts a move from its implied pass.
+    pub(crate) fn rewind(&mut self, kept: usize) {
+        self.played = self.played.min(kept);
+    }
+
     pub(crate) fn redo(&mut self, count: usize) -> Result<(), OutOfMoves> {
         let later = (self.played..=self.plies.len()).filter(|&played| self.can_rest_at(played));
         self.played = nth_stop(later, count, "redo")?;
@@ -140,6 +156,13 @@ impl<P: Notation> Record<P> {
 
     fn can_rest_at(&self, played: usize) -> bool {
         played == 0 || !self.plies[played - 1].implied
+    }
+
+    /// Plays a placement or a draughts move that is legal as it stands. This usual case must be
+    /// quick, as whole collections are replayed.
+    fn play_plain(&mut self, action: &Action) -> bool {
+        let mv = self.position().interpret(action).ok().filter(|&mv| Some(mv) != P::PASS);
+        mv.inspect(|&mv| self.push(Ply { mv, implied: false })).is_some()
     }
 
     fn play_one(&mut self, color: Option<Color>, action: &Action) -> Result<(), IllegalMove> {

@@ -200,6 +200,21 @@ impl Packing for Board {
     fn from_sets([black, white, _]: [u64; 3], turn: Color) -> Option<Self> {
         (black & white == 0).then(|| Self::new(ByColor { black, white }, turn))
     }
+
+    fn images(&self) -> Vec<Self> {
+        let image = |number: usize| {
+            let moved = |set| squares(set).map(|square| bit(transformed(square, number / 2))).sum();
+            let discs = Discs { own: moved(self.discs.own), other: moved(self.discs.other) };
+            Self { discs, turn: [Color::Black, Color::White][number % 2] }
+        };
+        (0..16).map(image).collect()
+    }
+}
+
+/// One of the eight symmetries of the board.
+pub(super) const fn transformed(square: usize, symmetry: usize) -> usize {
+    let flipped = square ^ [0, 7, 56, 63][symmetry % 4];
+    if symmetry < 4 { flipped } else { flipped % 8 * 8 + flipped / 8 }
 }
 
 #[cfg(test)]

@@ -5,6 +5,7 @@
 
 use std::sync::LazyLock;
 
+use super::board::transformed;
 use crate::weights::{Indices, Patterns};
 
 /// Each shape stands on the board in all its distinct rotations and reflections.
@@ -89,12 +90,6 @@ impl Layout {
         let patterns = Patterns::new(placements.iter().map(|squares| (&squares[..], 1)));
         Self { patterns, features, feature_count }
     }
-}
-
-/// One of the eight symmetries of the board.
-pub(super) const fn transformed(square: usize, symmetry: usize) -> usize {
-    let flipped = square ^ [0, 7, 56, 63][symmetry % 4];
-    if symmetry < 4 { flipped } else { flipped % 8 * 8 + flipped / 8 }
 }
 
 /// How many of its images cover different squares.

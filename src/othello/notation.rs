@@ -12,7 +12,7 @@ use nom::{IResult, Parser};
 
 use super::board::{Board, Move};
 use crate::cpu::Portable;
-use crate::game::{Action, BadPosition, ByColor, Color, Notation, Objection, Position, bit};
+use crate::game::{Action, BadPosition, ByColor, Color, Notation, Objection, Piece, Position, bit};
 use crate::text::{parse_all, quoted, unquoted};
 
 impl Notation for Board {
@@ -60,6 +60,12 @@ impl Notation for Board {
         text + "\nX black, O white, . a legal move"
     }
 
+    fn piece(&self, square: u8) -> Option<Piece> {
+        let (discs, square) = (self.by_color(), 1_u64.checked_shl(square.into())?);
+        let color = [Color::Black, Color::White].into_iter().find(|&c| discs[c] & square != 0)?;
+        Some(Piece { color, is_king: false })
+    }
+
     fn spell(&self, mv: Move) -> Action {
         mv.square().map_or(Action::Pass, |square| Action::Place(square as u8))
     }
@@ -82,9 +88,7 @@ impl Notation for Board {
 
 impl Board {
     fn symbol(&self, square: usize) -> char {
-        let discs = self.by_color();
-        let owner = [Color::Black, Color::White].into_iter().find(|&c| discs[c] & bit(square) != 0);
-        owner.map_or('-', disc_symbol)
+        self.piece(square as u8).map_or('-', |disc| disc_symbol(disc.color))
     }
 }
 

@@ -145,7 +145,7 @@ mod tests {
     use crate::cpu::Portable;
     use crate::game::testing::{reachable, seeded};
     use crate::game::{Position, bit, squares};
-    use crate::othello::layout::transformed;
+    use crate::othello::board::transformed;
 
     fn sorted_features(board: &Board) -> Vec<(usize, usize)> {
         let mut features = Vec::new();

@@ -11,13 +11,16 @@ use nom::combinator::{value, verify};
 use nom::sequence::separated_pair;
 use thiserror::Error;
 
+use super::style::{Name, Style};
+use crate::engine::Variant;
 use crate::search::{Depth, MAX_DEPTH};
-use crate::text::{parse_all, quoted};
+use crate::text::{joined, parse_all, quoted};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Level {
     /// Any legal move, at once.
     Random,
+    Named(Name),
     Plies(Depth),
     /// `depth` plies, but to the end in Othello once at most `empties` squares are empty.
     Solving {
@@ -28,7 +31,10 @@ pub(crate) enum Level {
 }
 
 #[derive(Debug, Error)]
-#[error("unknown level {0}: give a depth from 1 to {MAX_DEPTH}, random or max")]
+#[error(
+    "unknown level {0}: give a depth from 1 to {MAX_DEPTH}, random, {names} or max",
+    names = joined(Name::ALL, ", ")
+)]
 pub(crate) struct BadLevel(String);
 
 impl Level {
@@ -45,14 +51,24 @@ impl Level {
     }
 
     /// The depth limit in a position with `empty` squares, which only Othello counts.
-    pub(super) fn depth(self, empty: Option<Depth>) -> Option<Depth> {
+    pub(super) fn depth(self, variant: Variant, empty: Option<Depth>) -> Option<Depth> {
         match self {
+            Self::Named(name) => Some(name.style(variant).depth),
             Self::Plies(depth) => Some(depth),
             Self::Solving { depth, empties } => {
                 Some(empty.filter(|&empty| empty <= empties).map_or(depth, |end| end.max(depth)))
             }
             Self::Random | Self::Max => None,
         }
+    }
+
+    /// Whether it is a depth or no limit, rather than a level that is meant to be weak.
+    pub(crate) fn is_in_earnest(self) -> bool {
+        !matches!(self, Self::Random | Self::Named(_))
+    }
+
+    pub(super) fn style(self, variant: Variant) -> Option<Style> {
+        if let Self::Named(name) = self { Some(name.style(variant)) } else { None }
     }
 }
 
@@ -68,7 +84,10 @@ impl FromStr for Level {
                 .map(|(depth, empties)| Self::Solving { depth, empties }),
             depth().map(Self::Plies),
         ));
-        parse_all(level, text).ok_or_else(|| BadLevel(quoted(text)))
+        let name = Name::ALL.into_iter().find(|name| name.to_string().eq_ignore_ascii_case(text));
+        name.map(Self::Named)
+            .or_else(|| parse_all(level, text))
+            .ok_or_else(|| BadLevel(quoted(text)))
     }
 }
 
@@ -76,6 +95,7 @@ impl fmt::Display for Level {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Random => f.write_str("random"),
+            Self::Named(name) => name.fmt(f),
             Self::Plies(depth) => depth.fmt(f),
             Self::Solving { depth, empties } => write!(f, "{depth}/{empties}"),
             Self::Max => f.write_str("max"),
@@ -89,9 +109,10 @@ mod tests {
 
     #[test]
     fn a_graded_level_solves_near_the_end_and_reads_back() {
-        let depths = [None, Some(13), Some(12), Some(2)].map(|empty| Level::graded(6).depth(empty));
+        let depths = [None, Some(13), Some(12), Some(2)]
+            .map(|empty| Level::graded(6).depth(Variant::Othello, empty));
         assert_eq!(depths, [6, 6, 12, 6].map(Some));
-        for level in (0..=200).map(Level::graded) {
+        for level in (0..=200).map(Level::graded).chain(Name::ALL.map(Level::Named)) {
             assert_eq!(level.to_string().parse::<Level>().unwrap(), level);
         }
     }

@@ -6,10 +6,12 @@ use std::str::FromStr;
 
 use thiserror::Error;
 
+use super::library::{Books, Shelf};
 use super::{Player, read_seconds};
-use crate::engine::{BadWeights, LoadedWeights};
+use crate::book::Memory;
+use crate::engine::LoadedWeights;
 use crate::random::generator;
-use crate::search::{Table, TableTooLarge};
+use crate::search::{Algorithm, Table};
 use crate::text::{joined, quoted, unquoted};
 
 /// The options that are plain values.
@@ -21,6 +23,9 @@ pub(super) struct Options {
     pub(super) overhead: Option<f64>,
     pub(super) ponder: bool,
     pub(super) classic: bool,
+    pub(super) algorithm: Option<Algorithm>,
+    /// The name of the file.
+    pub(super) learn: Option<String>,
     /// The file's name, and what it held when it was set.
     pub(super) weights: Option<(String, LoadedWeights)>,
 }
@@ -34,6 +39,8 @@ impl Default for Options {
             overhead: None,
             ponder: false,
             classic: false,
+            algorithm: None,
+            learn: None,
             weights: None,
         }
     }
@@ -54,17 +61,29 @@ pub(crate) enum BadOption {
     Unknown(String),
     #[error("{name} cannot be {value}: it takes {values}")]
     Value { name: &'static str, value: String, values: &'static str },
+    /// The memory or the file that the value asks for is not to be had.
     #[error(transparent)]
-    Hash(TableTooLarge),
-    #[error(transparent)]
-    Weights(BadWeights),
+    Resource(anyhow::Error),
 }
 
 enum Refusal {
     /// The value is not among those that the table lists.
     Unlisted,
-    Other(BadOption),
+    Resource(anyhow::Error),
 }
+
+impl<E: Into<anyhow::Error>> From<E> for Refusal {
+    fn from(error: E) -> Self {
+        Self::Resource(error.into())
+    }
+}
+
+const ALGORITHMS: &[(&str, Option<Algorithm>)] = &[
+    ("full", None),
+    ("alphabeta", Some(Algorithm::AlphaBeta)),
+    ("negamax", Some(Algorithm::Negamax)),
+    ("minimax", Some(Algorithm::Minimax)),
+];
 
 pub(crate) const OPTIONS: &[OptionSpec] = &[
     OptionSpec {
@@ -78,8 +97,7 @@ pub(crate) const OPTIONS: &[OptionSpec] = &[
         values: "a whole number of MiB, at least 1",
         get: |player| player.table.mebibytes().to_string(),
         set: |player, text| {
-            let table = Table::new(number(text, 1..=usize::MAX)?, player.variant.tenancy());
-            player.table = table.map_err(|error| Refusal::Other(BadOption::Hash(error)))?;
+            player.table = Table::new(number(text, 1..=usize::MAX)?, player.variant.tenancy())?;
             player.prepare();
             Ok(())
         },
@@ -123,15 +141,35 @@ pub(crate) const OPTIONS: &[OptionSpec] = &[
     },
     OptionSpec {
         name: "book",
-        values: "off",
-        get: |_| "off".into(),
-        set: |_, text| choice(text, &[("off", ())]),
+        values: "on, off, or a file from negaply book",
+        get: |player| player.books.name.clone(),
+        set: |player, text| {
+            player.books = Books::named(text)?;
+            player.prepare();
+            Ok(())
+        },
+    },
+    OptionSpec {
+        name: "learn",
+        values: "off, or a file that remembers searches",
+        get: |player| shown_or(player.options.learn.as_ref(), "off"),
+        set: |player, text| {
+            player.memory =
+                unless(text, "off", |name| Ok(Memory::open(Path::new(unquoted(name)))?))?;
+            player.options.learn = player.memory.as_ref().map(|_| text.into());
+            player.forget_searches();
+            Ok(())
+        },
     },
     OptionSpec {
         name: "tables",
-        values: "off",
-        get: |_| "off".into(),
-        set: |_, text| choice(text, &[("off", ())]),
+        values: "auto for the user's cache folder, off, or a folder of endgame tables",
+        get: |player| player.shelf.name.clone(),
+        set: |player, text| {
+            player.shelf = Shelf::named(text)?;
+            player.forget_searches();
+            Ok(())
+        },
     },
     OptionSpec {
         name: "weights",
@@ -139,15 +177,20 @@ pub(crate) const OPTIONS: &[OptionSpec] = &[
         get: |player| shown_or(player.options.weights.as_ref().map(|(name, _)| name), "builtin"),
         set: |player, text| {
             player.options.weights = unless(text, "builtin", |name| {
-                let loaded = player.engine.load_weights(Path::new(unquoted(name)));
-                Ok((
-                    name.into(),
-                    loaded.map_err(|error| Refusal::Other(BadOption::Weights(error)))?,
-                ))
+                Ok((name.into(), player.engine.load_weights(Path::new(unquoted(name)))?))
             })?;
             player.forget_searches();
             Ok(())
         },
+    },
+    OptionSpec {
+        name: "algorithm",
+        values: "full, alphabeta, negamax or minimax",
+        get: |player| {
+            let found = ALGORITHMS.iter().find(|it| it.1 == player.options.algorithm);
+            found.map_or("", |it| it.0).into()
+        },
+        set: |player, text| choice(text, ALGORITHMS).map(|it| player.options.algorithm = it),
     },
     OptionSpec {
         name: "eval",
@@ -170,7 +213,7 @@ impl Player {
         let OptionSpec { name, values, set, .. } = *find(name)?;
         set(self, value).map_err(|refusal| match refusal {
             Refusal::Unlisted => BadOption::Value { name, value: quoted(value), values },
-            Refusal::Other(error) => error,
+            Refusal::Resource(error) => BadOption::Resource(error),
         })
     }
 }

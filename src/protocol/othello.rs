@@ -22,8 +22,8 @@ pub(super) fn play_typed(player: &mut Player, action: Action, engine_has_side: b
 pub(super) fn discs(score: Verdict) -> f64 {
     match score {
         Verdict::Lead(discs) => discs,
-        Verdict::Win => 64.0,
-        Verdict::Loss => -64.0,
+        Verdict::Win(_) => 64.0,
+        Verdict::Loss(_) => -64.0,
         Verdict::Draw => 0.0,
     }
 }

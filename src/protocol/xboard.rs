@@ -5,11 +5,6 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Error, Result, bail, ensure};
-use nom::Parser;
-use nom::branch::alt;
-use nom::character::complete::{char, one_of, space1};
-use nom::combinator::{rest, value, verify};
-use nom::multi::{fold_many1, separated_list1};
 
 use super::arguments::{first_word, number};
 use super::inbox::{Inbox, Urgency};
@@ -21,7 +16,8 @@ use crate::engine::{Analysis, Status};
 use crate::game::{Action, Color};
 use crate::player::{Level, Player, Terms, TimeControl, read_duration};
 use crate::search::MAX_DEPTH;
-use crate::text::{joined, parse_all, quoted, shortened};
+use crate::text::{joined, quoted, shortened};
+use crate::wire::rows;
 
 const FEATURES: &str = "variants=\"reversi\" setboard=1 usermove=1 playother=1 ping=1 memory=1 \
                         smp=1 analyze=0 colors=0 draw=0 sigint=0 sigterm=0 done=1";
@@ -103,18 +99,7 @@ fn new_game(xboard: &mut Session<XBoard>, _: &str) -> Result<()> {
 }
 
 fn set_board(xboard: &mut Session<XBoard>, fen: &str) -> Result<()> {
-    let board = board_string(fen).context("a FEN is like 8/8/8/3pP3/3Pp3/8/8/8 b")?;
-    Ok(xboard.player.change_game(|game| game.set_up(&board))?)
-}
-
-/// A FEN has row 8 first, `p` for Black and `P` for White.
-fn board_string(fen: &str) -> Option<String> {
-    let gap = one_of("12345678").map(|digit| &"--------"[..digit as usize - '0' as usize]);
-    let cells = alt((value("X", char('p')), value("O", char('P')), gap));
-    let row = fold_many1(cells, String::new, |row, cells| row + cells);
-    let rows = separated_list1(char('/'), verify(row, |row: &str| row.len() == 8));
-    let (rows, _, mover, _) = parse_all((rows, space1, one_of("bw"), rest), fen)?;
-    Some(format!("{} {mover}", joined(rows.iter().rev(), "")))
+    Ok(xboard.player.set_up(&rows::read(fen).context(rows::EXAMPLE)?)?)
 }
 
 fn take_side(xboard: &mut Session<XBoard>, side: Option<Color>) -> Result<()> {

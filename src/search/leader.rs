@@ -6,12 +6,13 @@ use log::debug;
 
 use super::brake::Stopped;
 use super::deepen::{Pass, Ranking, RootSearch};
+use super::job::Job;
 use super::pace::Pace;
 use super::policy::{Evaluator, Policy};
 use super::prover::Prover;
 use super::request::{Aim, Depth, Report, Request};
 use super::score::Score;
-use super::worker::{Job, Worker};
+use super::worker::Worker;
 use crate::cpu::Cpu;
 
 pub(crate) struct Leader<'a, P: Policy, E> {

@@ -3,10 +3,14 @@
 //! The search owns windows, the table, the principal variation and the limits. What it needs to
 //! know about a game it asks of a [`Policy`] and an [`Evaluator`]. It does no input or output.
 
+mod algorithm;
 mod brake;
 mod deepen;
+mod endings;
 mod evaluations;
+mod job;
 mod leader;
+mod margins;
 mod memory;
 mod node;
 mod ordering;
@@ -17,15 +21,21 @@ mod probcut;
 mod prover;
 mod request;
 mod score;
+mod subject;
 mod table;
 #[cfg(test)]
 pub(crate) mod testing;
+mod textbook;
 mod watch;
 mod worker;
 
+pub(crate) use algorithm::Algorithm;
 pub(crate) use brake::{Counter, Stopped};
 pub(crate) use deepen::{Pass, RootSearch, Trial};
+pub(crate) use endings::{Endings, Fate};
+pub(crate) use job::Job;
 pub(crate) use leader::Leader;
+pub(crate) use margins::{Margin, Margins};
 pub(crate) use memory::{CacheLine, huge_zeroed};
 pub(crate) use pace::Budget;
 pub(crate) use policy::{Evaluator, Policy};
@@ -33,6 +43,7 @@ pub(crate) use pool::{search, with_helpers};
 pub(crate) use probcut::Forecast;
 pub(crate) use request::{Aim, Depth, Limits, Line, MAX_DEPTH, Report, Request};
 pub(crate) use score::{Score, Window};
+pub(crate) use subject::{Notes, Subject};
 pub(crate) use table::{Annex, Table, TableTooLarge, Tenancy};
 pub(crate) use watch::{Interrupt, Stopwatch, Watch};
-pub(crate) use worker::{Frame, Job, Worker};
+pub(crate) use worker::{Frame, Worker};

@@ -1,6 +1,7 @@
 //! What the search needs to know about a game beyond its rules.
 
 use super::leader::Leader;
+use super::margins::Margins;
 use super::probcut::Forecast;
 use super::request::{Depth, MAX_DEPTH};
 use super::score::Score;
@@ -23,6 +24,18 @@ pub(crate) trait Policy: Position {
 
     /// Whether an evaluation can be trusted here. If not, the search goes on past its horizon.
     fn is_quiet(&self, cpu: impl Cpu) -> bool;
+
+    /// Whether the opponent could capture, if it were to move.
+    #[inline(always)]
+    fn is_threatened(&self) -> bool {
+        false
+    }
+
+    /// Whether `mv` may change the evaluation by more than any margin.
+    #[inline(always)]
+    fn is_sharp(&self, _cpu: impl Cpu, _mv: Self::Move) -> bool {
+        true
+    }
 
     /// Moves that share a slot share their record of cut-offs.
     fn history_slot(&self, mv: Self::Move) -> usize;
@@ -71,6 +84,9 @@ pub(crate) trait Evaluator<P>: Sync {
     /// Whatever is cheaper to carry from move to move than to work out from the position.
     type State: Copy;
 
+    /// How the search is pruned and extended, where that goes by margins and not by forecasts.
+    const MARGINS: Option<Margins> = None;
+
     fn state(&self, position: &P) -> Self::State;
 
     /// The state of `after`, given that of the position one move before it.
@@ -78,7 +94,7 @@ pub(crate) trait Evaluator<P>: Sync {
 
     fn evaluate(&self, cpu: impl Cpu, position: &P, state: &Self::State) -> Score;
 
-    /// How a search to `depth` is foretold. Without an answer nothing is pruned.
+    /// How a search to `depth` is foretold.
     #[inline(always)]
     fn forecast(&self, _position: &P, _depth: Depth) -> Option<Forecast> {
         None

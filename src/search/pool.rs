@@ -7,24 +7,29 @@ use std::thread;
 use log::warn;
 
 use super::deepen::{Pass, Ranking, RootSearch};
+use super::endings;
+use super::job::Job;
 use super::leader::Leader;
 use super::policy::{Evaluator, Policy};
 use super::request::{Depth, MAX_DEPTH, Report, Request};
 use super::score::Score;
-use super::worker::{Job, Worker};
+use super::subject::Subject;
+use super::worker::Worker;
 use crate::cpu::Cpu;
-use crate::game::Goal;
 
-/// Searches the last position of a game's `line`, and calls `progress` after each pass.
-/// There is no report if the game is over.
+/// Searches the root, and calls `progress` after each pass. There is no report if the game is over.
 pub(crate) fn search<P: Policy, E: Evaluator<P>>(
     cpu: impl Cpu,
-    game: (&[P], Goal),
+    subject: Subject<P>,
     evaluator: &E,
     request: &Request,
     progress: &mut dyn FnMut(Report<P::Move>),
 ) -> Option<Report<P::Move>> {
-    let job = &Job::new(game, evaluator, request)?;
+    if let Some(report) = look_up(subject, request) {
+        progress(report.clone());
+        return Some(report);
+    }
+    let job = &Job::new(subject, evaluator, request)?;
     let mut leader = Leader::new(job, request, progress)?;
     let (position, limit) = (job.position(), request.limits.depth.unwrap_or(MAX_DEPTH));
     let may_solve = position.plies_to_end().is_some_and(|plies| plies <= limit);
@@ -42,6 +47,13 @@ pub(crate) fn search<P: Policy, E: Evaluator<P>>(
         P::solve(cpu, &mut leader);
     }
     Some(leader.report())
+}
+
+/// The answer of the endgame tables, if they hold the root.
+fn look_up<P: Policy>(subject: Subject<P>, request: &Request) -> Option<Report<P::Move>> {
+    let (tables, root) = (subject.endings?, subject.line.last()?);
+    tables.probe(root)?;
+    Report::of(endings::lines(tables, root)?, request, 0)
 }
 
 /// Runs `lead` here and `help` on each further thread, and waits for them all.

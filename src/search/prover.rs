@@ -5,11 +5,11 @@
 //! path: they depend on the position and on the plies left, and more plies never hurt the winner.
 
 use super::brake::{Counter, Stopped};
+use super::job::Job;
 use super::node::Node;
 use super::policy::{Evaluator, Policy};
 use super::score::Score;
 use super::table::{Bound, Entry};
-use super::worker::Job;
 use crate::cpu::Cpu;
 use crate::game::{Color, Key};
 
@@ -97,6 +97,11 @@ impl<'a, P: Policy, E: Evaluator<P>, C: Cpu> Prover<'a, P, E, C> {
             return Ok(false);
         }
         let plies_left = node.plies_left().unwrap_or(0);
+        if let Some(fate) = self.job.fate(&node.position) {
+            let win =
+                if node.position.turn() == attacker { Score::TABLE_WIN } else { -Score::TABLE_WIN };
+            return Ok(fate.score(plies_left) == win);
+        }
         if let Some(wins) = self.recall(attacker, node).wins_with(plies_left) {
             return Ok(wins);
         }

@@ -30,7 +30,7 @@ pub(crate) enum Aim {
 }
 
 impl Aim {
-    pub(super) fn lines(self) -> usize {
+    pub(crate) fn lines(self) -> usize {
         match self {
             Self::Best(count) => count,
             Self::Proof => 1,
@@ -56,6 +56,13 @@ pub(crate) struct Report<M, S = Score> {
 }
 
 impl<M, S> Report<M, S> {
+    /// Keeps as many of the ranked `lines` as were asked for. There is no report without one.
+    pub(crate) fn of(lines: Vec<Line<M, S>>, request: &Request, nodes: u64) -> Option<Self> {
+        let mut lines = lines.into_iter().take(request.aim.lines().max(1));
+        let (best, time) = (lines.next()?, request.watch.elapsed());
+        Some(Self { best, others: lines.collect(), nodes, time })
+    }
+
     pub(crate) fn lines(&self) -> impl Iterator<Item = &Line<M, S>> {
         std::iter::once(&self.best).chain(&self.others)
     }

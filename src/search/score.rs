@@ -13,6 +13,10 @@ impl Score {
     pub(crate) const DRAW: Self = Self(0);
     pub(crate) const WIN: Self = Self(30_000);
     pub(super) const INFINITY: Self = Self(32_000);
+    /// A position that the endgame tables call won. Any win that is seen to its end ranks higher.
+    pub(super) const TABLE_WIN: Self = Self(29_500);
+    /// In no game could a score up to this be taken for a proof.
+    pub(crate) const SUREST_GUESS: Self = Self(6_000);
     /// No evaluation may reach this.
     pub(crate) const SLOWEST_WIN: Self = Self(29_000);
 
@@ -26,15 +30,16 @@ impl Score {
         self.0
     }
 
-    /// How far away the end is, if this is a win or a loss.
+    /// How far away the end is, or the endgame tables, if this is a win or a loss.
     #[inline(always)]
     pub(crate) fn plies_to_end(self) -> Option<i32> {
-        (self.0.abs() >= Self::SLOWEST_WIN.0).then(|| Self::WIN.0 - self.0.abs())
+        let range = Self::WIN.0 - Self::TABLE_WIN.0;
+        (self.0.abs() >= Self::SLOWEST_WIN.0).then(|| (Self::WIN.0 - self.0.abs()) % range)
     }
 
     /// The same result seen from `plies` earlier in the game; from later, if negative.
     #[inline(always)]
-    pub(super) fn delayed(self, plies: i32) -> Self {
+    pub(crate) fn delayed(self, plies: i32) -> Self {
         match self.plies_to_end() {
             Some(_) => Self(self.0.signum() * (self.0.abs() - plies).max(Self::SLOWEST_WIN.0)),
             None => self,

@@ -4,7 +4,9 @@ use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
-use super::{Aim, Depth, Evaluator, Limits, Policy, Report, Request, Score, Table, Watch, search};
+use super::{
+    Aim, Depth, Evaluator, Limits, Policy, Report, Request, Score, Subject, Table, Watch, search,
+};
 use crate::cpu::{Cpu, Portable, dispatch};
 use crate::game::{ByColor, Color, Goal, Key, Outcome, Position};
 
@@ -31,7 +33,7 @@ pub(crate) fn run<P: Policy>(
 ) -> Report<P::Move> {
     let (table, watch) = (&Table::new(1, P::TENANCY).unwrap(), &FakeClock::default());
     let request = Request { aim, limits, threads: 1, table, watch };
-    dispatch!(|cpu| search(cpu, (line, goal), evaluator, &request, &mut drop)).unwrap()
+    dispatch!(|cpu| search(cpu, Subject::new(line, goal), evaluator, &request, &mut drop)).unwrap()
 }
 
 /// Every move to the full depth, then on until the position is quiet.

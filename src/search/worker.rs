@@ -1,45 +1,22 @@
 //! The recursion of one thread: fail-soft negamax with principal-variation search.
 
-use super::brake::{Brake, Counter, Stopped};
+use super::brake::{Counter, Stopped};
 use super::deepen::{RootSearch, Trial};
 use super::evaluations::Evaluations;
-use super::node::{Node, Root};
+use super::job::Job;
+use super::margins::{SINGULAR_DEPTH, UNGUIDED_DEPTH};
+use super::node::Node;
 use super::ordering::Ordering;
 use super::policy::{Evaluator, Policy};
 use super::probcut::{CONFIDENCE, Omen};
-use super::request::{Depth, Request};
+use super::request::Depth;
 use super::score::{Score, Window};
-use super::table::{Bound, Entry, Table};
+use super::table::{Bound, Entry};
 use crate::cpu::Cpu;
-use crate::game::{Goal, Key};
+use crate::game::Key;
 
 /// Where a path ends however much it was extended.
 const MAX_PLY: usize = 320;
-
-/// What is searched. All threads share it.
-pub(crate) struct Job<'a, P, E> {
-    pub(super) root: Root<P>,
-    pub(super) brake: Brake<'a>,
-    pub(crate) goal: Goal,
-    pub(crate) evaluator: &'a E,
-    pub(crate) table: &'a Table,
-}
-
-impl<'a, P: Policy, E> Job<'a, P, E> {
-    /// A search of the last position of a game's `line`.
-    pub(crate) fn new(
-        (line, goal): (&[P], Goal),
-        evaluator: &'a E,
-        request: &Request<'a>,
-    ) -> Option<Self> {
-        let brake = Brake::new(request.limits, request.watch);
-        Some(Self { root: Root::of(line)?, brake, goal, evaluator, table: request.table })
-    }
-
-    pub(crate) fn position(&self) -> P {
-        self.root.node.position
-    }
-}
 
 pub(crate) struct Worker<'a, P: Policy, E, C> {
     cpu: C,
@@ -61,6 +38,25 @@ pub(crate) struct Frame<P, S> {
     ply: usize,
 }
 
+/// How the moves of a node are gone through.
+#[derive(Clone, Copy)]
+struct Plan {
+    depth: Depth,
+    /// The table's move, by its place in the generated list.
+    favourite: Option<u8>,
+    role: Role,
+    /// What a move that is not sharp can score at most, if that is too little to try it.
+    futility: Option<Score>,
+}
+
+/// What becomes of the favourite.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Role {
+    Usual,
+    Extended,
+    LeftOut,
+}
+
 impl<P: Policy, S> Frame<P, S> {
     /// A position with no path that leads to it.
     #[inline(always)]
@@ -77,7 +73,10 @@ impl<'a, P: Policy, E: Evaluator<P>, C: Cpu> RootSearch<'a, P::Move> for Worker<
     ) -> Result<(Score, Vec<P::Move>), Stopped> {
         let root = self.frame(self.job.root.node);
         self.pv.clear();
-        let score = self.try_move::<true>(&root, mv, (tried, choices), window, depth)?;
+        let score = self.cpu.enter(
+            #[inline(always)]
+            || self.try_move::<true>(&root, mv, (tried, choices), window, depth),
+        )?;
         Ok((score, self.pv.drain(..).rev().collect()))
     }
 
@@ -139,8 +138,14 @@ impl<'a, P: Policy, E: Evaluator<P>, C: Cpu> Worker<'a, P, E, C> {
         let (cpu, evaluator) = (self.cpu, self.job.evaluator);
         self.evaluations.get_or(
             *key,
+            // As a function of its own, which is too large to be copied into every caller.
             #[inline(always)]
-            || evaluator.evaluate(cpu, &node.position, state),
+            || {
+                cpu.enter(
+                    #[inline(always)]
+                    || evaluator.evaluate(cpu, &node.position, state),
+                )
+            },
         )
     }
 
@@ -208,8 +213,16 @@ impl<'a, P: Policy, E: Evaluator<P>, C: Cpu> Worker<'a, P, E, C> {
         if self.is_drawn(frame) {
             return Ok(Score::DRAW);
         }
+        if let Some(score) = self.job.recall(&frame.node, frame.key, depth) {
+            return Ok(score.delayed(frame.ply as i32));
+        }
         if (depth <= 0 && position.is_quiet(cpu)) || frame.ply == MAX_PLY {
-            return Ok(self.evaluate(frame));
+            let evaluation = self.evaluate(frame);
+            let doubt = (evaluation.get() - window.alpha.get()).abs();
+            let threat_matters = E::MARGINS.is_some_and(|margins| PV || doubt < margins.threat);
+            if !(threat_matters && depth == 0 && frame.ply < MAX_PLY && position.is_threatened()) {
+                return Ok(evaluation);
+            }
         }
         cpu.enter(
             #[inline(always)]
@@ -226,16 +239,12 @@ impl<'a, P: Policy, E: Evaluator<P>, C: Cpu> Worker<'a, P, E, C> {
         window: Window,
         depth: Depth,
     ) -> Result<Score, Stopped> {
-        let (Job { root, table, evaluator, .. }, Frame { node, .. }) = (self.job, frame);
+        let (Job { root, table, .. }, Frame { node, .. }) = (self.job, frame);
         let (key, ply) = (root.table_key(node, frame.key), frame.ply as i32);
         // The table's line is still on its way from memory, so the evaluation speaks first.
         let is_open = !PV && !P::is_proof(window.alpha) && !P::is_proof(window.beta);
-        let omen = match evaluator.forecast(&node.position, depth) {
-            Some(forecast) if is_open => {
-                forecast.read(self.evaluate(frame), window.alpha, CONFIDENCE)
-            }
-            _ => Omen::Unclear,
-        };
+        let (omen, futility) =
+            if is_open { self.foresee(frame, window.alpha, depth) } else { (Omen::Unclear, None) };
         if let Omen::Clear { is_above } = omen {
             return Ok(window.side(is_above));
         }
@@ -257,7 +266,15 @@ impl<'a, P: Policy, E: Evaluator<P>, C: Cpu> Worker<'a, P, E, C> {
         }
 
         let favourite = known.and_then(|entry| entry.best);
-        let (score, best) = self.search_moves::<PV>(frame, window, depth, favourite)?;
+        let mut plan = Plan { depth, favourite, role: Role::Usual, futility };
+        if E::MARGINS.is_some() && depth >= UNGUIDED_DEPTH && node.position.is_quiet(self.cpu) {
+            match known.filter(|_| favourite.is_some()) {
+                None => plan.depth -= Depth::from(!PV),
+                Some(entry) if self.is_singular(frame, entry, depth)? => plan.role = Role::Extended,
+                Some(_) => {}
+            }
+        }
+        let (score, best) = self.search_moves::<PV>(frame, window, plan)?;
         if depth > 0 {
             let bound = match best {
                 None => Bound::Upper,
@@ -270,14 +287,67 @@ impl<'a, P: Policy, E: Evaluator<P>, C: Cpu> Worker<'a, P, E, C> {
         Ok(score)
     }
 
+    /// What the evaluation foretells of a null-window search, and the futility of its quiet moves.
+    #[inline(always)]
+    fn foresee(
+        &mut self,
+        frame: &Frame<P, E::State>,
+        alpha: Score,
+        depth: Depth,
+    ) -> (Omen, Option<Score>) {
+        let position = &frame.node.position;
+        if let Some(forecast) = self.job.evaluator.forecast(position, depth) {
+            return (forecast.read(self.evaluate(frame), alpha, CONFIDENCE), None);
+        }
+        let Some(margins) = E::MARGINS.filter(|_| depth > 0 && position.is_quiet(self.cpu)) else {
+            return (Omen::Unclear, None);
+        };
+        let evaluation = self.evaluate(frame);
+        let omen = margins.read(
+            evaluation,
+            alpha,
+            depth,
+            #[inline(always)]
+            || position.is_threatened(),
+        );
+        (omen, margins.futility(evaluation, alpha, depth))
+    }
+
+    /// Whether a search to half the depth finds no other move nearly as good as the table's.
+    #[inline(always)]
+    fn is_singular(
+        &mut self,
+        frame: &Frame<P, E::State>,
+        entry: Entry,
+        depth: Depth,
+    ) -> Result<bool, Stopped> {
+        let is_trusted =
+            entry.depth >= depth - 3 && entry.bound != Bound::Upper && !P::is_proof(entry.score);
+        // Extensions must not feed on each other without end.
+        let has_room = depth >= SINGULAR_DEPTH && frame.ply < 3 * depth as usize;
+        let Some(margins) = E::MARGINS.filter(|_| is_trusted && has_room) else { return Ok(false) };
+        let window = Window::above(entry.score - margins.singular);
+        let plan = Plan {
+            depth: (depth - 1) / 2,
+            favourite: entry.best,
+            role: Role::LeftOut,
+            futility: None,
+        };
+        let (score, _) = self.cpu.enter(
+            #[inline(always)]
+            || self.search_moves::<false>(frame, window, plan),
+        )?;
+        // A move without any other costs no depth as it is.
+        Ok(-Score::INFINITY < score && score <= window.alpha)
+    }
+
     /// The best score among the moves, and which move has it if it is above alpha.
     #[inline(always)]
     fn search_moves<const PV: bool>(
         &mut self,
         frame: &Frame<P, E::State>,
         mut window: Window,
-        depth: Depth,
-        favourite: Option<u8>,
+        Plan { depth, favourite, role, futility }: Plan,
     ) -> Result<(Score, Option<usize>), Stopped> {
         let (cpu, position) = (self.cpu, &frame.node.position);
         let mut picker = self.ordering.open(cpu, position, favourite);
@@ -294,7 +364,20 @@ impl<'a, P: Policy, E: Evaluator<P>, C: Cpu> Worker<'a, P, E, C> {
             |mv| priority(cpu, (evaluator, &mut self.evaluations), frame, mv, depth),
         ) {
             let place = (picker.tried - 1, picker.choices);
-            let score = self.try_move::<PV>(frame, mv, place, window, depth)?;
+            let role = if picker.tried == 1 { role } else { Role::Usual };
+            if role == Role::LeftOut {
+                continue;
+            }
+            // The bound stands for the skipped move, so that no loss is ever proven without it.
+            if let Some(hope) = futility
+                && best_score > -Score::SLOWEST_WIN
+                && !position.is_sharp(cpu, mv)
+            {
+                best_score = best_score.max(hope);
+                continue;
+            }
+            let extension = Depth::from(role == Role::Extended);
+            let score = self.try_move::<PV>(frame, mv, place, window, depth + extension)?;
             best_score = best_score.max(score);
             if score > window.alpha {
                 (window.alpha, best) = (score, Some(index));

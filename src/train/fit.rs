@@ -98,6 +98,13 @@ impl<P: Playable> Fit<P> {
         }
     }
 
+    /// Starts from what an earlier fit learnt, instead of from nothing.
+    pub(crate) fn start_from(&mut self, network: &Network) {
+        let restored = |value: i8| f32::from(value) / f32::from(1_u16 << VALUE_BITS);
+        self.embeddings = network.embeddings.iter().map(|it| Embedding(it.map(restored))).collect();
+        self.heads = network.heads.iter().map(Head::restored).collect();
+    }
+
     /// Goes once through the training examples, and returns their error on the way.
     pub(crate) fn epoch(&mut self, examples: &mut Examples<P>, progress: impl Fn(u64)) -> f64 {
         let training = &mut examples.training;

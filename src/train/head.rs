@@ -54,9 +54,27 @@ pub(super) struct Activity {
 
 impl Head {
     pub(super) fn random(random: &mut Random) -> Self {
-        let zero = Parameters::zeroed();
-        let mut values = zero;
+        let mut values = Parameters::zeroed();
         values.all().fill_with(|| random.random_range(-0.35..0.35));
+        Self::at(&values)
+    }
+
+    /// Undoes `quantized`, but for its rounding.
+    pub(super) fn restored(head: &weights::Head) -> Self {
+        let [value, weight] = [VALUE_BITS, WEIGHT_BITS]
+            .map(|bits| move |number: i16| f32::from(number) / f32::from(1_u16 << bits));
+        Self::at(&Parameters {
+            input_bias: head.input_bias.map(value),
+            hidden: from_fn(|unit| from_fn(|i| weight(head.hidden[i / 2][unit][i % 2]))),
+            hidden_bias: head.hidden_bias.map(value),
+            from_inputs: head.from_inputs.map(weight),
+            from_positive_inputs: head.from_positive_inputs.map(weight),
+            from_hidden: head.from_hidden.map(weight),
+        })
+    }
+
+    fn at(&values: &Parameters) -> Self {
+        let zero = Parameters::zeroed();
         Self { values, gradient: zero, examples: 0, momentum: zero, energy: zero }
     }
 

@@ -10,7 +10,7 @@ use crate::engine::{Evaluation, Playable};
 use crate::game::{Color, Goal, counted_plies, is_third_repetition};
 use crate::random::{Random, generator_for};
 use crate::search::{
-    Aim, Depth, Interrupt, Limits, Report, Request, Score, Stopwatch, Table, TableTooLarge,
+    Aim, Depth, Interrupt, Limits, Report, Request, Score, Stopwatch, Subject, Table, TableTooLarge,
 };
 use crate::weights::{Header, Link};
 
@@ -145,7 +145,7 @@ impl<P: Playable> SelfPlay<'_, P> {
         table.age();
         let request =
             Request { aim, limits, threads: 1, table, watch: &Stopwatch::start(self.interrupt) };
-        self.evaluation.search((line, self.goal), &request, &mut drop)
+        self.evaluation.search(Subject::new(line, self.goal), &request, &mut drop)
     }
 }
 

@@ -7,6 +7,7 @@ use bytemuck::{cast_slice, pod_collect_to_vec};
 use super::features::Features;
 use super::header::{BadFile, Header, Kind};
 use super::network::{Embedding, Head, Network};
+use crate::files::checksum;
 use crate::game::Goal;
 
 const KIND: Kind = Kind { name: "weights", version: 1 };
@@ -49,12 +50,4 @@ impl Weights {
         let parts = [header.as_bytes(), cast_slice(&network.embeddings), &heads];
         [&parts.concat()[..], &checksum(parts).to_le_bytes()].concat()
     }
-}
-
-fn checksum(parts: [&[u8]; 3]) -> u32 {
-    let mut hasher = crc32fast::Hasher::new();
-    for part in parts {
-        hasher.update(part);
-    }
-    hasher.finalize()
 }

@@ -1,4 +1,4 @@
-//! The line of text that opens a weights or samples file: `negaply weights 1 othello win DETAILS`.
+//! The line of text that opens a file of ours: `negaply weights 1 othello win DETAILS`.
 
 use std::fmt;
 use std::io::{self, BufRead, Read};

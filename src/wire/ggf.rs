@@ -3,7 +3,7 @@
 use std::fmt;
 
 use nom::bytes::complete::{tag, take_till};
-use nom::character::complete::{alphanumeric1, char, multispace0};
+use nom::character::complete::{char, multispace0};
 use nom::combinator::opt;
 use nom::multi::{many0, separated_list1};
 use nom::number::complete::double;
@@ -11,6 +11,7 @@ use nom::sequence::{delimited, preceded, terminated};
 use nom::{IResult, Parser};
 use thiserror::Error;
 
+use super::properties::{Property, property};
 use crate::game::{Action, ByColor, Color};
 use crate::text::{parse_all, quoted};
 
@@ -49,12 +50,12 @@ pub(crate) enum BadRecord {
 
 impl Record {
     pub(crate) fn read(text: &str) -> Result<Self, BadRecord> {
-        let value = delimited(char('['), take_till(|c| c == ']'), char(']'));
-        let fields = many0(terminated((alphanumeric1, value), multispace0));
+        let fields = many0(terminated(property, multispace0));
         let game = delimited((tag("(;"), multispace0), fields, tag(";)"));
         let (mut record, mut start) = (Self::default(), None);
-        for (name, value) in parse_all(game, text).ok_or(BadRecord::Syntax)? {
-            match name {
+        let properties = parse_all(game, text).ok_or(BadRecord::Syntax)?;
+        for Property { name, value, .. } in &properties {
+            match *name {
                 "BO" => start = value.trim().strip_prefix("8 "),
                 "TI" => record.clocks = record.clocks.map(|own| own.or(Clock::read(value))),
                 "TB" => record.clocks.black = Clock::read(value),
@@ -90,10 +91,10 @@ impl Ply {
     /// A move, and then perhaps an evaluation and its seconds: `F5/1.5/2.3`.
     pub(crate) fn read(color: Color, text: &str) -> Result<Self, BadRecord> {
         let mut parts = text.split('/');
-        let actions = parts.next().and_then(|word| Action::read_all(word).ok());
-        let Some([action]) = actions.as_deref() else { return Err(BadRecord::Move(quoted(text))) };
+        let action = parts.next().and_then(|word| parse_all(Action::parse, word.trim()));
+        let action = action.ok_or_else(|| BadRecord::Move(quoted(text)))?;
         let seconds = parts.nth(1).and_then(|text| parse_all(time, text.trim()));
-        Ok(Self { color, action: action.clone(), seconds: seconds.unwrap_or(0.0) })
+        Ok(Self { color, action, seconds: seconds.unwrap_or(0.0) })
     }
 }
 

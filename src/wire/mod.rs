@@ -6,4 +6,6 @@ pub(crate) mod dxp;
 pub(crate) mod ggf;
 pub(crate) mod hub;
 pub(crate) mod obf;
+pub(crate) mod properties;
+pub(crate) mod rows;
 pub(crate) mod words;

@@ -1,10 +1,17 @@
 //! Tests that run the real binary.
 #![expect(clippy::unwrap_used, reason = "a test fails by panicking")]
 
+mod books;
 mod dialects;
+mod files;
+mod folder;
+mod levels;
 mod manual;
 mod matches;
 mod native;
+mod playing;
+mod reviews;
 mod solving;
 mod support;
+mod tables;
 mod training;

@@ -4,45 +4,25 @@ use std::fs;
 use std::process::Command;
 
 use serde_json::Value;
-use tempfile::TempDir;
 
 use crate::dialects::dxp::listener;
-use crate::support::{complaint_of, negaply, replies, stdout_of};
+use crate::folder::Folder;
+use crate::support::{replies, stdout_of};
 
 const PAIR: &str = "--engine 'name=deep level=3' --engine 'name=dice level=random'";
 
-/// A folder to play matches in.
-struct Folder(TempDir);
-
 impl Folder {
-    fn new() -> Self {
-        Self(TempDir::new().unwrap())
-    }
-
     fn command(&self, arguments: &str) -> Command {
-        let mut command = negaply();
-        command.current_dir(&self.0).arg("match").args(shlex::split(arguments).unwrap());
-        command
+        self.negaply(&format!("match {arguments}"))
     }
 
     /// The last line of a match that must succeed.
     fn standing(&self, arguments: &str) -> Value {
-        let stdout = stdout_of(self.command(arguments).arg("--json"), "");
-        let lines = stdout.lines().map(|line| serde_json::from_str(line).unwrap());
-        lines.collect::<Vec<Value>>().pop().unwrap()
+        self.json(&format!("match {arguments}")).pop().unwrap()
     }
 
     fn assert_refuses(&self, arguments: &str, cause: &str) {
-        let complaint = complaint_of(&mut self.command(arguments));
-        assert!(complaint.contains(cause), "{arguments}: {complaint}");
-    }
-
-    fn read(&self, name: &str) -> String {
-        fs::read_to_string(self.0.path().join(name)).unwrap_or_default()
-    }
-
-    fn write(&self, name: &str, text: &str) {
-        fs::write(self.0.path().join(name), text).unwrap();
+        self.assert_fails(&format!("match {arguments}"), cause);
     }
 }
 
@@ -87,7 +67,7 @@ fn merged_shards_equal_one_run() {
 
     let part = stdout_of(&mut folder.command("--merge two"), "");
     assert!(part.starts_with("othello, 7 of 15 games, seed 3\n"), "{part}");
-    folder.write("other", &folder.read("two").replace("\"seed\":3", "\"seed\":4"));
+    folder.write("other", folder.read("two").replace("\"seed\":3", "\"seed\":4"));
     folder.assert_refuses("--merge one other", "other is not from the same match as one");
     folder.assert_refuses("--merge one two one", "is in both one and one");
     folder.assert_refuses("--merge one whole.txt", "cannot read the journal whole.txt");
@@ -163,13 +143,13 @@ fn bad_input_is_named_before_any_game_or_file() {
         ("--engine level=1 --openings bad.txt", "bad.txt: line 3: "),
         ("--engine level=1 --openings none", "cannot read the openings in none"),
         ("--engine level=1 --openings bad.txt --out ./bad.txt", "a file of its own"),
-        ("--engine level=1 --out games.doc", "must end in .txt"),
+        ("--engine level=1 --out games.doc", "must end in .pgn"),
         ("--engine level=1 --engine level=2 --sprt 0,5", "an SPRT compares two engines"),
     ] {
         let play = "--game othello --games 2 --journal j --engine level=1";
         folder.assert_refuses(&format!("{play} {more}"), cause);
     }
-    assert_eq!(fs::read_dir(&folder.0).unwrap().count(), 1);
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
 }
 
 #[cfg(target_os = "linux")]

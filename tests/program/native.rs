@@ -4,15 +4,11 @@ use std::io::{BufRead, BufReader, Write};
 use std::sync::mpsc;
 use std::thread;
 
-use crate::support::{Conversation, PATIENCE, finish, negaply, replies, stdout_of};
+use crate::support::{Conversation, PATIENCE, field, finish, negaply, replies, stdout_of};
 
 const GAMES: [&str; 3] = ["othello", "checkers", "international"];
 
 /// The value of `key` in a search line.
-fn field<'a>(line: &'a str, key: &str) -> &'a str {
-    line.split_whitespace().find_map(|word| word.strip_prefix(key)?.strip_prefix('=')).unwrap()
-}
-
 fn is_legal(engine: &mut Conversation, reply: &str) -> bool {
     engine.ask("undo");
     engine.ask("legal").split(' ').any(|mv| format!("= {mv}") == reply)

@@ -12,6 +12,11 @@ pub(crate) const PATIENCE: Duration = Duration::from_mins(2);
 pub(crate) fn negaply() -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_negaply"));
     command.env_remove("RUST_LOG").env_remove("NEGAPLY_CPU");
+    // The user's own tables and scores must play no part.
+    command
+        .env("HOME", env!("CARGO_TARGET_TMPDIR"))
+        .env_remove("XDG_CACHE_HOME")
+        .env_remove("XDG_DATA_HOME");
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     command
 }
@@ -43,6 +48,11 @@ pub(crate) fn complaint_of(command: &mut Command) -> String {
 pub(crate) fn replies(script: impl Into<Vec<u8>>) -> Vec<String> {
     let stdout = stdout_of(&mut negaply(), script);
     stdout.split_terminator("\n\n").map(|reply| reply.trim_end().to_owned()).collect()
+}
+
+/// The value of a key in a search line.
+pub(crate) fn field<'a>(line: &'a str, key: &str) -> &'a str {
+    line.split_whitespace().find_map(|word| word.strip_prefix(key)?.strip_prefix('=')).unwrap()
 }
 
 /// A running program, to talk to line by line.
@@ -80,6 +90,14 @@ impl Conversation {
         self.send(command);
         let reply = self.reply();
         assert!(reply.starts_with('='), "{command}: {reply}");
+        reply[1..].trim().to_owned()
+    }
+
+    /// The message of a reply that must be a failure.
+    pub(crate) fn refusal(&mut self, command: &str) -> String {
+        self.send(command);
+        let reply = self.reply();
+        assert!(reply.starts_with('?'), "{command}: {reply}");
         reply[1..].trim().to_owned()
     }
 }

@@ -3,45 +3,20 @@
 use std::fs;
 use std::process::Command;
 
-use tempfile::TempDir;
-
-use crate::support::{Conversation, complaint_of, negaply, stdout_of};
+use crate::folder::Folder;
+use crate::support::{Conversation, complaint_of, negaply};
 
 const PLAY: &str = "selfplay --game checkers --classic --nodes 50 --games 30";
 
-struct Folder(TempDir);
-
 impl Folder {
-    fn new() -> Self {
-        Self(tempfile::tempdir().unwrap())
-    }
-
-    fn negaply(&self, arguments: &str) -> Command {
-        let mut command = negaply();
-        command.current_dir(self.0.path()).args(arguments.split_whitespace());
-        command
-    }
-
-    fn run(&self, arguments: &str) -> String {
-        stdout_of(&mut self.negaply(arguments), "")
-    }
-
     #[cfg(unix)]
     fn script(&self, name: &str, arguments: &str) -> String {
         let mut command = Command::new(format!("{}/scripts/{name}", env!("CARGO_MANIFEST_DIR")));
-        command.current_dir(self.0.path()).args(arguments.split_whitespace());
-        command.env("NEGAPLY", negaply().get_program()).env("HOME", self.0.path());
+        command.current_dir(self.path()).args(arguments.split_whitespace());
+        command.env("NEGAPLY", negaply().get_program()).env("HOME", self.path());
         let output = command.env("FIRST_GAMES", "4").output().unwrap();
         assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
         String::from_utf8(output.stdout).unwrap()
-    }
-
-    fn read(&self, name: &str) -> Vec<u8> {
-        fs::read(self.0.path().join(name)).unwrap()
-    }
-
-    fn write(&self, name: &str, bytes: &[u8]) {
-        fs::write(self.0.path().join(name), bytes).unwrap();
     }
 }
 
@@ -49,7 +24,7 @@ impl Folder {
 fn threads_shards_and_resuming_all_give_the_same_samples() {
     let folder = Folder::new();
     folder.run(&format!("{PLAY} --out whole"));
-    let whole = folder.read("whole");
+    let whole = folder.bytes("whole");
 
     folder.run(&format!("{PLAY} --threads 3 --out threaded"));
     folder.run(&format!("{PLAY} --shard 1/2 --out one"));
@@ -58,12 +33,12 @@ fn threads_shards_and_resuming_all_give_the_same_samples() {
     folder.write("resumed", &whole[..whole.len() / 2]);
     folder.run(&format!("{PLAY} --resume --out resumed"));
     for name in ["threaded", "merged", "resumed"] {
-        assert!(folder.read(name) == whole, "{name}");
+        assert!(folder.bytes(name) == whole, "{name}");
     }
 
     folder.run("train whole --out a");
     folder.run("train two one --out b");
-    assert!(folder.read("a") == folder.read("b"));
+    assert!(folder.bytes("a") == folder.bytes("b"));
 }
 
 #[test]
@@ -71,7 +46,7 @@ fn the_wrong_file_is_refused_by_name_and_left_alone() {
     let folder = Folder::new();
     folder.run(&format!("{PLAY} --out first"));
     folder.run("selfplay --game othello --losing --level 1 --solve 0 --games 1 --out other");
-    let first = folder.read("first");
+    let first = folder.bytes("first");
     folder.write("cut", &first[..first.len() - 1]);
     folder.write("notes", b"precious");
     for (arguments, complaint) in [
@@ -89,8 +64,8 @@ fn the_wrong_file_is_refused_by_name_and_left_alone() {
         let stderr = complaint_of(&mut folder.negaply(arguments));
         assert!(stderr.contains(complaint), "{arguments}: {stderr}");
     }
-    assert!(folder.read("first") == first && folder.read("notes") == b"precious");
-    assert_eq!(fs::read_dir(folder.0.path()).unwrap().count(), 4);
+    assert!(folder.bytes("first") == first && folder.bytes("notes") == b"precious");
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 4);
 }
 
 #[test]
@@ -129,11 +104,11 @@ fn the_training_script_goes_on_where_it_was_stopped() {
     let folder = Folder::new();
     folder.script("train-weights.sh", "checkers-losing straight 2");
     folder.script("train-weights.sh", "checkers-losing stopped 1");
-    let samples = folder.read("straight/2.samples");
+    let samples = folder.bytes("straight/2.samples");
     folder.write("stopped/2.samples", &samples[..samples.len() / 2]);
     let output = folder.script("train-weights.sh", "checkers-losing stopped 2");
     assert!(output.starts_with("generation 2\n"));
-    assert!(folder.read("stopped/2.weights") == folder.read("straight/2.weights"));
+    assert!(folder.bytes("stopped/2.weights") == folder.bytes("straight/2.weights"));
 }
 
 #[cfg(unix)]
@@ -144,12 +119,12 @@ fn fanning_out_gives_the_result_of_one_run() {
     folder.run(&format!("{PLAY} --seed 3 --out whole"));
     for _ in 0..2 {
         folder.script("fan-out.sh", &format!("samples 3 {PLAY} --seed 3"));
-        assert!(folder.read("samples/all.samples") == folder.read("whole"));
+        assert!(folder.bytes("samples/all.samples") == folder.bytes("whole"));
     }
 
     let games = "match --game othello --engine level=2 --engine level=1 --games 12 --seed 3";
     assert!(folder.script("fan-out.sh", &format!("games 2 {games}")).contains("+/-"));
     folder.run(&format!("{games} --out whole.txt"));
     folder.run("match --merge games/1.shard games/2.shard --out merged.txt");
-    assert_eq!(folder.read("merged.txt"), folder.read("whole.txt"));
+    assert_eq!(folder.bytes("merged.txt"), folder.bytes("whole.txt"));
 }

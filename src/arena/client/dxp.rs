@@ -3,12 +3,11 @@
 use anyhow::{Result, ensure};
 
 use super::{Channel, Client, Start, Terms, Turn};
-use crate::arena::clock::Clock;
 use crate::arena::fault::Fault;
 use crate::arena::spec::Spec;
 use crate::engine::Variant;
 use crate::game::{Action, Goal};
-use crate::player::TimeControl;
+use crate::player::{GameClock, TimeControl};
 use crate::text::quoted;
 use crate::wire::dxp::{Claim, Code, MAX_COUNT, Message, Request};
 
@@ -25,7 +24,7 @@ impl Dxp {
             spec.level.is_none() && spec.nodes.is_none() && spec.options.is_empty(),
             "DXP has no levels, node limits or options: set them in the engine itself"
         );
-        let Clock { control, left, moves_to_go } = Clock::new(spec.time());
+        let GameClock { control, left, moves_to_go } = GameClock::new(spec.time());
         let is_expressible = match control {
             TimeControl::Off => true,
             TimeControl::PerMove(_) => false,
@@ -48,7 +47,7 @@ impl Dxp {
 
     /// Asks for a game that begins with the engine's turn, so that it thinks only on its clock.
     fn request(&mut self, channel: &mut dyn Channel, turn: &Turn) -> Result<(), Fault> {
-        let Clock { control, left, moves_to_go } = turn.clock;
+        let GameClock { control, left, moves_to_go } = turn.clock;
         let least = u64::from(control != TimeControl::Off);
         let request = Request {
             version: Request::VERSION,

@@ -4,11 +4,10 @@ use anyhow::{Result, ensure};
 
 use super::framing::Batch;
 use super::{Channel, Client, Ply, Start, Terms, Turn, require_plain_othello};
-use crate::arena::clock::Clock;
 use crate::arena::fault::Fault;
 use crate::arena::spec::Spec;
 use crate::game::Action;
-use crate::player::TimeControl;
+use crate::player::{GameClock, TimeControl};
 
 pub(super) struct Gtp {
     control: TimeControl,
@@ -39,7 +38,7 @@ impl Client for Gtp {
         let mut batch = Batch::default();
         batch.require("clear_board");
         // GTP has no increment; `time_left` shows what it has added.
-        let clock = Clock::new(self.control);
+        let clock = GameClock::new(self.control);
         match (clock.left.as_secs(), clock.moves_to_go) {
             _ if self.control == TimeControl::Off => {}
             (seconds, 0) => batch.offer(&format!("time_settings {seconds} 0 0")),
@@ -53,7 +52,7 @@ impl Client for Gtp {
         let (mut batch, color) = (Batch::default(), turn.game.turn());
         play(&mut batch, turn.news);
         if self.control != TimeControl::Off {
-            let Clock { left, moves_to_go, .. } = turn.clock;
+            let GameClock { left, moves_to_go, .. } = turn.clock;
             batch.offer(&format!("time_left {color} {} {moves_to_go}", left.as_secs()));
         }
         batch.ask_for_move(channel, color)

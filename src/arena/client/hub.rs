@@ -5,12 +5,11 @@ use std::fmt::Write;
 use anyhow::{Result, ensure};
 
 use super::{Channel, Client, Ply, Start, Terms, Turn, read_move};
-use crate::arena::clock::Clock;
 use crate::arena::fault::Fault;
 use crate::arena::spec::Spec;
 use crate::engine::Variant;
 use crate::game::{Action, Goal};
-use crate::player::TimeControl;
+use crate::player::{GameClock, TimeControl};
 use crate::text::{quoted, shortened};
 use crate::wire::hub::{reinterpret, spell, write_position};
 use crate::wire::words::{pair, value};
@@ -114,7 +113,7 @@ fn declares(line: &str, name: &str, wanted: &str) -> bool {
         && value(line, "values").is_none_or(|values| values.split(' ').any(|one| one == wanted))
 }
 
-fn time(clock: Clock) -> String {
+fn time(clock: GameClock) -> String {
     let left = clock.left.as_secs_f64();
     match clock.control {
         TimeControl::Off => String::new(),

@@ -13,12 +13,11 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 
-use super::clock::Clock;
 use super::fault::Fault;
 use super::spec::{Protocol, Spec};
 use crate::engine::{Game, Variant};
 use crate::game::{Action, Color, Goal};
-use crate::player::TimeControl;
+use crate::player::{GameClock, TimeControl};
 use crate::text::quoted;
 
 /// Lines to and from an engine.
@@ -67,7 +66,7 @@ pub(super) struct Turn<'a> {
     /// What was played since then, or since the opening. The referee makes all forced passes, so
     /// those of both sides are here.
     pub(super) news: &'a [Ply],
-    pub(super) clock: Clock,
+    pub(super) clock: GameClock,
 }
 
 pub(super) struct Ply {
@@ -94,7 +93,7 @@ fn require_plain_othello(spec: &Spec, terms: Terms) -> Result<()> {
     ensure!(terms.goal == Goal::Win, "{protocol} cannot tell an engine to play to lose");
     ensure!(spec.nodes.is_none(), "{protocol} has no node limit");
     ensure!(
-        spec.time() == TimeControl::Off || Clock::new(spec.time()).left.as_secs() > 0,
+        spec.time() == TimeControl::Off || GameClock::new(spec.time()).left.as_secs() > 0,
         "{protocol} counts whole seconds: give this engine a longer time of its own, or time=off"
     );
     Ok(())

@@ -56,7 +56,7 @@ impl Scene {
         client.greet(script)?;
         client.begin(script, &Start { position, is_set_up, opening, seed: 7 })?;
         Ok(client
-            .choose(script, &Turn { game, own: None, news, clock: Clock::new(spec.time()) })?)
+            .choose(script, &Turn { game, own: None, news, clock: GameClock::new(spec.time()) })?)
     }
 }
 

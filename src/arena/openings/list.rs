@@ -5,19 +5,15 @@ use std::io::Read;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
-use nom::Parser;
-use nom::branch::alt;
-use nom::bytes::complete::{is_a, take_till1};
-use nom::character::complete::{digit1, multispace0};
-use nom::multi::many0;
-use nom::sequence::delimited;
 
 use super::Opening;
+use crate::encoding::Decoder;
 use crate::engine::{Status, Variant};
-use crate::game::{Action, Goal, Key};
-use crate::text::{joined, parse_all, unquoted};
+use crate::game::Key;
+use crate::records::{Sheet, read_line};
+use crate::text::joined;
 
-const MAX_BYTES: u64 = 256 << 20;
+const MAX_BYTES: usize = 256 << 20;
 
 /// It is never empty.
 #[derive(Debug)]
@@ -25,21 +21,19 @@ pub(crate) struct OpeningList(pub(super) Vec<Opening>);
 
 impl OpeningList {
     pub(crate) fn read(path: &Path, variant: Variant) -> Result<Self> {
-        let read = || {
-            let mut bytes = Vec::new();
-            File::open(path)?.take(MAX_BYTES + 1).read_to_end(&mut bytes)?;
-            ensure!(bytes.len() as u64 <= MAX_BYTES, "it is over {} MiB", MAX_BYTES >> 20);
-            Self::parse(&decode(&bytes), variant)
-        };
-        read().with_context(|| format!("cannot read the openings in {}", path.display()))
+        let list = File::open(path).map_err(Into::into).and_then(|file| Self::parse(file, variant));
+        list.with_context(|| format!("cannot read the openings in {}", path.display()))
     }
 
-    fn parse(text: &str, variant: Variant) -> Result<Self> {
+    fn parse(input: impl Read, variant: Variant) -> Result<Self> {
+        let (mut decoder, mut text) = (Decoder::new(input)?, String::new());
+        while decoder.read_into(&mut text)? {
+            ensure!(text.len() <= MAX_BYTES, "it is over {} MiB", MAX_BYTES >> 20);
+        }
         let mut openings = Vec::new();
-        for (number, line) in (1..).zip(text.replace("\r\n", "\n").split(['\n', '\r'])) {
-            let line = without_comment(line).trim_matches(|c: char| c.is_whitespace() || c == ',');
-            if !line.is_empty() && !line.starts_with(';') {
-                let opening = read_opening(unquoted(line), variant);
+        for (number, line) in (1..).zip(text.lines()) {
+            if let Some(sheet) = read_line(line, variant) {
+                let opening = sheet.and_then(|sheet| opening(&sheet));
                 openings.push(opening.with_context(|| format!("line {number}"))?);
             }
         }
@@ -64,54 +58,12 @@ impl OpeningList {
     }
 }
 
-/// UTF-8 or UTF-16. Openings are ASCII, so UTF-16 without a mark only needs its zeros dropped.
-fn decode(bytes: &[u8]) -> String {
-    let marks: [&[u8]; 2] = [b"\xff\xfe", b"\xfe\xff"];
-    let unit = match marks.iter().position(|mark| bytes.starts_with(mark)) {
-        Some(0) => u16::from_le_bytes,
-        Some(_) => u16::from_be_bytes,
-        None => return String::from_utf8_lossy(bytes).replace(['\0', '\u{feff}', '\x1a'], ""),
-    };
-    let units: Vec<_> = bytes.as_chunks().0.iter().copied().map(unit).collect();
-    String::from_utf16_lossy(&units).replace('\u{feff}', "")
-}
-
-fn without_comment(line: &str) -> &str {
-    ["#", "%", "//"].iter().fold(line, |line, mark| line.split(mark).next().unwrap_or(line))
-}
-
-fn read_opening(line: &str, variant: Variant) -> Result<Opening> {
-    let mut engine = variant.engine(Goal::Win);
-    let game = engine.game_mut();
-    let standard = game.position();
-    let (head, tail) = line.split_once(';').unwrap_or((line, ""));
-    let moves = if !is_position(head) {
-        line.trim_end_matches(';')
-    } else if tail.contains(':') {
-        // The scores of an OBF line.
-        game.set_up(line).map(|()| "")?
-    } else {
-        game.set_up(head).map(|()| tail)?
-    };
-    let position = Some(game.position()).filter(|position| *position != standard);
-    game.play(None, &Action::read_all(&without_numbers(moves))?)?;
+fn opening(sheet: &Sheet) -> Result<Opening> {
+    let game = sheet.game();
     if let Status::Over(outcome) = game.status() {
         bail!("the game is already over: {outcome}");
     }
-    Ok(Opening { position, moves: game.history() })
-}
-
-/// Only a FEN has a colon, and only a board string is long without the digits of squares.
-fn is_position(text: &str) -> bool {
-    text.contains(':') || (text.len() >= 32 && !text.contains(|c| ('2'..='9').contains(&c)))
-}
-
-/// Drops the `1.` and `1...` of a game score.
-fn without_numbers(moves: &str) -> String {
-    let number = (digit1, is_a(".")).map(|_| "");
-    let word = alt((number, take_till1(char::is_whitespace)));
-    let words = parse_all(many0(delimited(multispace0, word, multispace0)), moves);
-    words.map_or_else(|| moves.into(), |words| words.join(" "))
+    Ok(Opening { position: game.set_up_position(), moves: game.history() })
 }
 
 #[cfg(test)]
@@ -124,7 +76,7 @@ mod tests {
         let shown = |Opening { position, moves }| {
             format!("{}|{}", position.unwrap_or_default(), joined(moves, " "))
         };
-        match OpeningList::parse(&decode(bytes.as_ref()), variant) {
+        match OpeningList::parse(bytes.as_ref(), variant) {
             Ok(list) => joined(list.0.into_iter().map(shown), ", "),
             Err(error) => format!("{error:#}"),
         }
@@ -162,8 +114,8 @@ mod tests {
     #[test]
     fn a_bad_line_is_named_with_its_cause() {
         for (text, cause) in [
-            ("f5\r\n\r\nf5a1", "line 3: move 2 of the list: illegal move a1"),
-            ("opening\nf5", "line 1: cannot read 'opening'"),
+            ("f5\r\n\r\nf5a1", "line 3: move 2: illegal move a1"),
+            ("opening\nf5", "line 1: move 1: cannot read 'opening'"),
             (&format!("{} X", &CELLS[1..]), "line 1: bad position: it has 63 cells"),
             ("e6f4e3f6g5d6e7f5c5", "line 1: the game is already over"),
             ("# nothing", "there are none"),

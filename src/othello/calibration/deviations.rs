@@ -6,7 +6,7 @@ use crate::cpu::{Portable, dispatch};
 use crate::game::Goal;
 use crate::othello::forecast::{ending_terms, midgame_terms};
 use crate::othello::{Board, Trained};
-use crate::search::{Depth, Evaluator, Limits, Request, Score, search};
+use crate::search::{Depth, Evaluator, Limits, Request, Score, Subject, search};
 
 const DEEPEST: Depth = 12;
 const MOST_SOLVED_EMPTIES: i32 = 20;
@@ -28,7 +28,7 @@ impl Deviations {
                 Request { limits: Limits { depth: Some(depth), ..Limits::default() }, ..request };
             dispatch!(|cpu| search(
                 cpu,
-                (&[board], Goal::Win),
+                Subject::new(&[board], Goal::Win),
                 evaluator,
                 &request,
                 &mut |report| {

@@ -9,7 +9,7 @@ use crate::othello::solver::shallow;
 use crate::othello::solver::survey::{Choice, Outcome, survey};
 use crate::othello::{Board, Trained};
 use crate::random::Random;
-use crate::search::{Job, Request};
+use crate::search::{Job, Request, Subject};
 
 const STEPS: usize = 100;
 /// A move's merit falls with this power of its cost.
@@ -31,7 +31,8 @@ impl Rankings {
         request: Request,
         random: &mut Random,
     ) {
-        let job = Job::new((&[board], Goal::Win), evaluator, &request);
+        let line = [board];
+        let job = Job::new(Subject::new(&line, Goal::Win), evaluator, &request);
         self.0.extend(
             job.and_then(|job| dispatch!(|cpu| survey(cpu, &job, random)).ok())
                 .into_iter()

@@ -114,7 +114,7 @@ fn init(console: &mut Session<Console>, _: &str) -> Result<()> {
 }
 
 fn set_board(console: &mut Session<Console>, board: &str) -> Result<()> {
-    console.player.change_game(|game| game.set_up(board))?;
+    console.player.set_up(board)?;
     console.player.restart_clocks();
     console.state.start = board.into();
     Ok(())

@@ -104,8 +104,8 @@ fn info(Analysis { best, nodes, time, .. }: &Analysis) -> String {
     let win = WIN - (1 + best.sequel.len()) as f64 / 100.0;
     let score = match best.score {
         Verdict::Lead(men) => men,
-        Verdict::Win => win,
-        Verdict::Loss => -win,
+        Verdict::Win(_) => win,
+        Verdict::Loss(_) => -win,
         Verdict::Draw => 0.0,
     };
     let (depth, time) = (best.depth, time.as_secs_f64());

@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, ensure};
 
 use super::call::{Call, Reply};
-use super::{games, gogui, gtp, searches, settings};
+use super::{files, games, gogui, gtp, searches, settings};
 use crate::game::Action;
 use crate::player::OPTIONS;
 use crate::protocol::dialect::{SPOKEN, is_greeting};
@@ -38,12 +38,14 @@ const COMMANDS: &[Command] = &[
     command("getboard", "give the position as setboard takes it", games::get_board),
     command("status", "say who is to move, or how the game ended", games::status),
     command("showboard", "draw the board", games::show_board),
+    command("load FILE... [N]", "read game N of a file, the first by default", files::load),
+    command("save FILE...", "write the game as .txt, .ggf, .sgf, .pgn or .pdn", files::save),
     command("hint [N]", "give the best N moves with their scores", searches::hint),
     command("solve", "prove the result, whatever the level", searches::solve),
     command("analyze [N]", "show the best N lines until the next command", searches::analyze),
     command("stop", "end the search now", |_| Ok(Reply::DONE)),
     command("perft N", "count the leaves N plies on", searches::perft),
-    command("level [LEVEL]", "a depth from 1 to 128, random or max", settings::level),
+    command("level [LEVEL]", "a depth from 1 to 128, random, easy, medium, hard or max", settings::level),
     command("time [CONTROL...]", "0.5 a move, 60+1, 40/120, off, or left COLOR SECONDS", settings::time),
     command("set NAME VALUE...", "change an option", settings::set),
     command("get [NAME]", "show an option, or all", settings::get),
@@ -60,6 +62,7 @@ const COMMANDS: &[Command] = &[
     command("final_score", "GTP: the result, such as B+6", gtp::final_score),
     command("time_settings MAIN OVERTIME MOVES", "GTP: set the time control", gtp::time_settings),
     command("time_left COLOR SECONDS MOVES", "GTP: correct a clock", gtp::time_left),
+    command("loadsgf FILE... [MOVE]", "GTP: read a game, up to before that move", files::load_sgf),
     command("list_games", "Quarry: Othello", |_| Ok(Reply::text("Othello"))),
     command("set_game GAME", "Quarry: start that game", games::new_game),
     command("gogui-interrupt", "GoGui: says that '# interrupt' ends a search", |_| Ok(Reply::DONE)),

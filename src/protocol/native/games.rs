@@ -46,7 +46,7 @@ pub(super) fn redo(call: Call) -> Result<Reply> {
 }
 
 pub(super) fn set_board(call: Call) -> Result<Reply> {
-    call.player.change_game(|game| game.set_up(call.arguments))?;
+    call.player.set_up(call.arguments)?;
     Ok(Reply::DONE)
 }
 

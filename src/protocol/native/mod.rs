@@ -2,6 +2,7 @@
 
 mod call;
 mod commands;
+mod files;
 mod framing;
 mod games;
 mod gogui;

@@ -31,7 +31,8 @@ pub(super) fn time(call: Call) -> Result<Reply> {
 pub(super) fn set(call: Call) -> Result<Reply> {
     let (name, value) = first_word(call.arguments);
     call.player.set_option(name, value)?;
-    Ok(Reply::DONE)
+    let faults = if name.eq_ignore_ascii_case("tables") { call.player.table_faults() } else { &[] };
+    Ok(Reply::Text(joined(faults.iter().map(|fault| format!("left out: {fault}")), "\n")))
 }
 
 pub(super) fn get(call: Call) -> Result<Reply> {

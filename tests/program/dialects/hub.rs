@@ -4,7 +4,7 @@ use super::transcript;
 use crate::support::{Conversation, negaply};
 
 fn started() -> Conversation {
-    let mut engine = Conversation::start(&mut negaply());
+    let mut engine = Conversation::start(negaply().args(["--book", "off"]));
     engine.send("hub\ninit");
     engine.until("ready");
     engine
@@ -62,7 +62,7 @@ fn the_end_of_input_ends_an_endless_search() {
 
 #[test]
 fn a_level_from_the_command_line_holds_beside_the_clock() {
-    let lines = transcript(&["hub", "--level", "3"], "level time=9999\ngo think\n");
+    let lines = transcript(&["hub", "--level", "3", "--book", "off"], "level time=9999\ngo think\n");
     assert!(lines[lines.len() - 2].starts_with("info depth=3 "), "{lines:?}");
 }
 

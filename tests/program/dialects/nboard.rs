@@ -10,7 +10,7 @@ fn answers(fields: &str, moves: &[&str], script: &str) -> Vec<String> {
         moves.iter().zip(["B", "W"].iter().cycle()).map(|(mv, side)| format!("{side}[{mv}]"));
     let game =
         format!("(;GM[Othello]BO[8 {START}]{fields}{};)", plies.collect::<Vec<_>>().concat());
-    transcript(&["-nboard"], &format!("set game {game}\n{script}\n"))
+    transcript(&["-nboard", "--book", "off"], &format!("set game {game}\n{script}\n"))
 }
 
 #[test]

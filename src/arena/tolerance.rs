@@ -1,8 +1,8 @@
-//! The referee's clock for one side, and how long it waits for an engine.
+//! How long the referee waits for an engine.
 
 use std::time::Duration;
 
-use crate::player::TimeControl;
+use crate::player::{GameClock, TimeControl};
 
 /// An engine that is given a time for each move may use all of it before it starts to answer, so
 /// it gets a tenth more, and this.
@@ -25,44 +25,12 @@ impl Tolerance {
     }
 
     /// The time after which the next move loses the game.
-    pub(super) fn for_move(self, clock: Clock) -> Duration {
+    pub(super) fn for_move(self, clock: GameClock) -> Duration {
         match clock.control {
             TimeControl::Off => self.stall.unwrap_or(UNTIMED_MOVE_LIMIT),
             TimeControl::PerMove(time) => time + time / 10 + GRACE + self.margin,
             _ => clock.left + self.margin,
         }
-    }
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Clock {
-    pub(super) control: TimeControl,
-    pub(super) left: Duration,
-    /// The moves that `left` must last for, or zero if that is all of them.
-    pub(super) moves_to_go: u32,
-}
-
-impl Clock {
-    pub(super) fn new(control: TimeControl) -> Self {
-        let (left, moves_to_go) = match control {
-            TimeControl::Off => (Duration::ZERO, 0),
-            TimeControl::PerMove(time) => (time, 1),
-            TimeControl::PerGame { base, .. } | TimeControl::Canadian { main: base, .. } => {
-                (base, 0)
-            }
-            TimeControl::PerPeriod { moves, time } => (time, moves),
-        };
-        Self { control, left, moves_to_go }
-    }
-
-    pub(super) fn charge(&mut self, spent: Duration) {
-        let left = self.left.saturating_sub(spent);
-        (self.left, self.moves_to_go) = match self.control {
-            TimeControl::Off | TimeControl::PerMove(_) | TimeControl::Canadian { .. } => return,
-            TimeControl::PerGame { increment, .. } => (left + increment, 0),
-            TimeControl::PerPeriod { moves, time } if self.moves_to_go == 1 => (left + time, moves),
-            TimeControl::PerPeriod { .. } => (left, self.moves_to_go - 1),
-        };
     }
 }
 
@@ -72,7 +40,7 @@ mod tests {
 
     /// The milliseconds allowed for each of four moves that take a second.
     fn allowed(control: &str, tolerance: Tolerance) -> [u128; 4] {
-        let mut clock = Clock::new(control.parse().unwrap());
+        let mut clock = GameClock::new(control.parse().unwrap());
         [(); 4].map(|()| {
             let allowed = tolerance.for_move(clock);
             clock.charge(Duration::from_secs(1));

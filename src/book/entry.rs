@@ -1,0 +1,96 @@
+//! What is known about one position.
+
+use std::fmt;
+use std::str::FromStr;
+
+use anyhow::Result;
+
+use crate::engine::{Analysis, Engine, Game, Variant};
+use crate::game::{Action, Goal, Identity};
+use crate::search::{Depth, MAX_DEPTH, Score};
+
+/// A game with its goal. Knowledge of one topic says nothing about another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Topic {
+    pub(crate) variant: Variant,
+    pub(crate) goal: Goal,
+}
+
+impl Topic {
+    pub(crate) fn engine(self) -> Box<dyn Engine> {
+        self.variant.engine(self.goal)
+    }
+}
+
+impl fmt::Display for Topic {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.goal.title(self.variant))
+    }
+}
+
+impl FromStr for Topic {
+    type Err = anyhow::Error;
+
+    fn from_str(title: &str) -> Result<Self> {
+        let name = title.strip_suffix(" losing");
+        Ok(Self { variant: name.unwrap_or(title).parse()?, goal: Goal::losing_if(name.is_some()) })
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Entry {
+    /// For the side to move.
+    pub(crate) score: Score,
+    pub(crate) depth: Depth,
+    pub(crate) exact: bool,
+    /// Where the best move leads. An entry without one is a *leaf*: it only has a score.
+    pub(crate) best: Option<Identity>,
+    /// How many of the best moves were ranked. If more than one, each leads to an entry.
+    pub(crate) ranked: u8,
+    /// The checksum of the weights that made the score.
+    pub(crate) weights: u32,
+}
+
+impl Entry {
+    /// The entries that a search of `game` gives: the root's, then one after each line's move.
+    pub(super) fn of_search(
+        game: &dyn Game,
+        analysis: &Analysis,
+        weights: u32,
+    ) -> Vec<(Identity, Self)> {
+        let successors = game.successors();
+        let after = |mv: &Action| successors.iter().find(|it| it.0 == *mv).map(|it| it.1);
+        let best = &analysis.best;
+        let root = Self {
+            score: best.score.score(),
+            depth: best.depth,
+            exact: analysis.lines().all(|line| line.exact),
+            best: after(&best.mv),
+            ranked: analysis.lines().count().min(u8::MAX.into()) as u8,
+            weights,
+        };
+        let leaves = analysis.lines().filter_map(|line| {
+            let (score, depth) = (-line.score.score().delayed(-1), line.depth - 1);
+            let leaf = Self { score, depth, exact: line.exact, best: None, ranked: 0, weights };
+            Some((after(&line.mv)?, leaf))
+        });
+        std::iter::once((game.identity(), root)).chain(leaves).collect()
+    }
+
+    /// What the move that leads here is worth to its player.
+    pub(super) fn worth(self) -> Score {
+        -self.score.delayed(1)
+    }
+
+    /// Whether this should stay where `other` is offered in its place.
+    pub(crate) fn outranks(self, other: Self) -> bool {
+        let rank = |it: Self| {
+            (it.exact, it.best.is_some(), if it.exact { 0 } else { it.depth }, it.ranked)
+        };
+        rank(self) > rank(other)
+    }
+
+    pub(super) fn is_in_range(self) -> bool {
+        (-Score::WIN..=Score::WIN).contains(&self.score) && (0..=MAX_DEPTH).contains(&self.depth)
+    }
+}

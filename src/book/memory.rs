@@ -1,0 +1,228 @@
+//! Rote learning, after Arthur Samuel's checkers player: searches are kept, and used again.
+
+use std::path::Path;
+
+use anyhow::Result;
+use log::warn;
+
+use super::entry::{Entry, Topic};
+use super::graph::Book;
+use super::store::{Row, Store};
+use crate::database::IfAbsent;
+use crate::engine::{Analysis, Engine, Game, Verdict};
+use crate::game::{Action, Color, Identity};
+use crate::search::{Depth, Line, MAX_DEPTH, Notes, Score};
+
+pub(crate) struct Memory {
+    store: Store,
+    /// All that the file holds, oldest first.
+    rows: Vec<Row>,
+    /// What could not be written goes with the next write.
+    unwritten: Vec<Row>,
+    focus: Option<Focus>,
+    /// The moves that were searched and chosen in this game.
+    trail: Vec<Step>,
+}
+
+/// The rows that hold for one game and one evaluation, in the forms that the root and the search use.
+struct Focus {
+    weights: u32,
+    book: Book,
+    notes: Notes,
+    /// How many of the rows have been looked at.
+    read: usize,
+}
+
+struct Step {
+    mover: Color,
+    before: Identity,
+    /// `None` where the position after the move has a draw count running.
+    after: Option<Identity>,
+    score: Score,
+    depth: Depth,
+}
+
+impl Memory {
+    pub(crate) fn open(path: &Path) -> Result<Self> {
+        let mut store = Store::open(path, IfAbsent::Create)?;
+        let rows = store.news()?;
+        Ok(Self { store, rows, unwritten: Vec::new(), focus: None, trail: Vec::new() })
+    }
+
+    /// Takes in what any process has learnt about `topic`: proofs, and the estimates of `weights`.
+    pub(crate) fn refresh(&mut self, topic: Topic, weights: u32) {
+        match self.store.news() {
+            Ok(rows) => self.rows.extend(rows),
+            Err(error) => warn!("{error}"),
+        }
+        self.focus.take_if(|focus| (focus.book.topic, focus.weights) != (topic, weights));
+        let focus = self.focus.get_or_insert_with(|| Focus {
+            weights,
+            book: Book::of(topic, []),
+            notes: Notes::default(),
+            read: 0,
+        });
+        let mut engine = topic.engine();
+        for &Row { topic: of, identity, entry } in &self.rows[focus.read..] {
+            if of == topic
+                && (entry.exact || entry.weights == weights)
+                && engine.game_mut().take_identity(identity)
+                && focus.book.insert(identity, entry)
+            {
+                let depth = if entry.exact { Depth::MAX } else { entry.depth };
+                for key in engine.game().keys() {
+                    focus.notes.insert(key, entry.score, depth);
+                }
+            }
+        }
+        focus.read = self.rows.len();
+    }
+
+    pub(crate) fn notes(&self) -> Option<&Notes> {
+        self.focus.as_ref().map(|focus| &focus.notes)
+    }
+
+    /// The best `count` moves, if they were searched to `depth` before. Without one they must be proven.
+    pub(crate) fn recall(
+        &self,
+        game: &dyn Game,
+        count: usize,
+        depth: Option<Depth>,
+    ) -> Option<Vec<Line<Action, Verdict>>> {
+        let book = &self.focus.as_ref().filter(|_| game.is_fresh())?.book;
+        let (own, count) = (book.entry(game.identity())?, count.min(game.legal().len()));
+        let is_deep = own.exact || depth.is_some_and(|depth| own.depth >= depth);
+        if !is_deep || usize::from(own.ranked) < count {
+            return None;
+        }
+        let recalled = |mv, score, exact| {
+            let score = Verdict::of(score, exact, book.topic.variant.is_draughts());
+            Line { mv, sequel: Vec::new(), score, exact, depth: own.depth }
+        };
+        if count == 1 {
+            let (mv, _) = game.successors().into_iter().find(|(_, to)| Some(*to) == own.best)?;
+            return Some(vec![recalled(mv, own.score, own.exact)]);
+        }
+        let best = book.links(game).into_iter().take(count);
+        let lines: Vec<_> = best.map(|it| recalled(it.action, it.score, it.source.exact)).collect();
+        (lines.len() == count).then_some(lines)
+    }
+
+    /// Keeps a finished depth of a search, unless its result hangs on a repetition or a count.
+    pub(crate) fn learn(&mut self, engine: &dyn Engine, analysis: &Analysis) {
+        let Some(Focus { book, weights, .. }) = &self.focus else { return };
+        let is_bound_to_path = |line: &Line<Action, Verdict>| {
+            let play = [std::slice::from_ref(&line.mv), &line.sequel].concat();
+            line.score == Verdict::Draw
+                || (line.score.score() == Score::DRAW && after(engine, &play).is_none())
+        };
+        if !engine.game().is_fresh() || analysis.lines().any(is_bound_to_path) {
+            return;
+        }
+        let mut entries = Entry::of_search(engine.game(), analysis, *weights);
+        let is_fresh = |line: &Line<_, _>| after(engine, std::slice::from_ref(&line.mv)).is_some();
+        if analysis.others.is_empty() || !analysis.lines().all(is_fresh) {
+            entries.truncate(1);
+            entries[0].1.ranked = 1;
+        }
+        let rows: Vec<_> =
+            entries.into_iter().map(|(place, entry)| book.row(place, entry)).collect();
+        self.write(rows, |new, old| old.outranks(new));
+    }
+
+    /// Notes that `line` was chosen in the present position of `engine`.
+    pub(crate) fn follow(&mut self, engine: &dyn Engine, line: &Line<Action, Verdict>) {
+        let (mover, before) = (engine.game().turn(), engine.game().identity());
+        // What followed this position before has been taken back.
+        let kept = self.trail.iter().take_while(|step| step.before != before).count();
+        self.trail.truncate(kept);
+        let after = after(engine, std::slice::from_ref(&line.mv));
+        self.trail.push(Step {
+            mover,
+            before,
+            after,
+            score: line.score.score(),
+            depth: line.depth,
+        });
+    }
+
+    /// A game that was left while it looked lost counts as lost: a controller may resign for the
+    /// engine, or never send the last move.
+    pub(crate) fn end_game(&mut self) {
+        for color in [Color::Black, Color::White] {
+            let last = self.trail.iter().rfind(|step| step.mover == color);
+            if last
+                .zip(self.focus.as_ref())
+                .is_some_and(|(last, focus)| last.score.get() < -focus.doubt())
+            {
+                self.rue(color);
+            }
+        }
+        self.trail.clear();
+    }
+
+    /// Carries the loss back along the moves of `loser`, so that others come to look better.
+    ///
+    /// Each move gets the value of the position that came of it. That position is worth at least
+    /// its old score less a doubt, since another move there is likely to be nearly as good.
+    pub(crate) fn rue(&mut self, loser: Color) {
+        let Some(focus @ Focus { book, weights, .. }) = &self.focus else { return };
+        let (doubt, mut rows) = (focus.doubt(), Vec::new());
+        let (mut value, mut depth) = (-Score::SUREST_GUESS, 0);
+        let steps: Vec<_> = self.trail.extract_if(.., |step| step.mover == loser).collect();
+        for step in steps.iter().rev() {
+            // A distant result counts a little less than a near one.
+            value = Score::new(value.get() - value.get() / 64);
+            depth = (depth + 2).max(step.depth).min(MAX_DEPTH);
+            if value < step.score {
+                let leaf = |score, depth| Entry {
+                    score,
+                    depth,
+                    exact: false,
+                    best: None,
+                    ranked: 0,
+                    weights: *weights,
+                };
+                rows.extend(step.after.map(|after| book.row(after, leaf(-value, depth))));
+                value = value.max(step.score.min(Score::SUREST_GUESS) - doubt);
+                if book.entry(step.before).is_some() {
+                    rows.push(book.row(step.before, leaf(value, depth)));
+                }
+            }
+            value = value.min(step.score).max(-Score::SUREST_GUESS);
+        }
+        self.write(rows, |_, old| old.exact);
+    }
+
+    fn write(&mut self, rows: Vec<Row>, yields: fn(Entry, Entry) -> bool) {
+        self.unwritten.extend(rows);
+        if self.unwritten.is_empty() {
+            return;
+        }
+        match self.store.write(&self.unwritten, yields) {
+            Ok(()) => self.unwritten.clear(),
+            Err(error) => warn!("{error}"),
+        }
+    }
+}
+
+impl Drop for Memory {
+    fn drop(&mut self) {
+        self.end_game();
+    }
+}
+
+impl Focus {
+    /// By how much a position is marked down for having led to a loss.
+    fn doubt(&self) -> i32 {
+        8 * self.book.margin()
+    }
+}
+
+/// The position after some moves, unless a draw count is running there.
+fn after(engine: &dyn Engine, moves: &[Action]) -> Option<Identity> {
+    let mut engine = engine.duplicate();
+    let game = engine.game_mut();
+    game.play(None, moves).ok()?;
+    game.is_fresh().then(|| game.identity())
+}

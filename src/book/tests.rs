@@ -1,0 +1,96 @@
+//! Books that are made up for the test, and the ones that are built in.
+
+use std::fs;
+
+use super::entry::Entry;
+use super::{Book, Row, Store, Topic, text};
+use crate::database::IfAbsent;
+use crate::engine::{Engine, Variant};
+use crate::game::{Action, Goal, Identity};
+use crate::random::generator;
+use crate::search::Score;
+
+const OTHELLO: Topic = Topic { variant: Variant::Othello, goal: Goal::Win };
+
+fn after(topic: Topic, moves: &str) -> Box<dyn Engine> {
+    let mut engine = topic.engine();
+    engine.game_mut().play(None, &Action::read_all(moves).unwrap()).unwrap();
+    engine
+}
+
+fn identity(moves: &str) -> Identity {
+    after(OTHELLO, moves).game().identity()
+}
+
+fn row(moves: &str, score: i32, best: Option<&str>) -> Row {
+    let best = best.map(|best| identity(&format!("{moves}{best}")));
+    let entry =
+        Entry { score: Score::new(score), depth: 5, exact: false, best, ranked: 1, weights: 7 };
+    Row { topic: OTHELLO, identity: identity(moves), entry }
+}
+
+fn rows() -> Vec<Row> {
+    vec![
+        row("f5", 0, Some("f4")),
+        row("f5f4", 0, Some("e3")),
+        row("f5f4e3", -600, None),
+        row("f5d6", 100, None),
+        row("f5f6", 120, None),
+    ]
+}
+
+#[test]
+fn symmetric_positions_share_an_identity() {
+    assert!(["d3c3", "c4c3", "e6f6"].iter().all(|moves| identity(moves) == identity("f5f6")));
+    assert_ne!(identity("f5d6"), identity("f5f6"));
+    let [black, white] = ["B:W30,K18:B1", "W:W32:B3,K15"].map(|fen| {
+        let mut engine = Variant::Checkers.engine(Goal::Win);
+        engine.game_mut().set_up(fen).unwrap();
+        engine.game().identity()
+    });
+    assert_eq!(black, white);
+}
+
+#[test]
+fn a_refutation_is_backed_up_and_only_equal_moves_are_picked() {
+    let (mut book, random) = (Book::of(OTHELLO, &rows()), &mut generator(Some(1)));
+    assert_eq!(book.back_up().len(), 2);
+    assert_eq!(book.entry(identity("f5")), Some(row("f5", -100, Some("d6")).entry));
+    let engine = after(OTHELLO, "f5");
+    let mut picked: Vec<_> =
+        (0..30).map(|_| book.pick(engine.game(), random).unwrap().to_string()).collect();
+    picked.sort();
+    picked.dedup();
+    assert_eq!(picked, ["d6", "f6"]);
+    assert_eq!(book.pick(after(OTHELLO, "f5d6").game(), random), None);
+}
+
+#[test]
+fn each_built_in_book_is_sound_and_backed_up() {
+    for variant in Variant::ALL {
+        let rows = text::read(variant.builtin_book().lines().map(Ok)).unwrap();
+        assert!(text::write(&rows).iter().eq(variant.builtin_book().lines()), "{variant}");
+        let mut book = Book::of(Topic { variant, goal: Goal::Win }, &rows);
+        assert!(book.positions() > 300 && book.back_up().is_empty(), "{variant}");
+    }
+}
+
+#[test]
+fn a_damaged_file_is_refused_or_still_holds_all_that_it_did() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a.book");
+    Store::open(&path, IfAbsent::Create).unwrap().write(&rows(), |_, _| false).unwrap();
+    let whole = fs::read(&path).unwrap();
+    let used = (0..whole.len()).filter(|&place| whole[place] != 0 || place % 500 == 0);
+    for place in used.step_by(3) {
+        let mut changed = whole.clone();
+        changed[place] ^= 2;
+        for damaged in [&changed[..], &whole[..place]] {
+            fs::write(&path, damaged).unwrap();
+            match Store::open(&path, IfAbsent::Fail).and_then(|mut store| store.news()) {
+                Ok(found) => assert_eq!(found, rows(), "at {place}"),
+                Err(error) => assert!(error.to_string().contains("a.book")),
+            }
+        }
+    }
+}

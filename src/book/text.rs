@@ -1,0 +1,110 @@
+//! A book as text: a header, then the name of each game and a line for each of its positions.
+
+use std::collections::HashMap;
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::entry::{Entry, Topic};
+use super::store::Row;
+use crate::engine::{Game, Variant};
+use crate::game::Action;
+use crate::search::Score;
+use crate::text::quoted;
+
+const OPENING: &str = "negaply book ";
+const VERSION: u32 = 1;
+const FIELDS: &str = "POSITION;BEST;SCORE;DEPTH;EXACT;RANKED;WEIGHTS";
+
+/// The rows of the book that is built in. A test makes sure that its text is sound.
+pub(crate) fn builtin(variant: Variant) -> Vec<Row> {
+    read(variant.builtin_book().lines().map(Ok)).unwrap_or_default()
+}
+
+/// The lines of the text, in an order that depends only on what the rows hold. A position's rows
+/// keep their order, since the later one holds.
+pub(crate) fn write(rows: &[Row]) -> Vec<String> {
+    let mut topics = HashMap::<_, Vec<_>>::new();
+    for row in rows {
+        topics.entry(row.topic).or_default().push(row);
+    }
+    let mut topics: Vec<_> = topics.into_iter().collect();
+    topics.sort_by_key(|(topic, _)| topic.to_string());
+    let mut lines = vec![format!("{OPENING}{VERSION}")];
+    for (topic, mut rows) in topics {
+        let mut engine = topic.engine();
+        rows.sort_by_key(|row| row.identity);
+        lines.push(format!("game {topic}"));
+        lines.extend(rows.into_iter().filter_map(|row| line(engine.game_mut(), row)));
+    }
+    lines
+}
+
+fn line(game: &mut dyn Game, row: &Row) -> Option<String> {
+    let Entry { score, depth, exact, best, ranked, weights } = row.entry;
+    game.take_identity(row.identity).then_some(())?;
+    let best = game.successors().into_iter().find(|(_, to)| Some(*to) == best);
+    let best = best.map_or(String::new(), |(action, _)| action.to_string());
+    let (score, exact) = (score.get(), u8::from(exact));
+    Some(format!("{};{best};{score};{depth};{exact};{ranked};{weights:08x}", game.position()))
+}
+
+/// Every row of a text, or the first fault with the number of its line.
+pub(crate) fn read<T: AsRef<str>>(lines: impl IntoIterator<Item = Result<T>>) -> Result<Vec<Row>> {
+    let (mut rows, mut section, mut has_header) = (Vec::new(), None, false);
+    for (number, line) in (1_u64..).zip(lines) {
+        let mut take_in = |line: &str| {
+            if line.is_empty() || line.starts_with('#') {
+            } else if !std::mem::replace(&mut has_header, true) {
+                check_header(line)?;
+            } else if let Some(title) = line.strip_prefix("game ") {
+                let topic: Topic = title.parse()?;
+                section = Some((topic, topic.engine()));
+            } else {
+                let (topic, engine) =
+                    section.as_mut().context("a line such as 'game othello' must come first")?;
+                rows.push(row(*topic, engine.game_mut(), line)?);
+            }
+            anyhow::Ok(())
+        };
+        line.and_then(|line| take_in(line.as_ref())).with_context(|| format!("line {number}"))?;
+    }
+    ensure!(has_header, "it is empty");
+    Ok(rows)
+}
+
+fn check_header(line: &str) -> Result<()> {
+    match line.strip_prefix(OPENING).and_then(|version| version.parse::<u32>().ok()) {
+        Some(1..=VERSION) => Ok(()),
+        Some(version @ 1..) => {
+            bail!("its format is version {version}, which needs a newer negaply")
+        }
+        _ => bail!("a book as text begins with '{OPENING}{VERSION}'"),
+    }
+}
+
+fn row(topic: Topic, game: &mut dyn Game, line: &str) -> Result<Row> {
+    let fields: Vec<_> = line.split(';').map(str::trim).collect();
+    let [position, best, score, depth, exact, ranked, weights] = fields[..] else {
+        bail!("{} is not {FIELDS}", quoted(line));
+    };
+    game.set_up(position)?;
+    let (identity, best) = (game.identity(), Action::read_all(best)?);
+    ensure!(best.len() <= 1, "it has more than one best move");
+    game.play(Some(game.turn()), &best)?;
+    let entry = || {
+        let entry = Entry {
+            score: Score::new(score.parse().ok()?),
+            depth: depth.parse().ok()?,
+            exact: ["0", "1"].contains(&exact).then_some(exact == "1")?,
+            best: (!best.is_empty()).then(|| game.identity()),
+            ranked: ranked.parse().ok()?,
+            weights: u32::from_str_radix(weights, 16).ok()?,
+        };
+        entry.is_in_range().then_some(entry)
+    };
+    Ok(Row {
+        topic,
+        identity,
+        entry: entry().with_context(|| format!("a number of {FIELDS} is wrong"))?,
+    })
+}

@@ -1,0 +1,167 @@
+//! The subcommands of `negaply book` that search.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::sync::atomic::Ordering::Relaxed;
+
+use anyhow::{Context, Result, ensure};
+use clap::value_parser;
+use indexmap::{IndexMap, IndexSet};
+use serde_json::json;
+
+use super::Place;
+use crate::book::{Book, Gardener, Store, Topic};
+use crate::cli::convert::each_game;
+use crate::cli::terminal::{catch_interrupts, progress_bar};
+use crate::database::IfAbsent;
+use crate::engine::Engine;
+use crate::game::Identity;
+use crate::search::{Aim, Depth, Limits, MAX_DEPTH, Request, Stopwatch, Table};
+
+const HASH_MEBIBYTES: usize = 128;
+/// Values are backed up, and the next positions chosen, each time the book has grown by this part.
+const ROUNDS_TO_DOUBLE: usize = 100;
+
+/// Search the most promising positions, one after another; each is saved at once
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  negaply book build my.book --game othello --moves f5f6 --positions 200"
+)]
+pub(super) struct Build {
+    #[command(flatten)]
+    effort: Effort,
+    #[command(flatten)]
+    place: Place,
+    /// How many positions to search
+    #[arg(long, default_value_t = 100, value_name = "N")]
+    positions: u64,
+}
+
+/// Search the opening of each game in a file, so that the book knows those lines
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  negaply book add my.book games.pgn --plies 20")]
+pub(super) struct Add {
+    #[command(flatten)]
+    effort: Effort,
+    /// A game file in any format that convert reads
+    games: PathBuf,
+    /// How far into each game to go
+    #[arg(long, default_value_t = 16, value_name = "N")]
+    plies: usize,
+}
+
+#[derive(clap::Args)]
+struct Effort {
+    /// The book's file, which is made if need be
+    book: PathBuf,
+    /// The depth of each search [default: 20, or 14 in draughts]
+    #[arg(long, value_name = "N", value_parser = value_parser!(i32).range(1..=i64::from(MAX_DEPTH)))]
+    level: Option<Depth>,
+    /// Search with these weights, not the built-in ones
+    #[arg(long, value_name = "FILE")]
+    weights: Option<PathBuf>,
+    /// The threads of each search
+    #[arg(long, default_value_t = 1, value_name = "N", value_parser = value_parser!(u16).range(1..=256))]
+    threads: u16,
+}
+
+pub(super) fn build(Build { effort, place, positions }: &Build, json: bool) -> Result<()> {
+    let (topic, engine) = place.reach()?;
+    let (root, bar) = (engine.game().identity(), progress_bar(*positions)?);
+    let mut left = usize::try_from(*positions).unwrap_or(usize::MAX);
+    effort.grow(topic, json, |gardener, store| {
+        loop {
+            store.write(&gardener.book.back_up(), |_, old| old.exact)?;
+            let count = (1 + gardener.book.positions() / ROUNDS_TO_DOUBLE).min(left);
+            let open = gardener.most_promising(root, count);
+            if open.is_empty() {
+                bar.finish_and_clear();
+                return Ok(());
+            }
+            left -= open.len();
+            for identity in open {
+                expand(gardener, store, identity)?;
+                bar.inc(1);
+            }
+        }
+    })
+}
+
+pub(super) fn add(Add { effort, games, plies }: &Add, json: bool) -> Result<()> {
+    let mut wanted = IndexMap::<Topic, IndexSet<Identity>>::new();
+    let (_, bad) = each_game(games, |sheet| {
+        let topic = Topic { variant: sheet.variant, goal: sheet.game().goal() };
+        let (positions, mut engine) = (wanted.entry(topic).or_default(), sheet.engine.duplicate());
+        for kept in (0..=sheet.plies().len().min(*plies)).rev() {
+            engine.game_mut().rewind(kept);
+            positions.insert(engine.game().identity());
+        }
+        Ok(Ok(()))
+    })?;
+    for (topic, positions) in wanted {
+        effort.grow(topic, json, |gardener, store| {
+            let bar = progress_bar(positions.len() as u64)?;
+            for &identity in bar.wrap_iter(positions.iter()) {
+                if gardener.book.entry(identity).is_none_or(|entry| entry.best.is_none()) {
+                    expand(gardener, store, identity)?;
+                }
+            }
+            bar.finish_and_clear();
+            Ok(())
+        })?;
+    }
+    ensure!(bad == 0, "the games named above were left out");
+    Ok(())
+}
+
+fn expand(gardener: &mut Gardener, store: &mut Store, identity: Identity) -> Result<()> {
+    let rows =
+        gardener.expand(identity).context("interrupted: what was searched is in the book")?;
+    store.write(&rows, |new, old| old.exact && !new.exact)
+}
+
+impl Effort {
+    /// Lets `work` search, and backs the values up even if it is interrupted.
+    fn grow(
+        &self,
+        topic: Topic,
+        json: bool,
+        work: impl FnOnce(&mut Gardener, &mut Store) -> Result<()>,
+    ) -> Result<()> {
+        let mut engine = topic.engine();
+        let weights = self.weights.as_ref().map(|path| engine.load_weights(path)).transpose()?;
+        engine.use_trained(weights.as_ref());
+        let mut store = Store::open(&self.book, IfAbsent::Create)?;
+        let (interrupted, mut table) =
+            (catch_interrupts()?, Table::new(HASH_MEBIBYTES, topic.variant.tenancy())?);
+        let depth = self.level.unwrap_or(if topic.variant.is_draughts() { 14 } else { 20 });
+        let (limits, threads) =
+            (Limits { depth: Some(depth), ..Limits::default() }, self.threads.into());
+        let search = &mut |engine: &dyn Engine, count| {
+            table.age();
+            let interrupt = &|| interrupted.load(Relaxed);
+            let request = Request {
+                aim: Aim::Best(count),
+                limits,
+                threads,
+                table: &table,
+                watch: &Stopwatch::start(interrupt),
+            };
+            engine.search(&request, &mut |_| {}).filter(|_| !interrupt())
+        };
+        let mut gardener = Gardener { book: Book::of(topic, &store.news()?), engine, search };
+        let worked = work(&mut gardener, &mut store);
+        store.write(&gardener.book.back_up(), |_, old| old.exact)?;
+        worked.and(summarize(&self.book, &gardener.book, json))
+    }
+}
+
+pub(super) fn summarize(path: &Path, book: &Book, json: bool) -> Result<()> {
+    let (game, positions) = (book.topic().to_string(), book.positions());
+    let line = if json {
+        json!({"game": game, "positions": positions}).to_string()
+    } else {
+        format!("{}: {positions} positions of {game}", path.display())
+    };
+    Ok(writeln!(io::stdout(), "{line}")?)
+}

@@ -1,0 +1,180 @@
+//! `negaply book`: making, looking at and moving opening books.
+
+mod growth;
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use clap::Subcommand;
+use serde_json::json;
+
+use self::growth::{Add, Build};
+use crate::book::{Book, Row, Store, Topic, text};
+use crate::database::IfAbsent;
+use crate::engine::{Engine, Variant, Verdict};
+use crate::files;
+use crate::game::{Action, Goal};
+use crate::lines::file_lines;
+use crate::text::joined;
+
+/// Build, extend, show, import or export an opening book
+///
+/// One file can hold all the games. `set book FILE` plays from it. Where a book is only read, the
+/// name builtin stands for the one in this program.
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  negaply book build my.book --game checkers --positions 500
+  negaply book add my.book games.pdn
+  negaply book show my.book --game checkers --moves '11-15 23-19'")]
+pub(super) struct Arguments {
+    #[command(subcommand)]
+    task: Task,
+    /// Write JSON, one object a line
+    #[arg(long, global = true)]
+    json: bool,
+}
+
+#[derive(Subcommand)]
+enum Task {
+    #[command(visible_alias = "extend")]
+    Build(Build),
+    Add(Add),
+    /// Give each position the value of its best known move; build and add do so themselves
+    #[command(after_help = "Example:\n  negaply book backup my.book")]
+    Backup {
+        /// The book's file
+        book: PathBuf,
+    },
+    /// List the moves that the book knows in a position
+    #[command(after_help = "Example:\n  negaply book show builtin --game othello --moves f5d6")]
+    Show {
+        /// The book's file, or builtin
+        book: PathBuf,
+        #[command(flatten)]
+        place: Place,
+    },
+    /// Write the whole book as text
+    #[command(after_help = "Example:\n  negaply book export my.book my-book.txt")]
+    Export {
+        /// The book's file, or builtin
+        book: PathBuf,
+        /// The file to write [default: stdout]
+        text: Option<PathBuf>,
+    },
+    /// Add the positions of an exported text, unless the book knows them better
+    #[command(after_help = "Example:\n  negaply book import my.book my-book.txt")]
+    Import {
+        /// The book's file, which is made if need be
+        book: PathBuf,
+        /// The file to read
+        text: PathBuf,
+    },
+}
+
+/// A position of a game.
+#[derive(clap::Args)]
+struct Place {
+    /// othello, checkers or international
+    #[arg(long, default_value = "othello")]
+    game: Variant,
+    /// The game that is played to lose
+    #[arg(long)]
+    losing: bool,
+    /// Start from this board string or FEN
+    #[arg(long, allow_hyphen_values = true)]
+    position: Option<String>,
+    /// Go on by these moves
+    #[arg(long, default_value = "", hide_default_value = true)]
+    moves: String,
+}
+
+impl Place {
+    fn reach(&self) -> Result<(Topic, Box<dyn Engine>)> {
+        let topic = Topic { variant: self.game, goal: Goal::losing_if(self.losing) };
+        let mut engine = topic.engine();
+        if let Some(position) = &self.position {
+            engine.game_mut().set_up(position)?;
+        }
+        engine.game_mut().play(None, &Action::read_all(&self.moves)?)?;
+        Ok((topic, engine))
+    }
+}
+
+pub(super) fn run(Arguments { task, json }: &Arguments) -> Result<()> {
+    match task {
+        Task::Build(arguments) => growth::build(arguments, *json),
+        Task::Add(arguments) => growth::add(arguments, *json),
+        Task::Backup { book } => back_up(book, *json),
+        Task::Show { book, place } => show(&rows_of(book)?, place, *json),
+        Task::Export { book, text } => export(book, text.as_deref()),
+        Task::Import { book, text } => import(book, text, *json),
+    }
+}
+
+fn rows_of(book: &Path) -> Result<Vec<Row>> {
+    if book == Path::new("builtin") {
+        return Ok(Variant::ALL.into_iter().flat_map(text::builtin).collect());
+    }
+    Store::open(book, IfAbsent::Fail)?.news()
+}
+
+fn back_up(path: &Path, json: bool) -> Result<()> {
+    let mut store = Store::open(path, IfAbsent::Fail)?;
+    for mut book in Book::all_of(&store.news()?) {
+        store.write(&book.back_up(), |_, old| old.exact)?;
+        growth::summarize(path, &book, json)?;
+    }
+    Ok(())
+}
+
+fn show(rows: &[Row], place: &Place, json: bool) -> Result<()> {
+    let (topic, engine) = place.reach()?;
+    let (book, game, mut out) = (Book::of(topic, rows), engine.game(), io::stdout());
+    let links = book.links(game);
+    if !json {
+        writeln!(out, "{topic}, {}\n{}", game.status(), game.diagram())?;
+        writeln!(
+            out,
+            "The book has {} positions, and {} moves here.",
+            book.positions(),
+            links.len()
+        )?;
+    }
+    for link in links {
+        let (mv, exact, depth) = (link.action.to_string(), link.source.exact, link.source.depth);
+        let score = Verdict::of(link.score, exact, topic.variant.is_draughts());
+        let line: Vec<_> =
+            book.line_after(&*engine, &link.action).iter().map(Action::to_string).collect();
+        if json {
+            let score = crate::review::number(score);
+            writeln!(
+                out,
+                "{}",
+                json!({"move": mv, "score": score, "exact": exact, "depth": depth, "line": line})
+            )?;
+        } else {
+            let certainty = if exact { "exact".into() } else { format!("depth {depth}") };
+            let text =
+                format!("{mv:7} {:>6}  {certainty:9} {}", score.to_string(), joined(line, " "));
+            writeln!(out, "{}", text.trim_end())?;
+        }
+    }
+    Ok(())
+}
+
+fn export(book: &Path, out: Option<&Path>) -> Result<()> {
+    let text = text::write(&rows_of(book)?).join("\n") + "\n";
+    let Some(out) = out else { return Ok(io::stdout().write_all(text.as_bytes())?) };
+    ensure!(!files::is_same(book, out), "the text needs a file of its own");
+    files::save(out, [text.as_bytes()]).with_context(|| format!("cannot write {}", out.display()))
+}
+
+fn import(path: &Path, source: &Path, json: bool) -> Result<()> {
+    let read =
+        || text::read(file_lines(files::open(source)?).map(|line| Ok(line?.whole()?.to_owned())));
+    let rows = read().with_context(|| format!("cannot import {}", source.display()))?;
+    let mut store = Store::open(path, IfAbsent::Create)?;
+    store.write(&rows, |new, old| old.outranks(new))?;
+    Book::all_of(&store.news()?).iter().try_for_each(|book| growth::summarize(path, book, json))
+}

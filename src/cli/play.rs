@@ -1,0 +1,95 @@
+//! `negaply play`: a game in the terminal.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use clap::ValueEnum;
+
+use super::setup::assignment;
+use super::terminal::catch_ctrl_c;
+use crate::engine::Variant;
+use crate::game::{Color, Goal};
+use crate::player::{Level, Name, Player, TimeControl};
+use crate::records;
+use crate::terminal::{Console, Seating, Table};
+
+/// Play a game in the terminal, against the engine or between two people
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  negaply play
+  negaply play --game checkers --level easy --color white
+  negaply play --game international --two-players --time 10:00+5")]
+pub(super) struct Arguments {
+    /// othello, checkers or international
+    #[arg(long, default_value = "othello")]
+    game: Variant,
+    /// Play to lose: the fewer discs win, or the side without a move
+    #[arg(long)]
+    losing: bool,
+    /// random, easy, medium, hard or max; beginner, intermediate or advanced; or a depth in plies
+    #[arg(long, default_value = "medium")]
+    level: Level,
+    /// Your side, black or white [default: the one that the rules let start]
+    #[arg(long, visible_alias = "colour", value_parser = color)]
+    color: Option<Color>,
+    /// Two people play each other
+    #[arg(long, conflicts_with_all = ["color", "level"])]
+    two_players: bool,
+    /// Who moves first, whatever the rules say
+    #[arg(long, value_name = "WHO", ignore_case = true)]
+    first: Option<First>,
+    /// A clock for each side, such as 5:00+3; a plain number is the engine's seconds for a move
+    #[arg(long, visible_alias = "clock", value_name = "CONTROL", default_value = "off")]
+    time: TimeControl,
+    /// Whether legal moves are marked [default: on, but off at the level hard]
+    #[arg(long, value_name = "on|off", value_parser = clap::builder::BoolishValueParser::new(), hide_possible_values = true)]
+    marks: Option<bool>,
+    /// Go on with the first game of this file
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["losing", "first"])]
+    load: Option<PathBuf>,
+    /// An option of the engine, such as seed=1 or threads=2; may be repeated
+    #[arg(long, value_name = "NAME=VALUE", value_parser = assignment)]
+    set: Vec<(String, String)>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum First {
+    Black,
+    White,
+    #[value(alias = "you", alias = "human")]
+    Me,
+    #[value(alias = "computer")]
+    Engine,
+}
+
+fn color(name: &str) -> Result<Color> {
+    Color::from_name(name).context("write black or white")
+}
+
+pub(super) fn run(arguments: &Arguments) -> Result<()> {
+    let mut player = Player::new()?;
+    player.new_game(arguments.game, Goal::losing_if(arguments.losing));
+    if let Some(path) = &arguments.load {
+        player.load(records::load(path, 1, arguments.game)?);
+    }
+    for (name, value) in &arguments.set {
+        player.set_option(name, value)?;
+    }
+    player.set_level(arguments.level);
+    player.set_time_control(arguments.time);
+
+    let usual = player.game().turn();
+    let (person, first) = match (arguments.first, arguments.color) {
+        (None, color) => (color.unwrap_or(usual), usual),
+        (Some(First::Black), color) => (color.unwrap_or(usual), Color::Black),
+        (Some(First::White), color) => (color.unwrap_or(usual), Color::White),
+        (Some(First::Me), color) => (color.unwrap_or(usual), color.unwrap_or(usual)),
+        (Some(First::Engine), color) => (color.unwrap_or(!usual), color.map_or(usual, |it| !it)),
+    };
+    if first != usual {
+        player.set_up(&arguments.game.start_with(first))?;
+    }
+    let marks = arguments.marks.unwrap_or(arguments.level != Level::Named(Name::Hard));
+    let seating = Seating { person: (!arguments.two_players).then_some(person), marks };
+    Table::new(player, Console::open()?, seating, catch_ctrl_c()?).run()
+}

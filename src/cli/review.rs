@@ -1,0 +1,81 @@
+//! `negaply review`: where a game went wrong.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+use clap::value_parser;
+use serde_json::json;
+
+use super::terminal::progress_bar;
+use crate::engine::Variant;
+use crate::files;
+use crate::player::{Level, Player};
+use crate::records;
+use crate::review::{self, Ply, Review};
+use crate::search::{Depth, MAX_DEPTH};
+
+/// Score each move of a game, and show the mistakes
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  negaply review game.pgn
+  negaply review games.pdn --number 12 --level 18 --html review.html")]
+pub(super) struct Arguments {
+    /// A game file in any format that convert reads
+    #[arg(value_name = "FILE")]
+    file: PathBuf,
+    /// Which game of the file
+    #[arg(long, default_value_t = 1, value_name = "N", value_parser = value_parser!(u64).range(1..))]
+    number: u64,
+    /// The depth in plies; Othello is solved from about twice as many empty squares, up to 21 at
+    /// depth 18 [default: 16, or 14 in draughts]
+    #[arg(long, value_name = "N", value_parser = value_parser!(i32).range(1..=i64::from(MAX_DEPTH)))]
+    level: Option<Depth>,
+    /// The threads of each search
+    #[arg(long, default_value = "1", value_name = "N")]
+    threads: String,
+    /// Also write a page with the graph and a diagram of each mistake
+    #[arg(long, value_name = "OUT")]
+    html: Option<PathBuf>,
+    /// Write one JSON object for each ply instead of the table
+    #[arg(long)]
+    json: bool,
+}
+
+pub(super) fn run(arguments: &Arguments) -> Result<()> {
+    let sheet = records::load(&arguments.file, arguments.number, Variant::Checkers)?;
+    let cannot_write = |path: &PathBuf| format!("cannot write {}", path.display());
+    if let Some(path) = &arguments.html {
+        ensure!(!files::is_same(path, &arguments.file), "--html needs a file of its own");
+        files::check_writable(path).with_context(|| cannot_write(path))?;
+    }
+    let depth = arguments.level.unwrap_or(if sheet.variant.is_draughts() { 14 } else { 16 });
+    let level =
+        if sheet.variant.is_draughts() { Level::Plies(depth) } else { Level::graded(depth) };
+    let mut player = Player::new()?;
+    player.set_option("threads", &arguments.threads)?;
+
+    let bar = progress_bar(sheet.plies().len() as u64)?;
+    let review = Review::of(sheet, level, &mut player, &|| bar.inc(1))?;
+    bar.finish_and_clear();
+    if let Some(path) = &arguments.html {
+        files::save(path, [review::page(&review).as_bytes()])
+            .with_context(|| cannot_write(path))?;
+    }
+    let lines = if arguments.json {
+        review.plies.iter().map(object).collect()
+    } else {
+        review::table(&review)
+    };
+    let mut out = anstream::stdout();
+    Ok(lines.iter().try_for_each(|line| writeln!(out, "{line}"))?)
+}
+
+fn object(ply: &Ply) -> String {
+    let object = json!({
+        "ply": ply.number, "played": ply.played.to_string(), "best": ply.best.to_string(),
+        "score": review::number(ply.score), "loss": ply.loss, "color": ply.color.to_string(),
+        "best_score": review::number(ply.best_score), "exact": ply.exact,
+    });
+    object.to_string()
+}

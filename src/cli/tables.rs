@@ -1,0 +1,164 @@
+//! `negaply tables`: building and checking the endgame tables of the draughts games.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::sync::atomic::Ordering::Relaxed;
+
+use anyhow::{Context, Result, ensure};
+use clap::{Subcommand, value_parser};
+use indicatif::ProgressBar;
+use serde_json::json;
+
+use super::terminal::{catch_interrupts, progress_bar, warn};
+use crate::draughts::{BadTable, Census, Material, Workshop};
+use crate::engine::{Variant, default_tables_folder};
+
+/// Build or verify the endgame tables of checkers or international draughts
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  negaply tables build --game checkers --pieces 5
+  negaply tables verify --game checkers")]
+pub(super) struct Arguments {
+    #[command(subcommand)]
+    task: Task,
+}
+
+#[derive(Subcommand)]
+enum Task {
+    /// Build the slices that are missing or damaged; after an interruption, run it again
+    #[command(after_help = "Example:\n  negaply tables build --game international --pieces 4")]
+    Build {
+        /// The pieces of both sides together: up to 6 in checkers, 5 in international
+        #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(2..))]
+        pieces: u32,
+        #[command(flatten)]
+        place: Place,
+    },
+    /// Check every file, and every entry against its successors
+    #[command(after_help = "Example:\n  negaply tables verify --game checkers --dir tables")]
+    Verify {
+        /// Check the tables up to so many pieces [default: the most that the folder has]
+        #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(2..))]
+        pieces: Option<u32>,
+        #[command(flatten)]
+        place: Place,
+    },
+}
+
+#[derive(clap::Args)]
+struct Place {
+    /// checkers or international
+    #[arg(long)]
+    game: Variant,
+    /// The folder of the tables [default: the user's cache folder, where the engine looks]
+    #[arg(long, value_name = "DIR")]
+    dir: Option<PathBuf>,
+    /// The threads to work on [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=256))]
+    threads: Option<u16>,
+    /// Write one JSON object for each slice, and for the total of each number of pieces
+    #[arg(long)]
+    json: bool,
+}
+
+pub(super) fn run(arguments: &Arguments) -> Result<()> {
+    let (place, pieces, builds) = match &arguments.task {
+        Task::Build { pieces, place } => (place, Some(*pieces), true),
+        Task::Verify { pieces, place } => (place, *pieces, false),
+    };
+    let folder = place.dir.clone().or_else(default_tables_folder);
+    let folder = folder.context("there is no home folder to keep tables in: give --dir")?;
+    let (game, name) = (place.game, folder.display());
+    let mut tables = game.tables(&folder).context("only checkers and international have tables")?;
+    let (pieces, limit) = (pieces.unwrap_or_else(|| tables.pieces_on_disk()), tables.limit());
+    ensure!(pieces <= limit, "{game} has tables of at most {limit} pieces");
+    ensure!(pieces > 0, "{name} has no tables of {game}");
+    if builds {
+        std::fs::create_dir_all(&folder).with_context(|| format!("cannot make {name}"))?;
+    }
+
+    let mut faults = tables.load_all(pieces);
+    faults.retain(|fault| !builds || !matches!(fault, BadTable::Missing(_)));
+    faults.iter().for_each(warn);
+    let threads = rayon::ThreadPoolBuilder::new().num_threads(place.threads.unwrap_or(0).into());
+    let wrong = threads.build()?.install(|| place.go_through(&mut *tables, pieces, builds))?;
+    ensure!(
+        builds || wrong + faults.len() == 0,
+        "the tables are not sound: delete any that are named above, and run tables build"
+    );
+    if !place.json {
+        let state = if builds { "complete" } else { "sound" };
+        _ = writeln!(
+            io::stdout(),
+            "the {game} tables of up to {pieces} pieces in {name} are {state}"
+        );
+    }
+    Ok(())
+}
+
+impl Place {
+    /// Builds or verifies each slice, and returns how many of them hold a wrong entry.
+    fn go_through(&self, tables: &mut dyn Workshop, pieces: u32, builds: bool) -> Result<usize> {
+        let (all, interrupted) = (Material::up_to(pieces), catch_interrupts()?);
+        let bar = progress_bar(all.iter().map(|&material| tables.size(material)).sum())?;
+        let progress = &|positions| {
+            bar.inc(positions);
+            !interrupted.load(Relaxed)
+        };
+        if !self.json {
+            print(
+                &bar,
+                &row(["pieces", "slice", "positions", "wins", "draws", "losses", "longest"]),
+            );
+        }
+        let (mut done, mut wrong) = (0, 0);
+        for class in all.chunk_by(|a, b| a.pieces() == b.pieces()) {
+            let mut total = Census::default();
+            for &material in class {
+                bar.set_message(material.to_string());
+                if builds {
+                    tables.provide(material, progress)?;
+                } else if let Err(fault) = tables.verify(material, progress) {
+                    ensure!(!matches!(fault, BadTable::Interrupted), "interrupted");
+                    bar.suspend(|| warn(fault));
+                    wrong += 1;
+                }
+                if let Some(census) = tables.census(material) {
+                    print(&bar, &self.line(material.pieces(), &material.to_string(), census));
+                    total.add(census);
+                }
+                done += tables.size(material);
+                bar.set_position(done.max(bar.position()));
+            }
+            print(&bar, &self.line(class[0].pieces(), "all", total));
+        }
+        bar.finish_and_clear();
+        Ok(wrong)
+    }
+
+    fn line(&self, pieces: u32, slice: &str, census: Census) -> String {
+        let Census { positions, wins, draws, losses, longest } = census;
+        if self.json {
+            let object = json!({
+                "pieces": pieces, "slice": slice, "positions": positions, "wins": wins,
+                "draws": draws, "losses": losses, "longest": longest,
+            });
+            return object.to_string();
+        }
+        let [pieces, positions, wins, draws, losses, longest] =
+            [pieces.into(), positions, wins, draws, losses, longest.into()]
+                .map(|it| it.to_string());
+        row([&pieces, slice, &positions, &wins, &draws, &losses, &longest])
+    }
+}
+
+fn row([pieces, slice, positions, wins, draws, losses, longest]: [&str; 7]) -> String {
+    format!(
+        "{pieces:>6}  {slice:11} {positions:>11} {wins:>11} {draws:>11} {losses:>11} {longest:>7}"
+    )
+}
+
+/// The tables are the result, so a reader that has left must not cost them.
+fn print(bar: &ProgressBar, line: &str) {
+    _ = bar.suspend(|| writeln!(io::stdout(), "{line}"));
+}

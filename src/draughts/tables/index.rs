@@ -1,0 +1,125 @@
+//! Where a position stands in its slice.
+//!
+//! The index has four digits, each the rank of a set of squares among the sets of its size: White's
+//! men, Black's men, White's kings among the squares that the men leave, and Black's kings among
+//! the rest. Blocks in which two men share a square are unused.
+
+use std::marker::PhantomData;
+
+use super::material::Material;
+use crate::draughts::board::Board;
+use crate::draughts::rules::Rules;
+use crate::game::{ByColor, Color, bit, squares};
+
+/// `BINOMIALS[k][n]` is the number of ways to choose `k` of `n` squares.
+const BINOMIALS: [[u32; 64]; 6] = {
+    let (mut table, mut n) = ([[0; 64]; 6], 0);
+    while n < 64 {
+        table[0][n] = 1;
+        let mut k = 1;
+        while n > 0 && k < 6 {
+            table[k][n] = table[k][n - 1] + table[k - 1][n - 1];
+            k += 1;
+        }
+        n += 1;
+    }
+    table
+};
+
+#[derive(Clone, Copy)]
+pub(super) struct Index<R> {
+    pub(super) material: Material,
+    /// How many values each digit has.
+    radices: [usize; 4],
+    rules: PhantomData<R>,
+}
+
+impl<R: Rules> Index<R> {
+    const MEN_SQUARES: ByColor<u64> = ByColor {
+        black: R::GEOMETRY.all ^ R::GEOMETRY.crowning_row(Color::Black),
+        white: R::GEOMETRY.all ^ R::GEOMETRY.crowning_row(Color::White),
+    };
+
+    pub(super) fn new(material: Material) -> Self {
+        let Material { own, other } = material;
+        let for_men = Self::MEN_SQUARES.white.count_ones();
+        let for_kings = R::GEOMETRY.all.count_ones() - own.men - other.men;
+        let digits = [
+            (own.men, for_men),
+            (other.men, for_men),
+            (own.kings, for_kings),
+            (other.kings, for_kings - own.kings),
+        ];
+        let radices = digits.map(|(size, among)| BINOMIALS[size as usize][among as usize] as usize);
+        Self { material, radices, rules: PhantomData }
+    }
+
+    pub(super) fn entries(&self) -> usize {
+        self.radices.iter().product()
+    }
+
+    pub(super) fn block_entries(&self) -> usize {
+        self.radices[2] * self.radices[3]
+    }
+
+    /// White must be to move, here as below.
+    #[inline(always)]
+    pub(super) fn of(&self, board: &Board<R>) -> usize {
+        self.block_start(board.men()) + self.within_block(board)
+    }
+
+    #[inline(always)]
+    pub(super) fn block_start(&self, men: ByColor<u64>) -> usize {
+        let white = rank(men.white, Self::MEN_SQUARES.white);
+        (white * self.radices[1] + rank(men.black, Self::MEN_SQUARES.black)) * self.block_entries()
+    }
+
+    #[inline(always)]
+    pub(super) fn within_block(&self, board: &Board<R>) -> usize {
+        let (free, white) = (board.empty() | board.kings, board.own & board.kings);
+        rank(white, free) * self.radices[3] + rank(board.other & board.kings, free ^ white)
+    }
+
+    /// The men of each block that is used.
+    pub(super) fn blocks(&self) -> impl Iterator<Item = ByColor<u64>> + use<R> {
+        let Material { own, other } = self.material;
+        subsets(own.men, Self::MEN_SQUARES.white).flat_map(move |white| {
+            subsets(other.men, Self::MEN_SQUARES.black & !white)
+                .map(move |black| ByColor { black, white })
+        })
+    }
+
+    /// The positions of a block, in the order of their entries.
+    #[inline(always)]
+    pub(super) fn positions(&self, men: ByColor<u64>) -> impl Iterator<Item = Board<R>> + use<R> {
+        let Material { own, other } = self.material;
+        let free = R::GEOMETRY.all ^ men.black ^ men.white;
+        subsets(own.kings, free).flat_map(move |white| {
+            subsets(other.kings, free ^ white).map(move |black| {
+                let pieces = ByColor { black: men.black | black, white: men.white | white };
+                Board::new(pieces, black | white, Color::White)
+            })
+        })
+    }
+}
+
+/// The place of `set` among the `subsets` of its size.
+#[inline(always)]
+fn rank(set: u64, among: u64) -> usize {
+    let mut rank = 0;
+    for (square, row) in squares(set).zip(&BINOMIALS[1..]) {
+        rank += row[(among & (bit(square) - 1)).count_ones() as usize] as usize;
+    }
+    rank
+}
+
+/// Every way to choose `size` squares, in the order of their value as numbers.
+#[inline(always)]
+fn subsets(size: u32, among: u64) -> impl Iterator<Item = u64> {
+    let lowest = move |count: u32| squares(among).take(count as usize).map(bit).sum::<u64>();
+    std::iter::successors(Some(lowest(size)), move |&set| {
+        // The lowest run of members is carried up by one, and its rest starts again at the bottom.
+        let carried = (set | !among).checked_add(set & set.wrapping_neg())? & among;
+        (set != 0).then(|| carried | lowest(size - carried.count_ones()))
+    })
+}

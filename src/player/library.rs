@@ -1,0 +1,104 @@
+//! What the player knows beforehand: its opening book and its endgame tables.
+//!
+//! Both are opened when a game first needs them, so that starting stays cheap.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+use log::warn;
+
+use crate::book::{self, Book, Row, Store, Topic};
+use crate::database::IfAbsent;
+use crate::engine::{LoadedTables, Variant, default_tables_folder};
+use crate::text::unquoted;
+
+pub(super) struct Books {
+    /// The option's value.
+    pub(super) name: String,
+    source: Source,
+    opened: Option<Book>,
+}
+
+enum Source {
+    Builtin,
+    Rows(Vec<Row>),
+}
+
+impl Books {
+    pub(super) fn builtin() -> Self {
+        Self { name: "on".into(), source: Source::Builtin, opened: None }
+    }
+
+    pub(super) fn named(name: &str) -> Result<Self> {
+        let (name, rows) = match &*name.to_ascii_lowercase() {
+            "on" => return Ok(Self::builtin()),
+            "off" => ("off", Vec::new()),
+            _ => (name, Store::open(Path::new(unquoted(name)), IfAbsent::Fail)?.news()?),
+        };
+        Ok(Self { name: name.into(), source: Source::Rows(rows), opened: None })
+    }
+
+    pub(super) fn of(&mut self, topic: Topic) -> &Book {
+        self.opened.take_if(|book| book.topic() != topic);
+        self.opened.get_or_insert_with(|| match &self.source {
+            Source::Builtin => Book::of(topic, &book::text::builtin(topic.variant)),
+            Source::Rows(rows) => Book::of(topic, rows),
+        })
+    }
+}
+
+pub(super) struct Shelf {
+    /// The option's value.
+    pub(super) name: String,
+    folder: Option<PathBuf>,
+    opened: HashMap<Variant, Option<LoadedTables>>,
+    /// Why slices were left out.
+    pub(super) faults: Vec<String>,
+}
+
+impl Shelf {
+    pub(super) fn usual() -> Self {
+        Self::at("auto", default_tables_folder())
+    }
+
+    /// Opens the tables of every game now, to tell what is wrong with them.
+    pub(super) fn named(name: &str) -> Result<Self> {
+        let mut shelf = match &*name.to_ascii_lowercase() {
+            "auto" => Self::usual(),
+            "off" => Self::at("off", None),
+            _ => {
+                let folder = Path::new(unquoted(name));
+                ensure!(
+                    folder.is_dir(),
+                    "cannot use the tables {}: it is no folder",
+                    folder.display()
+                );
+                Self::at(name, Some(folder.into()))
+            }
+        };
+        for variant in Variant::ALL {
+            shelf.open(variant);
+        }
+        Ok(shelf)
+    }
+
+    fn at(name: &str, folder: Option<PathBuf>) -> Self {
+        Self { name: name.into(), folder, opened: HashMap::new(), faults: Vec::new() }
+    }
+
+    pub(super) fn open(&mut self, variant: Variant) {
+        self.opened.entry(variant).or_insert_with(|| {
+            let (tables, faults) = LoadedTables::load(variant.tables(self.folder.as_ref()?)?);
+            for fault in faults {
+                warn!("{fault}");
+                self.faults.push(fault.to_string());
+            }
+            tables
+        });
+    }
+
+    pub(super) fn of(&self, variant: Variant) -> Option<&LoadedTables> {
+        self.opened.get(&variant)?.as_ref()
+    }
+}

@@ -1,0 +1,156 @@
+//! The games of a file, one after another, in bounded memory.
+
+use std::io::{Cursor, Read};
+use std::path::Path;
+
+use anyhow::{Context, Result, anyhow, bail};
+
+use super::draft::Draft;
+use super::sheet::Sheet;
+use super::wthor::{self, Wthor};
+use super::{movetext, quest, transcript, tree};
+use crate::encoding::Decoder;
+use crate::engine::Variant;
+use crate::files;
+
+/// The most text that one game may have. So much is always kept in view.
+const MAX_GAME: usize = 1 << 20;
+
+/// Reads the first game of a text, and gives what follows it. There is no game if only titles,
+/// comments or white space were passed over.
+type Reader = fn(&str) -> (&str, Option<Result<Draft>>);
+
+/// Tells whether a format's games begin with the first line of a text.
+type Sign = fn(&str) -> bool;
+
+const READERS: [(Sign, Reader); 4] = [
+    (tree::begins, tree::read),
+    (quest::begins, quest::read),
+    (movetext::begins, movetext::read),
+    (transcript::begins, transcript::read),
+];
+
+pub(crate) struct Collection {
+    source: Source,
+    count: u64,
+    /// The game of the last record, as a collection tends to be of one.
+    likely: Variant,
+}
+
+enum Source {
+    Text(Text, Reader),
+    Wthor(Wthor),
+}
+
+struct Text {
+    decoder: Decoder<'static>,
+    window: String,
+    /// How much of the window has been read.
+    used: usize,
+    has_more: bool,
+}
+
+/// Game `number` of a file, from 1. A record that suits both draughts games is taken for `likely`.
+pub(crate) fn load(path: &Path, number: u64, likely: Variant) -> Result<Sheet> {
+    let find = || {
+        let mut games = Collection::open(files::open(path)?, path)?;
+        while let Some(draft) = games.next_draft()? {
+            if games.count == number {
+                return draft.and_then(|it| it.replay(likely)).context(format!("game {number}"));
+            }
+        }
+        bail!("there is no game {number}, as it has {}", games.count)
+    };
+    find().map_err(|cause| anyhow!("cannot load {}: {cause:#}", path.display()))
+}
+
+impl Collection {
+    /// Tells the format from the content. `path` serves only to find WTHOR's name files.
+    pub(crate) fn open(mut input: impl Read + 'static, path: &Path) -> Result<Self> {
+        let mut start = Vec::new();
+        input.by_ref().take(wthor::HEADER as u64).read_to_end(&mut start)?;
+        let source = if wthor::begins(&start) {
+            Source::Wthor(Wthor::open(&start, Box::new(input), path)?)
+        } else {
+            let decoder = Decoder::new(Cursor::new(start).chain(input))?;
+            let mut text = Text { decoder, window: String::new(), used: 0, has_more: true };
+            let reader = text.skip_title()?;
+            Source::Text(text, reader)
+        };
+        Ok(Self { source, count: 0, likely: Variant::Checkers })
+    }
+
+    /// The number of the last game that was read.
+    pub(crate) fn number(&self) -> u64 {
+        self.count
+    }
+
+    /// After a bad game the next can be read. After an error of the file itself, none can.
+    pub(crate) fn next_game(&mut self) -> Result<Option<Result<Sheet>>> {
+        let Some(draft) = self.next_draft()? else { return Ok(None) };
+        let sheet = draft.and_then(|draft| draft.replay(self.likely));
+        self.likely = sheet.as_ref().map_or(self.likely, |sheet| sheet.variant);
+        Ok(Some(sheet))
+    }
+
+    fn next_draft(&mut self) -> Result<Option<Result<Draft>>> {
+        let draft = match &mut self.source {
+            Source::Text(text, reader) => text.next_draft(*reader)?,
+            Source::Wthor(wthor) => wthor.next_draft()?,
+        };
+        self.count += u64::from(draft.is_some());
+        Ok(draft)
+    }
+}
+
+impl Text {
+    fn fill(&mut self) -> Result<()> {
+        while self.has_more && self.window.len() - self.used <= MAX_GAME {
+            self.window.drain(..std::mem::take(&mut self.used));
+            self.has_more = self.decoder.read_into(&mut self.window)?;
+        }
+        Ok(())
+    }
+
+    /// Goes to the first line on which any format's games begin, and gives that format's reader.
+    fn skip_title(&mut self) -> Result<Reader> {
+        self.fill()?;
+        for line in self.window.split_inclusive('\n') {
+            let rest = &self.window[self.used..];
+            // Bytes that are no text may look like a move by chance.
+            if line.contains(|c: char| c.is_ascii_control() && !c.is_whitespace()) {
+                break;
+            }
+            let found = READERS
+                .iter()
+                .find(|(begins, _)| !line.trim().is_empty() && begins(rest.trim_start()));
+            if let Some(&(_, reader)) = found {
+                return Ok(reader);
+            }
+            self.used += line.len();
+        }
+        bail!(
+            "it holds no game in a known format: transcript, board, FEN, GGF, SGF, PGN, PDN, WTHOR or Othello Quest"
+        )
+    }
+
+    fn next_draft(&mut self, reader: Reader) -> Result<Option<Result<Draft>>> {
+        loop {
+            self.fill()?;
+            let text = &self.window[self.used..];
+            if text.is_empty() {
+                return Ok(None);
+            }
+            let (rest, draft) = reader(text);
+            let length = text.len() - rest.len();
+            self.used += length;
+            match draft {
+                Some(_) if length > MAX_GAME => {
+                    return Ok(Some(Err(anyhow!("it is longer than {} MiB", MAX_GAME >> 20))));
+                }
+                Some(draft) => return Ok(Some(draft)),
+                None => {}
+            }
+        }
+    }
+}

@@ -1,0 +1,105 @@
+//! A game as it was written, and replaying it by the rules.
+
+use anyhow::{Context, Error, Result, anyhow};
+
+use super::sheet::{Decision, Sheet, Tags};
+use crate::engine::{Engine, Variant};
+use crate::game::{Action, Color, Goal};
+
+#[derive(Default)]
+pub(super) struct Draft {
+    /// Where the file does not say, the position and the moves tell.
+    pub(super) variant: Option<Variant>,
+    pub(super) is_losing: bool,
+    pub(super) start: Option<String>,
+    /// Each with its colour, if the format gives one.
+    pub(super) moves: Vec<(Option<Color>, Written)>,
+    pub(super) tags: Tags,
+    /// A result such as `2-0` or `34-30`, which begins with the side that the game's rules let start.
+    pub(super) points: Option<(f64, f64)>,
+}
+
+#[derive(Clone)]
+pub(super) enum Written {
+    Action(Action),
+    /// A draughts move such as `c3-d4`: each square's column, and its row from White's side.
+    Algebraic(Vec<(u8, u8)>),
+}
+
+/// How many moves could be played, and why no more.
+type Failure = (usize, Error);
+
+impl Draft {
+    pub(super) fn add(&mut self, color: Option<Color>, action: Action) {
+        self.moves.push((color, Written::Action(action)));
+    }
+
+    /// Whether the game is known to be one of the two draughts games, or `None` if nothing tells yet.
+    pub(super) fn is_draughts(&self) -> Option<bool> {
+        let by_move = self.moves.first().map(|(_, written)| {
+            !matches!(written, Written::Action(Action::Place(_) | Action::Pass))
+        });
+        // A colon after a semicolon is of OBF's scores, and not of a FEN.
+        let by_start =
+            self.start.as_ref().and_then(|it| it.split(';').next()).map(|it| it.contains(':'));
+        self.variant.map(Variant::is_draughts).or(by_start).or(by_move)
+    }
+
+    /// A record that is legal in both draughts games is taken for the `likely` one.
+    pub(super) fn replay(self, likely: Variant) -> Result<Sheet> {
+        let variants = match (self.variant, self.is_draughts()) {
+            (Some(variant), _) => vec![variant],
+            (None, Some(true)) if likely == Variant::International => {
+                vec![likely, Variant::Checkers]
+            }
+            (None, Some(true)) => vec![Variant::Checkers, Variant::International],
+            (None, _) => vec![Variant::Othello],
+        };
+        let mut attempts: Vec<_> =
+            variants.into_iter().map(|it| (it, self.replay_as(it))).collect();
+        // Best is a legal game, then one from the usual start; or else the one that got furthest.
+        attempts.sort_by_key(|(_, attempt)| match attempt {
+            Ok(engine) => (0, usize::from(engine.game().set_up_position().is_some())),
+            Err((played, _)) => (1, usize::MAX - played),
+        });
+        let (variant, attempt) = attempts.into_iter().next().context("it is of no game")?;
+        let engine = attempt.map_err(|(_, cause)| cause)?;
+        let result = self.points.map(|(first, second)| {
+            let is_discs = !variant.is_draughts() && first + second > 2.0;
+            let sign = if is_discs { engine.game().goal().sign() } else { 1 };
+            Decision::by_lead(variant.first_mover(), f64::from(sign) * (first - second))
+        });
+        Ok(Sheet {
+            variant,
+            engine,
+            tags: Tags { result: result.or(self.tags.result), ..self.tags },
+        })
+    }
+
+    fn replay_as(&self, variant: Variant) -> Result<Box<dyn Engine>, Failure> {
+        let mut engine = variant.engine(Goal::losing_if(self.is_losing));
+        let game = engine.game_mut();
+        if let Some(start) = &self.start {
+            game.set_up(start).map_err(|cause| (0, cause.into()))?;
+        }
+        for (number, (color, written)) in (1..).zip(&self.moves) {
+            let played = match written {
+                Written::Action(action) => game.play(*color, std::slice::from_ref(action)),
+                Written::Algebraic(squares) => game.play(*color, &[numbered(squares, variant)]),
+            };
+            played.map_err(|cause| (number, anyhow!("move {number}: {cause}")))?;
+        }
+        Ok(engine)
+    }
+}
+
+/// A square that the board lacks gets the number 0, which the rules refuse.
+fn numbered(squares: &[(u8, u8)], variant: Variant) -> Action {
+    let size = variant.board_size();
+    let number = |&(column, row): &(u8, u8)| {
+        let is_on_board = usize::from(column.max(row)) < size;
+        is_on_board.then(|| variant.square_at(size - 1 - usize::from(row), column.into()))?
+    };
+    let route = squares.iter().map(|square| number(square).unwrap_or(0)).collect();
+    Action::Travel { route, victims: Vec::new() }
+}

@@ -1,0 +1,110 @@
+//! A legal game, and what its file says about it.
+
+use std::fmt;
+
+use crate::engine::{Engine, Game, Status, Variant};
+use crate::game::{Action, ByColor, Color, Outcome, Reason};
+
+pub(crate) struct Sheet {
+    pub(crate) variant: Variant,
+    /// It stands at the game's last move.
+    pub(crate) engine: Box<dyn Engine>,
+    pub(crate) tags: Tags,
+}
+
+/// What is not known is empty.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Tags {
+    pub(crate) names: ByColor<String>,
+    pub(crate) event: String,
+    pub(crate) site: String,
+    pub(crate) round: String,
+    /// As `2026.12.31` where it was read as a date, and else as it was written.
+    pub(crate) date: String,
+    /// It counts only for a game that stops before its end.
+    pub(crate) result: Option<Decision>,
+    /// Any further tags of PGN or PDN, which only those can hold.
+    pub(crate) others: Vec<(String, String)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Decision {
+    Win(Color),
+    Draw,
+}
+
+impl Decision {
+    pub(crate) fn of(winner: Option<Color>) -> Self {
+        winner.map_or(Self::Draw, Self::Win)
+    }
+
+    /// From the lead of `color` in discs or points.
+    pub(super) fn by_lead(color: Color, lead: f64) -> Self {
+        Self::of((lead != 0.0).then_some(if lead > 0.0 { color } else { !color }))
+    }
+}
+
+impl fmt::Display for Decision {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Win(color) => write!(f, "{color} wins"),
+            Self::Draw => f.write_str("draw"),
+        }
+    }
+}
+
+pub(crate) fn today() -> String {
+    jiff::ZonedDateTime::now().strftime(DATE_FORMAT).to_string()
+}
+
+pub(super) const DATE_FORMAT: &str = "%Y.%m.%d";
+
+impl Tags {
+    pub(crate) fn today() -> Self {
+        Self { date: today(), ..Self::default() }
+    }
+}
+
+/// A tag's value on one line. A lone question mark stands for none.
+pub(super) fn tidy(value: &str) -> String {
+    let is_unknown = matches!(value, "?" | "????.??.??");
+    if is_unknown { String::new() } else { value.replace(char::is_control, " ") }
+}
+
+impl Sheet {
+    pub(crate) fn game(&self) -> &dyn Game {
+        self.engine.game()
+    }
+
+    /// The rules outrank the tags, unless they only offer a draw that need not have been claimed.
+    pub(crate) fn decision(&self) -> Option<Decision> {
+        match self.game().status() {
+            Status::Over(Outcome { winner, reason: Reason::Discs(_) | Reason::NoMove(_) }) => {
+                Some(Decision::of(winner))
+            }
+            Status::Over(_) => self.tags.result.or(Some(Decision::Draw)),
+            Status::ToMove { .. } => self.tags.result,
+        }
+    }
+
+    /// The final count of a finished game of Othello.
+    pub(super) fn discs(&self) -> Option<ByColor<u32>> {
+        match self.game().status() {
+            Status::Over(Outcome { reason: Reason::Discs(discs), .. }) => Some(discs),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn plies(&self) -> Vec<(Color, Action)> {
+        self.game().movers().into_iter().zip(self.game().history()).collect()
+    }
+
+    /// For formats that leave passes out. One at the very end stays, as no move would imply it.
+    pub(super) fn plies_without_passes(&self) -> Vec<(Color, Action)> {
+        let mut plies = self.plies();
+        let last = plies.pop();
+        plies.retain(|(_, action)| *action != Action::Pass);
+        plies.extend(last);
+        plies
+    }
+}

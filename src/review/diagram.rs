@@ -1,0 +1,69 @@
+//! A position as SVG, with the move that was played and the best one. `page.css` has the colours.
+
+use std::fmt::Write;
+
+use super::Ply;
+use crate::engine::{Game, Variant};
+use crate::game::{Action, Piece};
+use crate::text::joined;
+
+/// The side of a square, and the room for coordinates round the board.
+const CELL: usize = 40;
+const RIM: usize = 18;
+
+/// `game` stands before the move of `ply`.
+pub(super) fn diagram(variant: Variant, game: &dyn Game, ply: &Ply) -> String {
+    let size = variant.board_size();
+    let (span, kind) = (size * CELL, if variant.is_draughts() { "draughts" } else { "othello" });
+    let whole = span + 2 * RIM;
+    let mut svg = format!(
+        r#"<svg class="board {kind}" viewBox="-{RIM} -{RIM} {whole} {whole}" role="img" aria-label="The position before ply {}"><rect class="ground" width="{span}" height="{span}"/>"#,
+        ply.number
+    );
+    let mut centres = [(0, 0); 64];
+    for (row, column) in (0..size * size).map(|cell| (cell / size, cell % size)) {
+        let Some(square) = variant.square_at(row, column) else { continue };
+        let (left, top) = (column * CELL, row * CELL);
+        let (x, y) = (left + CELL / 2, top + CELL / 2);
+        centres[usize::from(square)] = (x, y);
+        _ = write!(
+            svg,
+            r#"<rect class="square" x="{left}" y="{top}" width="{CELL}" height="{CELL}"/>"#
+        );
+        if let Some(Piece { color, is_king }) = game.piece(square) {
+            _ = write!(svg, r#"<circle class="{color}" cx="{x}" cy="{y}" r="15"/>"#);
+            svg.extend(
+                is_king.then(|| format!(r#"<circle class="crown" cx="{x}" cy="{y}" r="7"/>"#)),
+            );
+        }
+        if variant.is_draughts() {
+            _ = write!(
+                svg,
+                r#"<text class="number" x="{}" y="{}">{square}</text>"#,
+                left + 1,
+                top + 9
+            );
+        }
+    }
+    for (line, letter) in ('a'..='h').enumerate().filter(|_| !variant.is_draughts()) {
+        let middle = line * CELL + CELL / 2;
+        _ = write!(
+            svg,
+            r#"<text x="{middle}" y="-5">{letter}</text><text x="-9" y="{}">{}</text>"#,
+            middle + 5,
+            line + 1
+        );
+    }
+    svg + &mark(&ply.best, "best", &centres) + &mark(&ply.played, "played", &centres) + "</svg>"
+}
+
+/// A ring where the move ends, and in draughts a line along its way.
+fn mark(action: &Action, class: &str, centres: &[(usize, usize); 64]) -> String {
+    let points: Vec<_> =
+        action.squares().iter().map(|&square| centres[usize::from(square)]).collect();
+    let Some((x, y)) = points.last() else { return String::new() };
+    let way = joined(points.iter().map(|(x, y)| format!("{x},{y}")), " ");
+    format!(
+        r#"<g class="{class}"><polyline points="{way}"/><circle cx="{x}" cy="{y}" r="12"/></g>"#
+    )
+}

@@ -1,0 +1,177 @@
+//! Going over a game to find where it went wrong.
+
+mod diagram;
+mod page;
+mod table;
+
+use anyhow::Result;
+
+pub(crate) use self::page::page;
+pub(crate) use self::table::table;
+use crate::engine::{Variant, Verdict};
+use crate::game::{Action, ByColor, Color};
+use crate::player::{Level, Player, Terms};
+use crate::records::Sheet;
+use crate::search::{Depth, Score};
+
+/// How many of each side's mistakes are summed up as its worst.
+const WORST: usize = 3;
+/// In draughts, a lead of so many men is as good as a win. Losses are measured within it, so that
+/// the last moves of a lost game do not count as its worst.
+const DECISIVE_MEN: f64 = 3.0;
+/// The number that stands for a proven win of draughts.
+const WIN: f64 = 100.0;
+
+pub(crate) struct Review {
+    pub(crate) sheet: Sheet,
+    pub(crate) level: Level,
+    pub(crate) plies: Vec<Ply>,
+}
+
+/// Scores are for the mover.
+pub(crate) struct Ply {
+    /// From 1.
+    pub(crate) number: usize,
+    pub(crate) color: Color,
+    pub(crate) played: Action,
+    pub(crate) score: Verdict,
+    pub(crate) best: Action,
+    pub(crate) best_score: Verdict,
+    pub(crate) loss: f64,
+    /// Whether both scores are proven.
+    pub(crate) exact: bool,
+}
+
+impl Review {
+    /// Searches from the last move back, so that the table knows what came of each. `level` must be
+    /// a depth. `progress` is called after each ply.
+    pub(crate) fn of(
+        sheet: Sheet,
+        level: Level,
+        player: &mut Player,
+        progress: &dyn Fn(),
+    ) -> Result<Self> {
+        player.load(Sheet { engine: sheet.engine.duplicate(), tags: sheet.tags.clone(), ..sheet });
+        let mut plies = Vec::new();
+        for (before, (color, played)) in sheet.plies().into_iter().enumerate().rev() {
+            player.change_game(|game| {
+                game.rewind(before);
+                anyhow::Ok(())
+            })?;
+            player.set_level(level);
+            let best = player.hint(1, Terms::default(), &|| false, &mut |_| {})?.best;
+            let (mut score, mut exact) = (best.score, best.exact);
+            if played != best.mv {
+                player.change_game(|game| game.play(Some(color), std::slice::from_ref(&played)))?;
+                let (reply, is_proven) = value_after_move(player, level)?;
+                let is_draughts = sheet.variant.is_draughts();
+                (score, exact) =
+                    (Verdict::of(-reply.delayed(1), is_proven, is_draughts), exact && is_proven);
+            }
+            let loss = shown(best.score, sheet.variant) - shown(score, sheet.variant);
+            let (best, best_score) =
+                if loss > 0.0 { (best.mv, best.score) } else { (played.clone(), score) };
+            let loss = (loss.max(0.0) * 100.0).round() / 100.0;
+            plies.push(Ply {
+                number: before + 1,
+                color,
+                played,
+                score,
+                best,
+                best_score,
+                loss,
+                exact,
+            });
+            progress();
+        }
+        plies.reverse();
+        Ok(Self { sheet, level, plies })
+    }
+
+    /// The moves that lost enough to be worth a look, in the order of the game.
+    fn mistakes(&self) -> impl Iterator<Item = &Ply> {
+        let least = if self.sheet.variant.is_draughts() { 0.3 } else { 4.0 };
+        // In a solved ending, even a small loss matters if it changes the result.
+        let changes_result = |ply: &Ply| {
+            ply.exact && ply.score.score().get().signum() != ply.best_score.score().get().signum()
+        };
+        self.plies.iter().filter(move |ply| ply.loss >= least || changes_result(ply))
+    }
+
+    fn worst(&self, color: Color) -> Vec<&Ply> {
+        let mut worst: Vec<_> = self.mistakes().filter(|ply| ply.color == color).collect();
+        worst.sort_by(|a, b| b.loss.total_cmp(&a.loss));
+        worst.truncate(WORST);
+        worst
+    }
+
+    /// One sentence on a side's play.
+    fn summary(&self, color: Color) -> String {
+        let own = || self.plies.iter().filter(|ply| ply.color == color);
+        let total = own().fold(0.0, |total, ply| total + ply.loss);
+        let mistakes = match self.mistakes().filter(|ply| ply.color == color).count() {
+            0 => "no mistake".into(),
+            1 => "1 mistake".into(),
+            count => format!("{count} mistakes"),
+        };
+        format!("{mistakes}; {total:.2} {} lost in {} moves", self.unit(), own().count())
+    }
+
+    fn unit(&self) -> &'static str {
+        if self.sheet.variant.is_draughts() { "men" } else { "discs" }
+    }
+
+    /// The players, as in `Ann (black)`.
+    fn names(&self) -> ByColor<String> {
+        let name = |color| match &*self.sheet.tags.names[color] {
+            "" => color.to_string(),
+            name => format!("{name} ({color})"),
+        };
+        ByColor { black: name(Color::Black), white: name(Color::White) }
+    }
+
+    /// The game, the event, the result and the level.
+    fn description(&self) -> String {
+        let (tags, title) = (&self.sheet.tags, self.sheet.game().goal().title(self.sheet.variant));
+        let result = self.sheet.decision().map_or("unfinished".into(), |it| it.to_string());
+        let parts = [
+            &*title,
+            &tags.event,
+            &tags.date,
+            &result,
+            &format!("reviewed at level {}", self.level),
+        ];
+        parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(", ")
+    }
+}
+
+/// The score for the side to move and whether it is proven, from a search that is one ply less deep.
+fn value_after_move(player: &mut Player, level: Level) -> Result<(Score, bool)> {
+    if player.game().legal().is_empty() {
+        return Ok((player.final_score(), true));
+    }
+    let less = |depth: Depth| (depth - 1).max(1);
+    player.set_level(match level {
+        Level::Plies(depth) => Level::Plies(less(depth)),
+        Level::Solving { depth, empties } => Level::Solving { depth: less(depth), empties },
+        other => other,
+    });
+    let best = player.hint(1, Terms::default(), &|| false, &mut |_| {})?.best;
+    Ok((best.score.score(), best.exact))
+}
+
+/// A score as a number of discs or men.
+pub(crate) fn number(score: Verdict) -> f64 {
+    match score {
+        Verdict::Lead(lead) => lead,
+        Verdict::Win(_) => WIN,
+        Verdict::Loss(_) => -WIN,
+        Verdict::Draw => 0.0,
+    }
+}
+
+/// The number that losses and the graph are made of.
+fn shown(score: Verdict, variant: Variant) -> f64 {
+    let most = if variant.is_draughts() { DECISIVE_MEN } else { f64::MAX };
+    number(score).clamp(-most, most)
+}

@@ -1,0 +1,57 @@
+//! A review for the terminal.
+
+use anstyle::{AnsiColor, Style};
+
+use super::{Ply, Review};
+use crate::game::Color;
+
+const MISTAKE: Style = AnsiColor::Red.on_default().bold();
+
+/// The lines, with the colours of a terminal.
+pub(crate) fn table(review: &Review) -> Vec<String> {
+    let names = review.names();
+    let mut lines = vec![
+        format!("{} against {}", names.black, names.white),
+        review.description(),
+        format!("Scores are in {}, for the side that moved.", review.unit()),
+        String::new(),
+        row(["ply", "side", "played", "score", "best", "score", "loss", ""]),
+    ];
+    let mut mistakes = review.mistakes().peekable();
+    for ply in &review.plies {
+        let is_mistake = mistakes.next_if(|mistake| mistake.number == ply.number).is_some();
+        let line = ply_row(ply, is_mistake);
+        lines.push(if is_mistake { format!("{MISTAKE}{line}{MISTAKE:#}") } else { line });
+    }
+    for color in [Color::Black, Color::White] {
+        lines.extend([String::new(), format!("{}: {}", names[color], review.summary(color))]);
+        lines.extend(review.worst(color).into_iter().map(
+            |Ply { number, played, best, loss, .. }| {
+                format!("  ply {number}: {played} lost {loss:.2}; {best} was best")
+            },
+        ));
+    }
+    lines
+}
+
+fn ply_row(ply: &Ply, is_mistake: bool) -> String {
+    let unless_best = |text: String| if ply.loss > 0.0 { text } else { String::new() };
+    let remarks = [is_mistake.then_some("mistake"), ply.exact.then_some("exact")];
+    row([
+        &ply.number.to_string(),
+        &ply.color.to_string(),
+        &ply.played.to_string(),
+        &ply.score.to_string(),
+        &unless_best(ply.best.to_string()),
+        &unless_best(ply.best_score.to_string()),
+        &unless_best(format!("{:.2}", ply.loss)),
+        &remarks.into_iter().flatten().collect::<Vec<_>>().join(", "),
+    ])
+}
+
+fn row([ply, side, played, score, best, best_score, loss, remark]: [&str; 8]) -> String {
+    let line = format!(
+        "{ply:>4}  {side:5}  {played:7} {score:>6}  {best:7} {best_score:>6} {loss:>6}  {remark}"
+    );
+    line.trim_end().into()
+}

@@ -1,0 +1,106 @@
+//! Drawing the board, in colour or in plain letters.
+
+use anstyle::{Ansi256Color, Style};
+
+use crate::engine::{Game, Variant};
+use crate::game::{Action, Color, Piece};
+
+// Of the 256 colours of a terminal.
+const FELT: [u8; 2] = [28, 29];
+const DARK_SQUARE: u8 = 137;
+const LIGHT_SQUARE: u8 = 223;
+const LAST_MOVE: u8 = 172;
+const BLACK: u8 = 16;
+const WHITE: u8 = 231;
+const NUMBER: u8 = 236;
+const MARK: u8 = 226;
+
+pub(super) struct View<'a> {
+    pub(super) variant: Variant,
+    pub(super) game: &'a dyn Game,
+    /// The legal moves, if they are to be marked.
+    pub(super) marks: &'a [Action],
+    /// Whether Black's side is at the bottom.
+    pub(super) is_turned: bool,
+    pub(super) has_color: bool,
+}
+
+impl View<'_> {
+    pub(super) fn lines(&self) -> Vec<String> {
+        let (size, last) = (self.variant.board_size(), self.game.last_action());
+        let place = |line: usize| if self.is_turned { size - 1 - line } else { line };
+        let rows = (0..size).map(|row| {
+            (0..size)
+                .map(|column| self.cell(place(row), place(column), last.as_ref()))
+                .collect::<String>()
+        });
+        if self.variant.is_draughts() {
+            return rows.map(|row| format!(" {row}")).collect();
+        }
+        let rows = (1..).zip(rows).map(|(number, row)| format!(" {number} {row}"));
+        std::iter::once("    a  b  c  d  e  f  g  h ".into()).chain(rows).collect()
+    }
+
+    fn cell(&self, row: usize, column: usize, last: Option<&Action>) -> String {
+        let is_draughts = self.variant.is_draughts();
+        let Some(square) = self.variant.square_at(row, column) else {
+            return self.painted("    ", BLACK, LIGHT_SQUARE);
+        };
+        let is_last = last.is_some_and(|action| action.squares().contains(&square));
+        let is_marked = self.marks.iter().any(|action| action.squares().last() == Some(&square));
+        let ground = match (is_last, is_draughts) {
+            (true, _) => LAST_MOVE,
+            (false, true) => DARK_SQUARE,
+            (false, false) => FELT[(row + column) % 2],
+        };
+        let piece = self.game.piece(square);
+        let (symbol, ink) = match piece {
+            Some(piece) => {
+                (self.symbol(piece), if piece.color == Color::Black { BLACK } else { WHITE })
+            }
+            None if is_marked => ('*', MARK),
+            None if self.has_color => (' ', BLACK),
+            None => ('.', BLACK),
+        };
+        // Without colour, a sign shows where the last move ended.
+        let is_bracketed = is_last && piece.is_some() && !self.has_color;
+        match (is_draughts, is_bracketed) {
+            (true, _) => {
+                let symbol = format!("{symbol}{}", if is_bracketed { '<' } else { ' ' });
+                self.painted(&format!("{square:2}"), NUMBER, ground)
+                    + &self.painted(&symbol, ink, ground)
+            }
+            (false, true) => format!("[{symbol}]"),
+            (false, false) => self.painted(&format!(" {symbol} "), ink, ground),
+        }
+    }
+
+    fn symbol(&self, piece: Piece) -> char {
+        let letter = match (self.has_color, self.variant.is_draughts(), piece.color) {
+            (true, ..) => return if piece.is_king { '♚' } else { '●' },
+            (false, false, Color::Black) => 'X',
+            (false, false, Color::White) => 'O',
+            (false, true, Color::Black) => 'b',
+            (false, true, Color::White) => 'w',
+        };
+        if piece.is_king { letter.to_ascii_uppercase() } else { letter }
+    }
+
+    /// A side's piece, as it looks on the board.
+    pub(super) fn sample(&self, color: Color) -> String {
+        let ground = if self.variant.is_draughts() { DARK_SQUARE } else { FELT[0] };
+        let symbol = self.symbol(Piece { color, is_king: false });
+        self.painted(
+            &format!(" {symbol} "),
+            if color == Color::Black { BLACK } else { WHITE },
+            ground,
+        )
+    }
+
+    fn painted(&self, text: &str, ink: u8, ground: u8) -> String {
+        let style = Style::new()
+            .fg_color(Some(Ansi256Color(ink).into()))
+            .bg_color(Some(Ansi256Color(ground).into()));
+        if self.has_color { format!("{style}{text}{style:#}") } else { text.into() }
+    }
+}

@@ -1,0 +1,209 @@
+//! What can be typed during a game.
+
+use std::ops::ControlFlow::{self, Break, Continue};
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::rules::rules;
+use super::table::{Sitting, Table};
+use crate::engine::{Game, Verdict};
+use crate::game::{Action, OutOfMoves};
+use crate::player::{Allowance, Level, Terms};
+use crate::records::{self, Format};
+use crate::text::{file_and_number, joined, quoted};
+
+/// A hint is as good as so many seconds make it, whatever the level.
+const HINT_SECONDS: f64 = 0.5;
+
+/// The usage, what it does, and the command.
+type Command = (&'static str, &'static str, fn(&mut Table, &str) -> Result<()>);
+
+const COMMANDS: &[Command] = &[
+    ("hint", "suggest a move", hint),
+    ("undo", "take your last move back", |table, _| step(table, |game| game.undo(1), "take back")),
+    ("redo", "play it again", |table, _| step(table, |game| game.redo(1), "play again")),
+    ("history", "list the moves so far", history),
+    ("board", "show the board again", |table, _| redraw(table)),
+    ("marks", "turn the marks for legal moves on or off", marks),
+    ("level LEVEL", "random, easy, medium, hard, max, or a depth", level),
+    ("save FILE", "write the game to a file", save),
+    ("load FILE [N]", "go on with a game from a file", load),
+    ("resign", "give this game up", resign),
+    ("new", "start again", new),
+    ("rules", "explain how to play", explain),
+    ("help", "list the commands", help),
+];
+
+/// Runs a command or plays a move. It breaks when the user leaves.
+pub(super) fn run(table: &mut Table, line: &str) -> Result<ControlFlow<()>> {
+    let (word, argument) = line.split_once(' ').unwrap_or((line, ""));
+    let word = word.to_ascii_lowercase();
+    match COMMANDS.iter().find(|(usage, ..)| usage.split(' ').next() == Some(&word)) {
+        Some((.., command)) => command(table, argument.trim())?,
+        None if matches!(&*word, "quit" | "exit" | "q") => return offer_to_save(table).map(Break),
+        None if line.is_empty() => {}
+        None => play(table, line)?,
+    }
+    Ok(Continue(()))
+}
+
+fn play(table: &mut Table, line: &str) -> Result<()> {
+    let (is_draughts, legal) = (table.player.variant().is_draughts(), table.player.game().legal());
+    // People type `11 15` as readily as `11-15`, and `f 5` as `f5`.
+    let spellings =
+        [line.into(), joined(line.split_whitespace(), if is_draughts { "-" } else { "" })];
+    let Some(actions) = spellings.iter().find_map(|text: &String| Action::read_all(text).ok())
+    else {
+        let example =
+            legal.first().map_or(String::new(), |action| format!(" A move looks like {action}."));
+        bail!("{} is no move and no command.{example} Type help for the commands.", quoted(line));
+    };
+    ensure!(actions.len() == 1, "Type one move at a time.");
+    let mover = table.mover().context("The game is over. Type new for another.")?;
+    table.player.change_game(|game| game.play(Some(mover), &actions))?;
+    table.sitting.clocks.press(mover);
+    redraw(table)
+}
+
+#[expect(clippy::unnecessary_wraps, reason = "it is also a command")]
+fn redraw(table: &mut Table) -> Result<()> {
+    table.sitting.is_shown = false;
+    Ok(())
+}
+
+fn hint(table: &mut Table, _: &str) -> Result<()> {
+    table.mover().context("The game is over.")?;
+    let (level, interrupt) = (table.player.level(), table.interrupt());
+    let terms = Terms { time: Some(Allowance::PerMove(HINT_SECONDS)), ..Terms::default() };
+    table.player.set_level(Level::Max);
+    let analysis = table.player.hint(1, terms, &interrupt, &mut |_| {});
+    table.player.set_level(level);
+    let best = analysis?.best;
+    let unit = if table.player.variant().is_draughts() { "men" } else { "discs" };
+    let outlook = match best.score {
+        Verdict::Win(_) => "you can force a win".into(),
+        Verdict::Loss(_) => "though you lose against perfect play".into(),
+        Verdict::Draw => "which holds a draw".into(),
+        Verdict::Lead(lead) if best.exact => {
+            format!("which ends at {lead:+} {unit} with perfect play")
+        }
+        Verdict::Lead(lead) => format!("which is worth about {lead:+.1} {unit}"),
+    };
+    table.sitting.is_helped = true;
+    Ok(table.console.say(format!("Try {}, {outlook}.", best.mv))?)
+}
+
+/// Goes back or on to the next position in which a person chooses, or to the game's last.
+fn step(
+    table: &mut Table,
+    ply: fn(&mut dyn Game) -> Result<(), OutOfMoves>,
+    verb: &str,
+) -> Result<()> {
+    if table.sitting.forfeit.take().is_none() {
+        let before = table.player.game().history().len();
+        while table.player.change_game(ply).is_ok() && !table.is_up_to_a_person() {}
+        ensure!(table.player.game().history().len() != before, "There is no move to {verb}.");
+    }
+    table.sitting.is_helped = true;
+    table.sitting.clocks.restart_turn();
+    redraw(table)
+}
+
+fn history(table: &mut Table, _: &str) -> Result<()> {
+    let moves = table.player.game().history();
+    ensure!(!moves.is_empty(), "No move has been played yet.");
+    let pairs: Vec<_> =
+        (1..).zip(moves.chunks(2)).map(|(n, pair)| format!("{n}. {}", joined(pair, " "))).collect();
+    Ok(table.console.say(joined(pairs.chunks(4).map(|line| line.join("  ")), "\n"))?)
+}
+
+fn marks(table: &mut Table, argument: &str) -> Result<()> {
+    table.seating.marks = match &*argument.to_ascii_lowercase() {
+        "on" => true,
+        "off" => false,
+        _ => !table.seating.marks,
+    };
+    redraw(table)
+}
+
+fn level(table: &mut Table, argument: &str) -> Result<()> {
+    if !argument.is_empty() {
+        table.player.set_level(argument.parse()?);
+        table.sitting.is_helped |= table.player.game().history().len() > 1;
+    }
+    Ok(table.console.say(format!("The level is {}.", table.player.level()))?)
+}
+
+fn save(table: &mut Table, argument: &str) -> Result<()> {
+    ensure!(!argument.is_empty(), "Name a file, as in: save my-game");
+    let mut path = PathBuf::from(argument.trim_matches('"'));
+    if path.extension().is_none() {
+        path.set_extension(Format::usual_extension(table.player.variant()));
+    }
+    if path.exists() && table.sitting.saved_as.as_ref() != Some(&path) {
+        let answer =
+            table.console.ask(&format!("{} exists. Replace it? (y/n) ", path.display()))?;
+        ensure!(answer.is_some_and(|it| it.starts_with(['y', 'Y'])), "The game was not saved.");
+    }
+    records::save(&path, &table.sheet())?;
+    table.console.say(format!("Saved as {}.", path.display()))?;
+    (table.sitting.saved_moves, table.sitting.saved_as) =
+        (table.player.game().history(), Some(path));
+    Ok(())
+}
+
+fn load(table: &mut Table, argument: &str) -> Result<()> {
+    let named = file_and_number(argument).filter(|(name, _)| !name.is_empty());
+    let (name, number) = named.context("Name a file, as in: load my-game")?;
+    // `save` may have added an extension.
+    let paths = ["", ".pgn", ".pdn"].map(|extension| PathBuf::from(format!("{name}{extension}")));
+    let path = paths.iter().find(|path| path.exists()).unwrap_or(&paths[0]);
+    let sheet = records::load(path, number.map_or(Ok(1), str::parse)?, table.player.variant())?;
+    offer_to_save(table)?;
+    table.player.load(sheet);
+    table.sitting = Sitting::of(&table.player);
+    Ok(())
+}
+
+fn resign(table: &mut Table, _: &str) -> Result<()> {
+    table.forfeit(table.mover().context("The game is over.")?, "resigned");
+    Ok(())
+}
+
+fn new(table: &mut Table, _: &str) -> Result<()> {
+    offer_to_save(table)?;
+    let (game, player) = (table.player.game(), &table.player);
+    let (variant, goal, start) = (player.variant(), game.goal(), game.set_up_position());
+    table.player.new_game(variant, goal);
+    start.map_or(Ok(()), |start| table.player.set_up(&start))?;
+    table.sitting = Sitting::of(&table.player);
+    Ok(())
+}
+
+fn explain(table: &mut Table, _: &str) -> Result<()> {
+    Ok(table.console.say(rules(table.player.variant(), table.player.game().goal()))?)
+}
+
+fn help(table: &mut Table, _: &str) -> Result<()> {
+    let rows =
+        COMMANDS.iter().map(|&(usage, meaning, _)| (usage, meaning)).chain([("quit", "leave")]);
+    let rows = joined(rows.map(|(usage, meaning)| format!("  {usage:14} {meaning}")), "\n");
+    Ok(table
+        .console
+        .say(format!("Type a move, or:\n{rows}\nCtrl-C makes negaply move at once."))?)
+}
+
+/// Asks until the game is saved or the user declines.
+fn offer_to_save(table: &mut Table) -> Result<()> {
+    while table.sitting.saved_moves != table.player.game().history() {
+        let answer = table.console.ask("Save this game? Name a file, or press Enter not to: ")?;
+        let name = match answer.as_deref().map(str::to_ascii_lowercase).as_deref() {
+            None | Some("" | "n" | "no") => break,
+            Some("y" | "yes") => table.player.variant().to_string(),
+            Some(_) => answer.unwrap_or_default(),
+        };
+        save(table, &name).or_else(|error| table.console.say(format!("{error:#}")))?;
+    }
+    Ok(())
+}

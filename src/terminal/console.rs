@@ -1,0 +1,60 @@
+//! The user's screen and keyboard.
+
+use std::fmt::Display;
+use std::io::{self, IsTerminal, Write};
+
+use anstream::{AutoStream, ColorChoice};
+use anyhow::Result;
+use rustyline::DefaultEditor;
+use rustyline::error::ReadlineError;
+
+use crate::lines::{Line, lines};
+
+pub(crate) struct Console {
+    keyboard: Keyboard,
+    pub(super) has_color: bool,
+}
+
+enum Keyboard {
+    Terminal(Box<DefaultEditor>),
+    Script(Box<dyn Iterator<Item = Line>>),
+}
+
+impl Console {
+    pub(crate) fn open() -> Result<Self> {
+        let keyboard = if io::stdin().is_terminal() {
+            Keyboard::Terminal(Box::new(DefaultEditor::new()?))
+        } else {
+            Keyboard::Script(Box::new(lines(io::stdin())))
+        };
+        Ok(Self { keyboard, has_color: AutoStream::choice(&io::stdout()) != ColorChoice::Never })
+    }
+
+    #[expect(clippy::unused_self, reason = "all output goes through the console")]
+    pub(super) fn say(&self, text: impl Display) -> io::Result<()> {
+        writeln!(anstream::stdout(), "{text}")
+    }
+
+    /// The next line, or `None` after Ctrl-C, Ctrl-D or the end of a script.
+    pub(super) fn ask(&mut self, prompt: &str) -> io::Result<Option<String>> {
+        match &mut self.keyboard {
+            Keyboard::Terminal(editor) => match editor.readline(prompt) {
+                Ok(line) => {
+                    _ = editor.add_history_entry(&line);
+                    Ok(Some(line.trim().into()))
+                }
+                Err(ReadlineError::Interrupted | ReadlineError::Eof) => Ok(None),
+                Err(ReadlineError::Io(error)) if error.kind() == io::ErrorKind::InvalidData => {
+                    Ok(Some(char::REPLACEMENT_CHARACTER.into()))
+                }
+                Err(error) => Err(io::Error::other(error)),
+            },
+            Keyboard::Script(lines) => {
+                write!(io::stdout(), "{prompt}").and_then(|()| io::stdout().flush())?;
+                let line = lines.next().map(|line| line.text);
+                writeln!(io::stdout(), "{}", line.as_deref().unwrap_or(""))?;
+                Ok(line)
+            }
+        }
+    }
+}

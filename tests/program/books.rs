@@ -1,0 +1,146 @@
+//! `negaply book`, playing from a book, and learning.
+
+use std::collections::HashSet;
+
+use crate::folder::Folder;
+use crate::support::{Conversation, field};
+
+fn nodes(engine: &mut Conversation, command: &str) -> u64 {
+    field(&engine.ask(command), "nodes").parse().unwrap()
+}
+
+#[test]
+fn the_built_in_books_give_variety_that_a_seed_repeats() {
+    let folder = Folder::new();
+    for game in ["othello", "checkers", "international"] {
+        let mut engine = folder.engine(&["level 1"]);
+        let mut opening = |seed: u32| {
+            engine.ask(&format!("set seed {seed}"));
+            engine.ask(&format!("newgame {game}"));
+            [(); 6].map(|()| engine.ask("genmove"))
+        };
+        assert_eq!(opening(1), opening(1));
+        assert!((0..12).map(opening).collect::<HashSet<_>>().len() > 3, "{game}");
+    }
+}
+
+#[test]
+fn a_book_is_built_added_to_played_from_and_moved_as_text() {
+    let folder = Folder::new();
+    folder.run("book build a.book --game checkers --level 4 --positions 30");
+    folder.write("games.txt", "f5f6e6f4\n");
+    folder.run("book add a.book games.txt --level 3");
+    // The same opening, mirrored.
+    let known = folder.json("book show a.book --moves e6f6f5");
+    assert!(known.iter().any(|link| link["move"] == "d6"));
+
+    let best = folder.json("book show a.book --game checkers");
+    let mut engine = folder.engine(&["newgame checkers", "set book a.book", "level 128"]);
+    let played = engine.ask("genmove");
+    assert!(best.iter().any(|link| link["move"] == *played));
+
+    folder.run("book export a.book a.txt");
+    folder.run("book import b.book a.txt");
+    folder.run("book backup b.book");
+    assert_eq!(folder.run("book export b.book"), folder.read("a.txt"));
+    folder.write("bad.txt", folder.read("a.txt") + "nonsense\n");
+    folder.assert_fails("book import c.book bad.txt", "'nonsense' is not POSITION");
+    assert!(!folder.join("c.book").exists());
+}
+
+#[test]
+fn a_search_serves_a_running_process_at_the_root_and_as_a_leaf() {
+    let folder = Folder::new();
+    let [mut first, mut second] =
+        [(); 2].map(|()| folder.engine(&["set learn m.db", "level 8", "play f5d6"]));
+    let searched = first.ask("hint 2");
+    let recalled = second.ask("hint 2");
+    assert_eq!(field(&recalled, "nodes"), "0");
+    for (searched, recalled) in searched.lines().zip(recalled.lines()) {
+        assert_eq!(field(searched, "score"), field(recalled, "score"));
+    }
+    second.ask("undo");
+    second.ask("level 1");
+    let lines = second.ask("hint 3");
+    let line = lines.lines().find(|line| field(line, "move") == "d6").unwrap();
+    let score = |line| field(line, "score").parse::<f64>().unwrap();
+    assert!((score(line) + score(&searched)).abs() < 0.001, "{line}");
+
+    // Other weights, and a greater depth, need a search of their own.
+    first.ask("level 9");
+    assert!(nodes(&mut first, "hint") > 0);
+    first.ask("set eval classic");
+    assert!(nodes(&mut first, "hint") > 0);
+}
+
+#[test]
+fn a_result_that_hangs_on_the_path_is_not_kept() {
+    let folder = Folder::new();
+    let mut engine =
+        folder.engine(&["newgame checkers", "set learn m.db", "level 6", "setboard B:WK32:BK1"]);
+    assert_eq!(field(&engine.ask("solve"), "score"), "draw");
+    engine.ask("setboard B:WK32,30:BK1,2");
+    engine.ask("play 1-5");
+    engine.ask("hint");
+    assert_eq!(folder.run("book export m.db"), "negaply book 1\n");
+}
+
+#[test]
+fn a_lost_game_is_not_played_again() {
+    let folder = Folder::new();
+    folder.write("start.txt", "f5d6\n".repeat(4));
+    let games = folder.json(
+        "match --game othello --games 8 --openings start.txt --seed 1 \
+         --engine 'name=pupil level=1 set.learn=m.db' --engine 'name=teacher level=4'",
+    );
+    let is_lost = |game: &&serde_json::Value| {
+        game["result"].as_str().is_some_and(|winner| game[winner] == "teacher")
+    };
+    let lost: Vec<_> = games.iter().filter(is_lost).map(|game| game["moves"].as_str()).collect();
+    assert!(lost.len() >= 4);
+    assert_eq!(lost.iter().collect::<HashSet<_>>().len(), lost.len());
+}
+
+#[test]
+fn two_writers_lose_nothing_and_a_killed_one_leaves_a_whole_file() {
+    let folder = Folder::new();
+    let mut engines = ["checkers", "international"].map(|game| {
+        folder.engine(&[&format!("newgame {game}"), "set book off", "set learn m.db", "level 2"])
+    });
+    for engine in &mut engines {
+        engine.send(&"genmove\n".repeat(60));
+    }
+    for engine in &mut engines {
+        (0..10).for_each(|_| assert!(engine.reply().starts_with('=')));
+    }
+    drop(engines);
+    for game in ["checkers", "international"] {
+        let mut engine = folder.engine(&[&format!("newgame {game}"), "set learn m.db", "level 2"]);
+        assert_eq!(nodes(&mut engine, "hint"), 0);
+    }
+}
+
+#[test]
+fn a_file_that_is_not_ours_is_refused_and_left_alone() {
+    let folder = Folder::new();
+    let other = rusqlite::Connection::open(folder.join("other.db")).unwrap();
+    other.execute_batch("CREATE TABLE positions (id)").unwrap();
+    folder.write("notes.txt", "my notes");
+    let mut engine = folder.engine(&[]);
+    for name in ["other.db", "notes.txt"] {
+        let before = folder.bytes(name);
+        for option in ["book", "learn"] {
+            assert!(
+                engine
+                    .refusal(&format!("set {option} {name}"))
+                    .contains(&format!("{name}: it is not a negaply"))
+            );
+        }
+        folder.assert_fails(&format!("book build {name}"), name);
+        assert_eq!(folder.bytes(name), before);
+    }
+    assert!(
+        engine.refusal("set book absent.db").contains("absent.db")
+            && !folder.join("absent.db").exists()
+    );
+}

@@ -1,0 +1,90 @@
+//! `load`, `save`, `loadsgf`, `negaply convert`, and the games of a match.
+
+use std::fs;
+
+use crate::folder::Folder;
+use crate::support::finish;
+
+#[test]
+fn a_saved_game_comes_back_with_its_goal_under_any_name() {
+    let folder = Folder::new();
+    let mut engine = folder.engine(&["newgame international losing", "play 32-28 19-23"]);
+    for name in ["my game.pdn", "\"#1 of 2.PDN\""] {
+        engine.ask(&format!("save {name}"));
+        engine.ask("newgame othello");
+        engine.ask(&format!("load {name} 1"));
+        assert_eq!(engine.ask("history"), "32-28 19-23");
+        assert!(engine.ask("showboard").starts_with("international losing"));
+    }
+}
+
+#[test]
+fn a_failed_load_or_save_changes_nothing() {
+    let folder = Folder::new();
+    folder.write("two.txt", "f5d6\nf5a1\n");
+    folder.write("keep.pdn", "precious");
+    let mut engine = folder.engine(&["play d3"]);
+    for (command, cause) in [
+        ("load two.txt 2", "two.txt: game 2: move 2: illegal move a1"),
+        ("load two.txt 3", "there is no game 3, as it has 2"),
+        ("load keep.pdn", "it holds no game"),
+        ("load .", "not a regular file"),
+        ("save keep.pdn", ".pdn cannot hold othello"),
+        ("save keep.doc", "must end in"),
+        ("save no/folder.txt", "no/folder.txt"),
+    ] {
+        let refusal = engine.refusal(command);
+        assert!(refusal.contains(cause), "{refusal}");
+    }
+    assert_eq!((engine.ask("history"), folder.read("keep.pdn")), ("d3".into(), "precious".into()));
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 2);
+}
+
+#[test]
+fn loadsgf_stops_before_the_move_that_it_names() {
+    let folder = Folder::new();
+    folder.write("a.sgf", "(;GM[2];B[fe];W[df];B[cc])");
+    let mut engine = folder.engine(&[]);
+    for (before, history) in [("", "f5 d6 c3"), ("9", "f5 d6 c3"), ("3", "f5 d6"), ("1", "")] {
+        engine.ask(&format!("loadsgf a.sgf {before}"));
+        assert_eq!(engine.ask("history"), history);
+    }
+}
+
+#[test]
+fn convert_names_the_bad_games_and_keeps_the_rest() {
+    let folder = Folder::new();
+    folder.write("in.txt", "My games\nf5d6\nf5z9\n11-15\nd3\n");
+    let output = finish(&mut folder.negaply("convert in.txt out.ggf"), "");
+    let stderr = String::from_utf8(output.stderr).unwrap();
+    assert!(!output.status.success());
+    assert!(
+        stderr.contains("game 2: move 2: cannot read 'z9'")
+            && stderr.contains("game 3: .ggf cannot hold checkers")
+    );
+    folder.run("convert out.ggf out.txt");
+    assert_eq!(folder.read("out.txt"), "f5d6\nd3\n");
+    folder.assert_fails("convert out.ggf out.pdn", "no game that could be written");
+    folder.assert_fails("convert in.txt ./in.txt", "a file of its own");
+    assert!(!folder.join("out.pdn").exists());
+}
+
+#[test]
+fn a_match_writes_names_and_results_and_resumes_into_the_same_file() {
+    let folder = Folder::new();
+    let play = "match --game checkers --losing --seed 1 --out m.pdn --journal j --resume \
+                --engine 'name=[a] level=2' --engine 'name=b level=random'";
+    folder.run(&format!("{play} --games 2"));
+    folder.run(&format!("{play} --games 4"));
+    let text = folder.read("m.pdn");
+    for (tag, count) in [
+        ("[Black \"[a]\"]", 2),
+        ("[Variant \"losing\"]", 4),
+        ("[Date \"2", 4),
+        ("[Result \"*\"]", 0),
+    ] {
+        assert_eq!(text.matches(tag).count(), count, "{tag}");
+    }
+    folder.run("convert m.pdn again.pdn");
+    assert_eq!(folder.read("again.pdn"), text);
+}

@@ -1,0 +1,123 @@
+//! `negaply play` and `negaply scores`: from a script, and through a pseudo-terminal.
+
+use crate::folder::Folder;
+use crate::support::stdout_of;
+
+const WIPE_OUT: &str = "e6\nf4\ne3\nf6\ng5\nd6\ne7\nf5\nc5\n";
+
+impl Folder {
+    fn play(&self, arguments: &str, script: &str) -> String {
+        stdout_of(&mut self.negaply(&format!("play {arguments}")), script)
+    }
+}
+
+#[test]
+fn a_finished_game_is_scored_once() {
+    let folder = Folder::new();
+    assert!(folder.run("scores").starts_with("No game"));
+    let screen = folder.play("--two-players", &format!("{WIPE_OUT}undo\nredo\nd3\n"));
+    assert_eq!(screen.matches("Game over: black wins (64-0)").count(), 2);
+    assert!(screen.contains("The game is over. Type new") && !screen.contains('\x1b'));
+    folder.play("--game checkers --level easy", "resign\n");
+    let scores = folder.json("scores");
+    assert_eq!((&scores[0]["level"], &scores[0]["losses"]), (&"easy".into(), &1.into()));
+    assert_eq!((&scores[1]["games"], &scores[1]["best"]["margin"]), (&1.into(), &64.into()));
+}
+
+#[test]
+fn slips_are_explained_and_undo_takes_back_a_whole_turn() {
+    let screen = Folder::new()
+        .play("--game checkers --level 1", "11-14\nhello\nundo\n11 15\nundo\nhistory\n");
+    for text in [
+        "the piece on 11 cannot move there",
+        "'hello' is no move",
+        "no move to take back",
+        "negaply plays",
+        "No move has been",
+    ] {
+        assert!(screen.contains(text), "{text}\n{screen}");
+    }
+}
+
+#[test]
+fn the_options_choose_who_starts_the_marks_and_the_clock() {
+    let folder = Folder::new();
+    assert!(folder.play("--first engine", "").contains("white> "));
+    let screen = folder.play("--color white --first me --time 5:00+0", "");
+    assert!(
+        !screen.contains("negaply plays")
+            && screen.contains("Moves: e3 f4 c5 d6")
+            && screen.contains("5:00")
+    );
+    assert!(!folder.play("--level hard", "").contains('*'));
+    assert!(
+        folder
+            .play("--two-players --time 0.000001+0", "f5\n")
+            .contains("white wins (black ran out of time)")
+    );
+}
+
+#[test]
+fn leaving_offers_to_save_and_asks_before_replacing_a_file() {
+    let folder = Folder::new();
+    folder.write("old.pgn", "precious");
+    folder.play("--two-players", "f5\nquit\nold\nn\nmine\n");
+    assert_eq!(folder.read("old.pgn"), "precious");
+    let screen = folder.play("--two-players", "load mine\nhistory\nquit\n");
+    assert!(screen.contains("1. f5") && !screen.contains("Save this game?"));
+}
+
+#[cfg(unix)]
+mod terminal {
+    use rexpect::session::{PtySession, spawn_command};
+
+    use crate::folder::Folder;
+    use crate::support::PATIENCE;
+
+    fn start(folder: &Folder, arguments: &str, no_color: &str) -> PtySession {
+        let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_negaply"));
+        command.args(arguments.split_whitespace()).current_dir(folder.path()).env_clear();
+        command.env("HOME", folder.path()).env("TERM", "xterm").env("NO_COLOR", no_color);
+        spawn_command(command, Some(PATIENCE.as_millis() as u64)).unwrap()
+    }
+
+    #[test]
+    fn a_whole_game_is_played_in_colour() {
+        let folder = Folder::new();
+        let mut terminal = start(&folder, "play --level easy --set seed=1", "");
+        assert!(terminal.exp_string("Black").unwrap().contains("\x1b[48;5;"));
+        loop {
+            let (_, found) = terminal.exp_regex("Moves: [a-h][1-8]|Game over").unwrap();
+            let Some(mv) = found.strip_prefix("Moves: ") else { break };
+            terminal.exp_string("black> ").unwrap();
+            // A slip, mended with the backspace key.
+            terminal.send_line(&format!("z\x7f{mv}")).unwrap();
+        }
+        terminal.exp_string("> ").unwrap();
+        terminal.send_control('d').unwrap();
+        terminal.exp_string("Save this game?").unwrap();
+        terminal.send_line("kept").unwrap();
+        terminal.exp_eof().unwrap();
+        assert!(folder.read("kept.pgn").contains("negaply, level easy"));
+        assert_eq!(folder.json("scores")[0]["games"], 1);
+    }
+
+    #[test]
+    fn ctrl_c_ends_a_search_and_no_color_is_honoured() {
+        let folder = Folder::new();
+        let mut terminal = start(&folder, "play --level 60 --color white --set book=off", "1");
+        terminal.exp_string("Playing othello").unwrap();
+        terminal.send_control('c').unwrap();
+        terminal.exp_string("negaply plays").unwrap();
+        assert!(!terminal.exp_string("Moves: ").unwrap().contains('\x1b'));
+    }
+
+    #[test]
+    fn the_bare_program_greets_a_person() {
+        let folder = Folder::new();
+        let mut terminal = start(&folder, "", "");
+        terminal.exp_string("negaply play").unwrap();
+        terminal.send_line("name").unwrap();
+        terminal.exp_string("= negaply").unwrap();
+    }
+}
