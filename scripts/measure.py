@@ -155,7 +155,7 @@ def latency(binary: Path, _: argparse.Namespace) -> None:
             engine.ask("time 100")
             report(game, engine, "hint", ("2 stop", "=2"))
     for name, arguments in ("Hub", []), ("Hub, one line at a time", ["hub"]):
-        with running(binary, *arguments) as engine:
+        with running(binary, *arguments, "--book", "off") as engine:
             engine.send("hub\ninit\nlevel move-time=100")
             engine.until("ready")
             report(name, engine, "go think", ("ping", "pong"), ("stop", "done"))

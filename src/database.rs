@@ -9,9 +9,6 @@ use rusqlite::{Connection, OpenFlags, TransactionBehavior};
 
 use crate::files;
 
-/// How many milliseconds to wait for another process that is writing.
-const PATIENCE: i32 = 10_000;
-
 pub(crate) struct Schema {
     /// What the file is, for messages.
     pub(crate) name: &'static str,
@@ -34,7 +31,7 @@ impl Schema {
         flags.set(OpenFlags::SQLITE_OPEN_CREATE, if_absent == IfAbsent::Create);
         // An absolute path cannot be taken for a URI or for `:memory:`.
         let mut database = Connection::open_with_flags(std::path::absolute(path)?, flags)?;
-        database.busy_handler(Some(wait))?;
+        database.busy_handler(Some(wait::<10_000>))?;
         database.pragma_update(None, "synchronous", "normal")?;
         if version(&database)? == 0 && if_absent == IfAbsent::Create {
             self.create(&mut database)?;
@@ -84,8 +81,9 @@ fn version(database: &Connection) -> rusqlite::Result<u32> {
     database.pragma_query_value(None, "user_version", |row| row.get(0))
 }
 
-/// SQLite's own waits grow ever longer, so that a busy writer could keep another out for good.
-fn wait(attempts: i32) -> bool {
+/// Waits for another process that holds a lock. SQLite's own waits grow ever longer, so that
+/// a busy writer could keep another out for good.
+pub(crate) fn wait<const MILLISECONDS: i32>(attempts: i32) -> bool {
     std::thread::sleep(Duration::from_millis(1));
-    attempts < PATIENCE
+    attempts < MILLISECONDS
 }

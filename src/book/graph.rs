@@ -101,6 +101,7 @@ impl Book {
         let own =
             self.entry(game.identity()).filter(|own| own.best.is_some() && game.is_fresh())?;
         let mut links = self.links(game);
+        links.retain(|link| link.source.exact || !own.exact || Some(link.to) == own.best);
         let least = links.first()?.score.max(own.score) - if own.exact { 0 } else { self.margin() };
         links.retain(|link| link.score >= least);
         let chance = |link: &Link| 1.0 / links.iter().filter(|it| it.to == link.to).count() as f64;

@@ -35,8 +35,10 @@ struct Focus {
 
 struct Step {
     mover: Color,
-    before: Identity,
-    /// `None` where the position after the move has a draw count running.
+    /// How many plies had been played.
+    ply: usize,
+    /// The positions before and after the move, unless they have a draw count running.
+    before: Option<Identity>,
     after: Option<Identity>,
     score: Score,
     depth: Depth,
@@ -46,6 +48,7 @@ impl Memory {
     pub(crate) fn open(path: &Path) -> Result<Self> {
         let mut store = Store::open(path, IfAbsent::Create)?;
         let rows = store.news()?;
+        store.hurry()?;
         Ok(Self { store, rows, unwritten: Vec::new(), focus: None, trail: Vec::new() })
     }
 
@@ -103,7 +106,9 @@ impl Memory {
             let (mv, _) = game.successors().into_iter().find(|(_, to)| Some(*to) == own.best)?;
             return Some(vec![recalled(mv, own.score, own.exact)]);
         }
-        let best = book.links(game).into_iter().take(count);
+        // Other searches may have left entries that are too shallow to be ranked with these.
+        let is_sure = |source: Entry| source.exact || (!own.exact && source.depth + 1 >= own.depth);
+        let best = book.links(game).into_iter().filter(|link| is_sure(link.source)).take(count);
         let lines: Vec<_> = best.map(|it| recalled(it.action, it.score, it.source.exact)).collect();
         (lines.len() == count).then_some(lines)
     }
@@ -132,18 +137,25 @@ impl Memory {
 
     /// Notes that `line` was chosen in the present position of `engine`.
     pub(crate) fn follow(&mut self, engine: &dyn Engine, line: &Line<Action, Verdict>) {
-        let (mover, before) = (engine.game().turn(), engine.game().identity());
-        // What followed this position before has been taken back.
-        let kept = self.trail.iter().take_while(|step| step.before != before).count();
+        let game = engine.game();
+        let before = game.is_fresh().then(|| game.identity());
+        // A controller that sends whole games takes moves back without saying so.
+        let kept =
+            self.trail.iter().take_while(|step| before.is_none() || step.before != before).count();
         self.trail.truncate(kept);
-        let after = after(engine, std::slice::from_ref(&line.mv));
         self.trail.push(Step {
-            mover,
+            mover: game.turn(),
+            ply: game.movers().len(),
             before,
-            after,
+            after: after(engine, std::slice::from_ref(&line.mv)),
             score: line.score.score(),
             depth: line.depth,
         });
+    }
+
+    /// Moves that were taken back are not to blame for how the game ends.
+    pub(crate) fn keep_plies(&mut self, plies: usize) {
+        self.trail.retain(|step| step.ply < plies);
     }
 
     /// A game that was left while it looked lost counts as lost: a controller may resign for the
@@ -168,28 +180,28 @@ impl Memory {
     pub(crate) fn rue(&mut self, loser: Color) {
         let Some(focus @ Focus { book, weights, .. }) = &self.focus else { return };
         let (doubt, mut rows) = (focus.doubt(), Vec::new());
-        let (mut value, mut depth) = (-Score::SUREST_GUESS, 0);
         let steps: Vec<_> = self.trail.extract_if(.., |step| step.mover == loser).collect();
+        let guess = |score: Score| score.clamp(-Score::SUREST_GUESS, Score::SUREST_GUESS);
+        let leaf = |score, depth| Entry {
+            score,
+            depth,
+            exact: false,
+            best: None,
+            ranked: 0,
+            weights: *weights,
+        };
+        let (mut value, mut depth) =
+            (steps.last().map_or(Score::DRAW, |last| guess(last.score - doubt)), 0);
         for step in steps.iter().rev() {
-            // A distant result counts a little less than a near one.
-            value = Score::new(value.get() - value.get() / 64);
             depth = (depth + 2).max(step.depth).min(MAX_DEPTH);
             if value < step.score {
-                let leaf = |score, depth| Entry {
-                    score,
-                    depth,
-                    exact: false,
-                    best: None,
-                    ranked: 0,
-                    weights: *weights,
-                };
                 rows.extend(step.after.map(|after| book.row(after, leaf(-value, depth))));
-                value = value.max(step.score.min(Score::SUREST_GUESS) - doubt);
-                if book.entry(step.before).is_some() {
-                    rows.push(book.row(step.before, leaf(value, depth)));
-                }
+                value = value.max(guess(step.score) - doubt);
+                rows.extend(step.before.map(|before| book.row(before, leaf(value, depth))));
             }
-            value = value.min(step.score).max(-Score::SUREST_GUESS);
+            // A distant result counts a little less than a near one.
+            let worth = guess(value.min(step.score)).get();
+            value = Score::new(worth - worth / 64);
         }
         self.write(rows, |_, old| old.exact);
     }
@@ -209,6 +221,7 @@ impl Memory {
 impl Drop for Memory {
     fn drop(&mut self) {
         self.end_game();
+        self.write(Vec::new(), |new, old| old.outranks(new));
     }
 }
 

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 use rusqlite::{Connection, TransactionBehavior};
 
 use super::entry::{Entry, Topic};
-use crate::database::{IfAbsent, Schema};
+use crate::database::{IfAbsent, Schema, wait};
 use crate::files::checksum;
 use crate::game::Identity;
 use crate::search::Score;
@@ -49,6 +49,11 @@ impl Store {
     pub(crate) fn open(path: &Path, if_absent: IfAbsent) -> Result<Self> {
         let database = SCHEMA.open(path, if_absent).map_err(cannot("use", path))?;
         Ok(Self { path: path.into(), database, seen: 0 })
+    }
+
+    /// From now on a search's clock is running, so another process is waited for only briefly.
+    pub(super) fn hurry(&mut self) -> Result<()> {
+        Ok(self.database.busy_handler(Some(wait::<100>))?)
     }
 
     /// The rows that any process has written since the last call, oldest first.

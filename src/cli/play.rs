@@ -11,7 +11,7 @@ use crate::engine::Variant;
 use crate::game::{Color, Goal};
 use crate::player::{Level, Name, Player, TimeControl};
 use crate::records;
-use crate::terminal::{Console, Seating, Table};
+use crate::terminal::{Console, Seating, Table, saved_game};
 
 /// Play a game in the terminal, against the engine or between two people
 #[derive(clap::Args)]
@@ -70,7 +70,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
     let mut player = Player::new()?;
     player.new_game(arguments.game, Goal::losing_if(arguments.losing));
     if let Some(path) = &arguments.load {
-        player.load(records::load(path, 1, arguments.game)?);
+        player.load(records::load(&saved_game(path), 1, arguments.game)?);
     }
     for (name, value) in &arguments.set {
         player.set_option(name, value)?;

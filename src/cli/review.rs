@@ -43,7 +43,7 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<()> {
-    let sheet = records::load(&arguments.file, arguments.number, Variant::Checkers)?;
+    let sheet = records::load(&arguments.file, arguments.number, Variant::Othello)?;
     let cannot_write = |path: &PathBuf| format!("cannot write {}", path.display());
     if let Some(path) = &arguments.html {
         ensure!(!files::is_same(path, &arguments.file), "--html needs a file of its own");

@@ -132,6 +132,11 @@ impl Variant {
         self.apply(Ask(mover))
     }
 
+    /// What scores are counted in.
+    pub(crate) fn unit(self) -> &'static str {
+        if self.is_draughts() { "men" } else { "discs" }
+    }
+
     pub(crate) fn is_draughts(self) -> bool {
         self != Self::Othello
     }

@@ -63,7 +63,7 @@ impl Action {
 
 fn action(text: &str) -> IResult<&str, Action> {
     let pass = alt((tag_no_case("pass"), tag_no_case("pa"), tag_no_case("ps")));
-    alt((value(Action::Pass, pass), placement, travel)).parse(text)
+    alt((placement, travel, value(Action::Pass, pass))).parse(text)
 }
 
 fn placement(text: &str) -> IResult<&str, Action> {

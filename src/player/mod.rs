@@ -84,7 +84,7 @@ impl Player {
     pub(crate) fn new_game(&mut self, variant: Variant, goal: Goal) {
         (self.variant, self.engine, self.origin) = (variant, variant.engine(goal), None);
         self.table.reassign(variant.tenancy());
-        self.memory.iter_mut().for_each(Memory::end_game);
+        self.end_game();
         self.restart_clocks();
         self.random = generator(self.options.seed);
         self.awaits_reply = false;
@@ -107,9 +107,9 @@ impl Player {
 
     /// Starts again from a position of the same game.
     pub(crate) fn set_up(&mut self, position: &str) -> Result<(), BadPosition> {
-        self.change_game(|game| game.set_up(position))?;
-        self.memory.iter_mut().for_each(Memory::end_game);
-        self.origin = None;
+        self.engine.game_mut().set_up(position)?;
+        self.end_game();
+        (self.origin, self.awaits_reply) = (None, false);
         Ok(())
     }
 
@@ -127,7 +127,14 @@ impl Player {
         if variant != self.variant {
             self.table.reassign(variant.tenancy());
         }
+        // Discs only come and pieces only go, so any other change means another game.
+        let [was, now] =
+            [self.game(), engine.game()].map(|game| game.material().black + game.material().white);
+        if variant != self.variant || if variant.is_draughts() { now > was } else { now < was } {
+            self.end_game();
+        }
         (self.variant, self.engine, self.awaits_reply) = (variant, engine, false);
+        self.learn_from_result();
         Ok(())
     }
 
@@ -146,6 +153,9 @@ impl Player {
     ) -> Result<(), E> {
         change(self.engine.game_mut())?;
         self.awaits_reply = false;
+        if let Some(memory) = &mut self.memory {
+            memory.keep_plies(self.engine.game().movers().len());
+        }
         self.learn_from_result();
         Ok(())
     }
@@ -190,6 +200,11 @@ impl Player {
         self.awaits_reply = true;
         self.learn_from_result();
         Ok(())
+    }
+
+    /// Lets a player that learns draw its lesson from the game so far.
+    pub(crate) fn end_game(&mut self) {
+        self.memory.iter_mut().for_each(Memory::end_game);
     }
 
     /// Ends pondering until this player has moved again.

@@ -41,7 +41,7 @@ impl Name {
         let rung = |depth| Style { depth, nodes: None, classic: true, algorithm: None, spread: 0 };
         let casual = |depth, spread| Style { nodes: Some(QUICK_NODES), spread, ..rung(depth) };
         match (self, variant.is_draughts()) {
-            (Self::Easy, false) => casual(1, 350),
+            (Self::Easy, false) => casual(1, 240),
             (Self::Easy, true) => Style { algorithm: Some(Algorithm::AlphaBeta), ..casual(2, 40) },
             (Self::Medium, false) => casual(3, 30),
             (Self::Medium, true) => casual(3, 2),

@@ -16,6 +16,9 @@ use crate::files;
 /// The most text that one game may have. So much is always kept in view.
 const MAX_GAME: usize = 1 << 20;
 
+/// The first game must begin within so many lines that are not blank.
+const TITLE_LINES: usize = 1000;
+
 /// Reads the first game of a text, and gives what follows it. There is no game if only titles,
 /// comments or white space were passed over.
 type Reader = fn(&str) -> (&str, Option<Result<Draft>>);
@@ -25,8 +28,8 @@ type Sign = fn(&str) -> bool;
 
 const READERS: [(Sign, Reader); 4] = [
     (tree::begins, tree::read),
-    (quest::begins, quest::read),
     (movetext::begins, movetext::read),
+    (quest::begins, quest::read),
     (transcript::begins, transcript::read),
 ];
 
@@ -77,7 +80,7 @@ impl Collection {
             let reader = text.skip_title()?;
             Source::Text(text, reader)
         };
-        Ok(Self { source, count: 0, likely: Variant::Checkers })
+        Ok(Self { source, count: 0, likely: Variant::Othello })
     }
 
     /// The number of the last game that was read.
@@ -115,19 +118,30 @@ impl Text {
     /// Goes to the first line on which any format's games begin, and gives that format's reader.
     fn skip_title(&mut self) -> Result<Reader> {
         self.fill()?;
-        for line in self.window.split_inclusive('\n') {
-            let rest = &self.window[self.used..];
-            // Bytes that are no text may look like a move by chance.
-            if line.contains(|c: char| c.is_ascii_control() && !c.is_whitespace()) {
-                break;
-            }
-            let found = READERS
-                .iter()
-                .find(|(begins, _)| !line.trim().is_empty() && begins(rest.trim_start()));
-            if let Some(&(_, reader)) = found {
+        // Bytes that are no text may look like a move by chance.
+        let is_text =
+            |line: &&str| !line.contains(|c: char| c.is_ascii_control() && !c.is_whitespace());
+        let lines = self.window.split_inclusive('\n').take_while(is_text);
+        let starts =
+            lines.scan(0, |end, line| Some((std::mem::replace(end, *end + line.len()), line)));
+        let starts: Vec<_> = starts
+            .filter(|(_, line)| !line.trim().is_empty())
+            .map(|it| it.0)
+            .take(TITLE_LINES)
+            .collect();
+        let text = |&at: &usize| self.window[at..].trim_start();
+        // Properties and tags are sure signs, and a title may happen to look like any other format.
+        let readers =
+            match starts.iter().map(text).find(|it| tree::begins(it) || movetext::has_tag(it)) {
+                Some(sure) if tree::begins(sure) => &READERS[..1],
+                Some(_) => &READERS[1..2],
+                None => &READERS,
+            };
+        for start in &starts {
+            if let Some(&(_, reader)) = readers.iter().find(|(begins, _)| begins(text(start))) {
+                self.used = *start;
                 return Ok(reader);
             }
-            self.used += line.len();
         }
         bail!(
             "it holds no game in a known format: transcript, board, FEN, GGF, SGF, PGN, PDN, WTHOR or Othello Quest"

@@ -47,13 +47,17 @@ impl Draft {
 
     /// A record that is legal in both draughts games is taken for the `likely` one.
     pub(super) fn replay(self, likely: Variant) -> Result<Sheet> {
-        let variants = match (self.variant, self.is_draughts()) {
+        let has_two_points = self
+            .points
+            .is_some_and(|(first, second)| first + second > 1.0 && first + second <= 2.0);
+        let is_draughts = self.is_draughts().unwrap_or(has_two_points || likely.is_draughts());
+        let variants = match (self.variant, is_draughts) {
             (Some(variant), _) => vec![variant],
-            (None, Some(true)) if likely == Variant::International => {
+            (None, true) if likely == Variant::International => {
                 vec![likely, Variant::Checkers]
             }
-            (None, Some(true)) => vec![Variant::Checkers, Variant::International],
-            (None, _) => vec![Variant::Othello],
+            (None, true) => vec![Variant::Checkers, Variant::International],
+            (None, false) => vec![Variant::Othello],
         };
         let mut attempts: Vec<_> =
             variants.into_iter().map(|it| (it, self.replay_as(it))).collect();

@@ -20,5 +20,6 @@ mod wthor;
 
 pub(crate) use collection::{Collection, load};
 pub(crate) use format::{Format, save};
+pub(crate) use pgn::numbered_moves;
 pub(crate) use sheet::{Decision, Sheet, Tags, today};
 pub(crate) use transcript::read_line;

@@ -2,17 +2,17 @@
 
 use anyhow::{Error, Result, anyhow};
 use nom::branch::alt;
-use nom::bytes::complete::{is_a, tag, take_till, take_till1, take_while1};
+use nom::bytes::complete::{is_a, tag, take_till, take_till1, take_until, take_while1};
 use nom::character::complete::{char, digit1, multispace0, one_of, satisfy, space0, u8};
-use nom::combinator::{not, recognize, value, verify};
+use nom::combinator::{not, recognize, rest, value, verify};
 use nom::error::ErrorKind;
 use nom::multi::many1;
-use nom::sequence::{delimited, preceded, terminated};
+use nom::sequence::{preceded, terminated};
 use nom::{IResult, Parser};
 
 use super::draft::{Draft, Written};
 use super::pgn;
-use super::transcript::first_line;
+use super::transcript::{first_line, move_number as number, moves_at};
 use crate::game::Action;
 use crate::text::quoted;
 
@@ -30,9 +30,36 @@ enum Token<'a> {
     Word(&'a str),
 }
 
+/// More tags than any real game has.
+const MAX_TAGS: usize = 200;
+
+pub(super) fn has_tag(text: &str) -> bool {
+    (char('['), space0, name, space0, char('"')).parse(text).is_ok()
+}
+
 pub(super) fn begins(text: &str) -> bool {
-    let is_tag = (char('['), space0, name, space0, char('"')).parse(text).is_ok();
-    is_tag || (number, multispace0, alt((algebraic, plain))).parse(text).is_ok()
+    let line = first_line(text).0;
+    let is_after_comment = comment(line).is_ok_and(|(rest, _)| is_numbered(rest.trim_start()));
+    // Three moves after one number are a transcript in a numbered list.
+    let is_list = number(line).is_ok_and(|(rest, _)| moves_at(rest.trim_start()) > 2);
+    has_tag(text) || is_after_comment || (is_numbered(text) && !is_list)
+}
+
+fn is_numbered(text: &str) -> bool {
+    (number, multispace0, alt((algebraic, plain))).parse(text).is_ok()
+}
+
+/// What follows the title or remark at the start of `text`, if there is one.
+fn after_title(text: &str) -> Option<&str> {
+    if let Ok((rest, _)) = alt((comment, end)).parse(text) {
+        return Some(rest);
+    }
+    if text.starts_with(['[', '{']) || is_numbered(text) || plain(text).is_ok() {
+        return None;
+    }
+    let (line, rest) = first_line(text);
+    let mut ones = line.match_indices(" 1.").map(|(at, _)| &text[at + 1..]);
+    Some(ones.find(|game| is_numbered(game)).unwrap_or(rest))
 }
 
 #[derive(Default)]
@@ -49,21 +76,31 @@ struct Reading<'a> {
 
 pub(super) fn read(text: &str) -> (&str, Option<Result<Draft>>) {
     let mut rest = text.trim_start();
-    let is_title = !begins(rest) && !rest.starts_with('[') && plain(rest).is_err();
-    if is_title || end(rest).is_ok() {
-        return (comment(rest).map_or(first_line(rest).1, |(after, _)| after), None);
+    if let Some(after) = after_title(rest) {
+        return (after, None);
     }
     let mut game = Reading::default();
-    while let Ok((after, token)) = token(rest, game.draft.is_draughts() == Some(false)) {
+    while let Ok((after, token)) = token(rest, game.takes_discs()) {
         if game.is_over_before(&token) {
             break;
         }
-        rest = after.trim_start();
+        // A star on a move, with more moves after it, marks the only one that holds.
+        let starred = after
+            .strip_prefix('*')
+            .filter(|more| more.starts_with(' ') && matches!(token, Token::Move(_)));
+        let goes_on = |more: &&str| {
+            plain(more.trim_start()).is_ok()
+                || (is_numbered(more.trim_start()) && !more.starts_with(" 1."))
+        };
+        rest = starred.filter(goes_on).unwrap_or(after).trim_start();
         let is_end = matches!(token, Token::End(_)) && game.depth == 0;
         game.take_in(token);
         if is_end {
             break;
         }
+    }
+    if let Some(word) = game.word.filter(|word| word.len() <= 2) {
+        game.fail(&format!("cannot read {} as a move", quoted(word)));
     }
     if game.depth > 0 {
         game.fail("a variation is not closed");
@@ -72,6 +109,12 @@ pub(super) fn read(text: &str) -> (&str, Option<Result<Draft>>) {
 }
 
 impl<'a> Reading<'a> {
+    /// Whether two numbers with a dash are a count of discs here, and not a draughts move.
+    fn takes_discs(&self) -> bool {
+        let has_count = self.draft.points.is_some_and(|(first, second)| first + second > 2.0);
+        self.draft.is_draughts().map_or(has_count, |is_draughts| !is_draughts)
+    }
+
     fn is_over_before(&self, token: &Token) -> bool {
         let plies = self.draft.moves.len();
         match *token {
@@ -94,7 +137,7 @@ impl<'a> Reading<'a> {
             Token::Number(_) | Token::Remark => {}
             _ if self.depth > 0 => {}
             Token::Tag(name, value) => {
-                self.tag_names.push(name);
+                self.tag_names.extend((self.tag_names.len() < MAX_TAGS).then_some(name));
                 self.word = None;
                 if let Err(fault) = pgn::take_tag(&mut self.draft, name, &value) {
                     self.fault.get_or_insert(fault);
@@ -121,14 +164,14 @@ impl<'a> Reading<'a> {
     }
 }
 
-/// Fails only at the end of the text. In Othello, what looks like a draughts move is a count of discs.
-fn token(text: &str, is_othello: bool) -> IResult<&str, Token<'_>> {
-    let discs = verify(recognize((digit1, char('-'), digit1)), |_: &str| is_othello);
+/// Fails only at the end of the text.
+fn token(text: &str, takes_discs: bool) -> IResult<&str, Token<'_>> {
+    let discs = verify(recognize((digit1, char('-'), digit1)), |_: &str| takes_discs);
     let marks = alt((is_a("!?.,+#"), preceded(char('$'), digit1)));
-    let word = alt((
-        preceded(not(char('[')), take_till1(|c: char| c.is_whitespace() || c == ')')),
-        take_till1(|c| c == '\n'),
-    ));
+    // A comment that is not closed runs up to the next game's tags.
+    let open_comment = recognize((char('{'), alt((take_until("\n["), rest))));
+    let bad_tag = recognize((char('['), take_till(|c| c == '\n')));
+    let word = alt((open_comment, bad_tag, take_till1(|c: char| c.is_whitespace() || c == ')')));
     alt((
         number.map(Token::Number),
         alt((end, discs)).map(Token::End),
@@ -141,10 +184,6 @@ fn token(text: &str, is_othello: bool) -> IResult<&str, Token<'_>> {
         word.map(Token::Word),
     ))
     .parse(text)
-}
-
-fn number(text: &str) -> IResult<&str, &str> {
-    recognize((digit1, is_a("."))).parse(text)
 }
 
 fn end(text: &str) -> IResult<&str, &str> {
@@ -172,9 +211,15 @@ fn algebraic(text: &str) -> IResult<&str, Written> {
 }
 
 /// One in braces must end before the next game's tags, or it would swallow whole games.
-fn comment(text: &str) -> IResult<&str, &str> {
-    let is_within_game = |body: &str| !body.split('\n').skip(1).any(|line| tag_pair(line).is_ok());
-    let braces = delimited(char('{'), verify(take_till(|c| c == '}'), is_within_game), char('}'));
+fn comment<'a>(text: &'a str) -> IResult<&'a str, &'a str> {
+    let braces = |text: &'a str| {
+        let (body, _) = char('{')(text)?;
+        let mut ends = body.match_indices(['}', '\n']).map(|(at, _)| body.split_at(at));
+        match ends.find(|(_, rest)| rest.starts_with('}') || tag_pair(&rest[1..]).is_ok()) {
+            Some((inside, rest)) if rest.starts_with('}') => Ok((&rest[1..], inside)),
+            _ => Err(nom::Err::Error(nom::error::Error::new(text, ErrorKind::TakeUntil))),
+        }
+    };
     alt((braces, preceded(one_of("%;"), take_till(|c| c == '\n')))).parse(text)
 }
 
@@ -196,7 +241,11 @@ fn tag_value(text: &str) -> IResult<&str, String> {
         {
             return Ok((after, value));
         }
-        let escaped = rest.chars().next().filter(|&next| first == '\\' && "\\\"".contains(next));
+        // A path may end in a backslash that was not meant to escape the last quote.
+        let is_last =
+            rest.strip_prefix("\"]").is_some_and(|it| it.is_empty() || it.starts_with('\n'));
+        let escaped =
+            rest.chars().next().filter(|&next| first == '\\' && "\\\"".contains(next) && !is_last);
         rest = &rest[usize::from(escaped.is_some())..];
         value.push(escaped.unwrap_or(first));
     }

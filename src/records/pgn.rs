@@ -64,6 +64,7 @@ pub(super) fn take_tag(draft: &mut Draft, name: &str, value: &str) -> Result<()>
 fn game_type(value: &str) -> Result<Variant> {
     let number = value.split(',').next().unwrap_or(value).trim();
     match (number, OTHER_TYPES.iter().find(|it| it.0 == number)) {
+        ("othello", _) => Ok(Variant::Othello),
         ("20", _) => Ok(Variant::International),
         ("21", _) => Ok(Variant::Checkers),
         (_, Some((_, name))) => bail!("{name} (GameType {number}) is not supported"),
@@ -96,6 +97,8 @@ pub(super) fn write(sheet: &Sheet) -> String {
         ("Result", result.clone()),
     ];
     match sheet.variant {
+        // Nothing else would tell the game.
+        Variant::Othello if sheet.plies().is_empty() => tags.push(("GameType", "othello".into())),
         Variant::Othello => {}
         Variant::Checkers => tags.push(("GameType", "21".into())),
         Variant::International => tags.push(("GameType", "20".into())),
@@ -119,7 +122,8 @@ pub(super) fn write(sheet: &Sheet) -> String {
     text + "\n\n"
 }
 
-fn numbered_moves(sheet: &Sheet) -> impl Iterator<Item = String> {
+/// Each ply, after its number where it has one.
+pub(crate) fn numbered_moves(sheet: &Sheet) -> impl Iterator<Item = String> {
     let plies = sheet.plies();
     let skipped = usize::from(plies.first().is_some_and(|it| it.0 != sheet.variant.first_mover()));
     plies.into_iter().zip(skipped..).map(move |((_, action), ply)| match ply {

@@ -1,6 +1,9 @@
 //! Othello Quest's record in JSON, and a plain JSON list of moves.
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use nom::Parser;
+use nom::bytes::complete::{take_till, take_while_m_n};
+use nom::character::complete::{char, multispace0, one_of};
 use serde_json::{Deserializer, Value};
 
 use super::draft::Draft;
@@ -11,8 +14,9 @@ use crate::game::{Action, ByColor};
 use crate::text::quoted;
 
 pub(super) fn begins(text: &str) -> bool {
-    let inside = text.trim_start_matches(|c: char| c.is_whitespace() || "[{".contains(c));
-    text.starts_with(['[', '{']) && inside.starts_with('"')
+    let inside = take_while_m_n(1, 200, |c: char| c.is_whitespace() || "[{".contains(c));
+    let string = (char::<_, ()>('"'), take_till(|c| c == '"' || c == '\n'), char('"'));
+    (inside, string, multispace0, one_of(":,]")).parse(text).is_ok()
 }
 
 pub(super) fn read(text: &str) -> (&str, Option<Result<Draft>>) {
@@ -30,15 +34,18 @@ pub(super) fn read(text: &str) -> (&str, Option<Result<Draft>>) {
     let mut records = Deserializer::from_str(text).into_iter::<Value>();
     match records.next() {
         Some(Ok(record)) => (&text[records.byte_offset()..], Some(draft(&record))),
-        _ => (
-            text.find("\n{").map_or("", |next| &text[next..]),
-            Some(Err(anyhow!("it is not whole JSON"))),
-        ),
+        _ => match text.find("\n{") {
+            Some(next) => (&text[next..], Some(Err(anyhow!("it is not whole JSON")))),
+            None => {
+                ("", Some(Err(anyhow!("it is not whole JSON, so nothing after it can be read"))))
+            }
+        },
     }
 }
 
 fn draft(record: &Value) -> Result<Draft> {
-    let record = record.pointer("/args/0").unwrap_or(record);
+    ensure!(record.pointer("/args/1/position").is_none(), "it wraps more than one record");
+    let record = record.pointer("/args/0").or(record.get("args")).unwrap_or(record);
     let text = |pointer| record.pointer(pointer).and_then(Value::as_str).unwrap_or("");
     // The types differ in their clock, but for those that end in another size of board.
     let kind = text("/gtype");
@@ -56,11 +63,15 @@ fn draft(record: &Value) -> Result<Draft> {
     let moves = moves.context("it has no position with moves, as Othello Quest writes")?;
     for list in record.pointer("/position/startPos").into_iter().chain([moves]) {
         for entry in list.as_array().map_or(std::slice::from_ref(list), Vec::as_slice) {
-            // An entry without a move only says how the game ended.
-            let actions = match entry.get("m").unwrap_or(entry).as_str().unwrap_or("") {
-                "-" => vec![Action::Pass],
-                text => Action::read_all(text)
-                    .with_context(|| format!("move {}", draft.moves.len() + 1))?,
+            let number = draft.moves.len() + 1;
+            let actions = match entry.get("m").unwrap_or(entry).as_str() {
+                Some("-") => vec![Action::Pass],
+                Some(text) => Action::read_all(text).with_context(|| format!("move {number}"))?,
+                // Such an entry only says how the game ended.
+                None if entry.is_null() || entry.get("s").is_some() => Vec::new(),
+                None => {
+                    bail!("move {number}: cannot read {} as a move", quoted(&entry.to_string()))
+                }
             };
             for action in actions {
                 draft.add(None, action);

@@ -139,6 +139,9 @@ fn a_bad_game_is_explained_and_spoils_no_other() {
         ("[Event \"a\"]\n1. 11-15 (9-13", pdn, "a variation is not closed"),
         ("[Event \"a\"]\n1. 11-15 oops 23-19", pdn, "move 2: cannot read 'oops'"),
         ("[Event \"a\"]\n1. 11-15 23-", pdn, "move 2: cannot read '23-'"),
+        ("[Event \"a\"]\n1. f5 d6 2. c", pdn, "move 3: cannot read 'c'"),
+        ("g9d6c3", "\nf5f6", "move 1: cannot read 'g9d6c3'"),
+        ("1 (;GM[Othello]PB[a", "\n1 (;GM[2];B[fe])", "cannot read 'PB[a'"),
         ("(;GM[2]SZ[10];B[fe])", sgf, "size '10'"),
         ("(;GM[1];B[fe])", sgf, "Go is not supported"),
         ("(;GM[2];B[fe];B[df])", sgf, "move 2: it is white's turn"),
@@ -152,6 +155,21 @@ fn a_bad_game_is_explained_and_spoils_no_other() {
             "{games:?}"
         );
     }
+}
+
+#[test]
+fn nothing_between_the_games_hides_one() {
+    let rule = "-".repeat(40);
+    for title in [&*rule, "10x10", "W: Bob", "[\"Best\" games]"] {
+        assert_eq!(read(format!("My games\n{title}\n[Event \"C:\\\"]\n1. 11-15 *")), ["11-15"]);
+    }
+    assert_eq!(read(format!("{rule}\n1. f5d6c3\n2. f5f6e6")), ["f5 d6 c3", "f5 f6 e6"]);
+    let games =
+        read("{Round 1} 1. 11-15 23-19* 2. 8-11 *\nGame 2 1. 9-13 *\n[Result \"0-64\"]\n0-64");
+    assert_eq!(games[..2], ["11-15 23-19 8-11", "9-13"]);
+    assert_eq!(read("[Result \"0-64\"]\n0-64"), [""]);
+    assert_eq!(read("(;GM[2];B[fe]);W[df])"), ["f5", "! it does not begin with '(;'"]);
+    assert!(read(r#"{"position":{"moves":[37]}}"#)[0].contains("cannot read '37'"));
 }
 
 #[test]

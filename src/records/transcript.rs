@@ -3,8 +3,8 @@
 use anyhow::{Result, anyhow};
 use nom::branch::alt;
 use nom::bytes::complete::{is_a, tag_no_case, take_while};
-use nom::character::complete::{digit1, multispace0, one_of, space0};
-use nom::combinator::{opt, recognize};
+use nom::character::complete::{digit1, one_of, space0};
+use nom::combinator::{opt, recognize, verify};
 use nom::multi::many_m_n;
 use nom::{IResult, Parser};
 
@@ -14,16 +14,32 @@ use crate::engine::Variant;
 use crate::game::Action;
 use crate::text::{joined, quoted, unquoted};
 
+/// So much of a line tells a title from a game.
+const TITLE_LENGTH: usize = 100;
+
 /// Whether the first line is meant as a game, even if it is a bad one, rather than as a title.
 pub(super) fn begins(text: &str) -> bool {
     let line = content(first_line(text).0);
     let has_prose = line.as_bytes().windows(3).any(|run| run.iter().all(u8::is_ascii_alphabetic));
-    let second = Action::parse(line).map(|(rest, _)| Action::parse(gap(rest)));
-    position(line).is_ok() || second.is_ok_and(|second| second.is_ok() || !has_prose)
+    let has_run = line.char_indices().take(TITLE_LENGTH).any(|(at, _)| moves_at(&line[at..]) > 1);
+    // A rule of dashes or stars is made of cells too.
+    let is_rule = line.bytes().all(|byte| Some(byte) == line.bytes().next());
+    (position(line).is_ok() && !is_rule) || has_run || (moves_at(line) > 0 && !has_prose)
+}
+
+/// How many moves follow each other at the start of `text`, up to three.
+pub(super) fn moves_at(text: &str) -> usize {
+    let next = |text| {
+        let (rest, action) = Action::parse(text).ok()?;
+        // No board has a higher square, while the ranges and dates of a title do.
+        (matches!(action, Action::Place(_)) || action.squares().iter().all(|&it| it <= 50))
+            .then(|| gap(rest))
+    };
+    std::iter::successors(next(text), |&rest| next(rest)).take(3).count()
 }
 
 pub(super) fn read(text: &str) -> (&str, Option<Result<Draft>>) {
-    let (line, rest) = first_line(text);
+    let (line, rest) = first_line(text.trim_start());
     // Zebra has the cells, the mover in words and a comment, each on its line.
     let (mover, after) = first_line(rest.trim_start());
     if mover.trim().to_ascii_lowercase().ends_with(" to move")
@@ -84,15 +100,22 @@ fn draft(line: &str) -> Result<Draft> {
 /// What is meant as a position. Whether it is a sound one is for the notation to say.
 fn position(line: &str) -> IResult<&str, &str> {
     let fen_tag = opt((is_a("["), space0, tag_no_case("FEN"), is_a(" \"")));
-    let fen = (fen_tag, one_of("BWbw"), space0, is_a(":"), take_while(|c| c != ';'));
+    let fen = (
+        fen_tag,
+        one_of("BWbw"),
+        space0,
+        is_a(":"),
+        verify(take_while(|c| c != ';'), |sides: &str| sides.contains(':')),
+    );
     let cell = (one_of("XxOo*-.bBwW01"), space0);
     let words = (alt((tag_no_case("black"), tag_no_case("white"))), opt(tag_no_case(" to move")));
     let mover = alt((recognize(words), recognize(one_of("XxOo*-.bBwW01"))));
     alt((recognize(fen), recognize((many_m_n(32, 64, cell), opt(mover))))).parse(line)
 }
 
-fn move_number(text: &str) -> IResult<&str, &str> {
-    recognize((digit1, is_a("."), multispace0)).parse(text)
+/// With its dots.
+pub(super) fn move_number(text: &str) -> IResult<&str, &str> {
+    recognize((digit1, is_a("."))).parse(text)
 }
 
 fn gap(text: &str) -> &str {

@@ -20,9 +20,9 @@ pub(super) fn begins(text: &str) -> bool {
 pub(super) fn read(text: &str) -> (&str, Option<Result<Draft>>) {
     let text = text.trim_start();
     if opening(text).is_err() {
-        let line = first_line(text).0;
-        let next = line.match_indices('(').map(|(at, _)| at).find(|&at| at > 0);
-        return (&text[next.unwrap_or(line.len())..], None);
+        let (skipped, rest) = text.split_at(next_opening(text, |_| true));
+        let is_game = ["GM[", "B[", "W["].iter().any(|name| skipped.contains(name));
+        return (rest, is_game.then(|| Err(anyhow!("it does not begin with '(;'"))));
     }
     let (rest, line) = main_line(text);
     let draft = line.and_then(|line| {
@@ -57,31 +57,39 @@ impl Properties<'_> {
 /// Counts parentheses instead of recursing, so that no nesting can exhaust the stack.
 fn main_line(text: &str) -> (&str, Result<Vec<Property<'_>>>) {
     let (mut rest, mut depth, mut is_main) = (text, 0_usize, true);
-    let (mut line, mut fault) = (Vec::new(), None);
+    let mut line = Vec::new();
     loop {
         rest = rest.trim_start();
-        let first = rest.chars().next();
-        if first.is_none() || (depth > 0 && is_root(rest)) {
-            return (rest, Err(fault.unwrap_or_else(|| anyhow!("it is cut short"))));
+        if rest.is_empty() || (depth > 0 && is_root(rest)) {
+            return (rest, Err(anyhow!("it is cut short")));
         }
         if let Ok((after, property)) = property(rest) {
             line.extend(is_main.then_some(property));
             rest = after;
             continue;
         }
-        let word = rest.find(|c: char| !c.is_alphanumeric()).unwrap_or(rest.len());
-        match first {
-            Some('(') => depth += 1,
-            Some(')') => (depth, is_main) = (depth.saturating_sub(1), false),
-            Some(';') => {}
-            _ if fault.is_some() => {}
-            _ => fault = Some(anyhow!("cannot read {}", quoted(first_line(rest).0))),
+        match rest.as_bytes()[0] {
+            b'(' => depth += 1,
+            b')' if depth <= 1 => return (&rest[1..], Ok(line)),
+            b')' => (depth, is_main) = (depth - 1, false),
+            b';' => {}
+            _ => {
+                let next =
+                    next_opening(rest, |at| is_root(&rest[at..]) || rest[..at].ends_with('\n'));
+                return (
+                    &rest[next..],
+                    Err(anyhow!("cannot read {}", quoted(first_line(&rest[..next]).0))),
+                );
+            }
         }
-        rest = &rest[word.max(first.map_or(0, char::len_utf8))..];
-        if depth == 0 {
-            return (rest, fault.map_or(Ok(line), Err));
-        }
+        rest = &rest[1..];
     }
+}
+
+/// Where the next `(;` that is `wanted` stands, or else the end.
+fn next_opening(text: &str, wanted: impl Fn(usize) -> bool) -> usize {
+    let mut places = text.match_indices('(').map(|(at, _)| at);
+    places.find(|&at| opening(&text[at..]).is_ok() && wanted(at)).unwrap_or(text.len())
 }
 
 fn opening(text: &str) -> IResult<&str, ()> {

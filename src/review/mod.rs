@@ -118,7 +118,7 @@ impl Review {
     }
 
     fn unit(&self) -> &'static str {
-        if self.sheet.variant.is_draughts() { "men" } else { "discs" }
+        self.sheet.variant.unit()
     }
 
     /// The players, as in `Ann (black)`.

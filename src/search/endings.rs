@@ -6,7 +6,7 @@ use super::policy::Policy;
 use super::request::Line;
 use super::score::Score;
 use crate::cpu::Portable;
-use crate::game::Position;
+use crate::game::{Position, counted_plies};
 
 /// What a win or a loss is worth if the draw limit comes first. The opponent may yet err.
 const OVERDUE: i32 = Score::UNIT / 10;
@@ -36,6 +36,13 @@ impl Fate {
         }
     }
 
+    fn distance(self) -> Option<u8> {
+        match self {
+            Self::Loss(plies) | Self::Win(Reverse(plies)) => Some(plies),
+            Self::Draw => None,
+        }
+    }
+
     /// The score of a node that has `plies_left` before the draw limit.
     #[inline(always)]
     pub(super) fn score(self, plies_left: u32) -> Score {
@@ -57,18 +64,53 @@ pub(crate) trait Endings<P>: Send + Sync {
     fn probe(&self, position: &P) -> Option<Fate>;
 }
 
-/// Every move of `root` with its result, best first, if the tables know them all.
-pub(super) fn lines<P: Policy>(endings: &dyn Endings<P>, root: &P) -> Option<Vec<Line<P::Move>>> {
-    let mut moves = fates(endings, root)?;
-    moves.sort_by_cached_key(|&(mv, fate)| {
-        Reverse((fate, traps(endings, &root.after(Portable, mv))))
-    });
-    let line = |(mv, fate): (P::Move, Fate)| {
-        let sequel = best_play(endings, root, mv);
-        let depth = sequel.len() as i32 + 1;
-        Line { mv, sequel, score: fate.score(u32::MAX), exact: true, depth }
+/// Every move of a game's last position with its result, best first, if the tables know them all.
+pub(super) fn lines<P: Policy>(endings: &dyn Endings<P>, game: &[P]) -> Option<Vec<Line<P::Move>>> {
+    let (root, recent) = (game.last()?, &game[game.len() - 1 - counted_plies(game)..]);
+    let is_repeated = |position: &&P| recent.iter().filter(|&seen| seen == *position).count() > 1;
+    let repeated: Vec<_> = recent.iter().filter(is_repeated).copied().collect();
+    let nearest_repeat =
+        repeated.iter().filter_map(|position| endings.probe(position)?.distance()).min();
+
+    let mut ranked = Vec::new();
+    for (mv, mut fate) in fates(endings, root)? {
+        let next = root.after(Portable, mv);
+        let can_repeat = |reply| repeated.contains(&next.after(Portable, reply));
+        if repeated.contains(&next)
+            || (fate > Fate::Draw && next.moves().into_iter().any(can_repeat))
+        {
+            fate = Fate::Draw;
+        }
+        // Perfect play only comes nearer, so it meets no position that is as far away as this.
+        let exact =
+            fate.distance().zip(nearest_repeat).is_none_or(|(own, repeat)| own - 1 <= repeat);
+        let sequel = if fate == Fate::Draw { Vec::new() } else { best_play(endings, root, mv) };
+        let (score, depth) = (fate.score(u32::MAX), sequel.len() as i32 + 1);
+        ranked.push((merit(endings, fate, &next)?, Line { mv, sequel, score, exact, depth }));
+    }
+    ranked.sort_by_key(|&(merit, _)| Reverse(merit));
+    Some(ranked.into_iter().map(|(_, line)| line).collect())
+}
+
+/// Ranks a move with this `fate` that leads to `next`. Every move that restarts the count is equally
+/// near, so among those the winner prefers to end the game, then to capture, then to go on soonest.
+fn merit<P: Position>(
+    endings: &dyn Endings<P>,
+    fate: Fate,
+    next: &P,
+) -> Option<impl Ord + Copy + use<P>> {
+    let after = endings.probe(next)?;
+    let is_overdue = after
+        .distance()
+        .zip(next.draw_limit())
+        .is_some_and(|(plies, limit)| u32::from(plies) > limit);
+    let outlook = match fate {
+        Fate::Win(_) => 4 - i32::from(is_overdue),
+        Fate::Draw => 2,
+        Fate::Loss(_) => i32::from(is_overdue),
     };
-    Some(moves.into_iter().map(line).collect())
+    let victims = (fate > Fate::Draw).then(|| Reverse(next.pieces()));
+    Some((outlook, fate, after == Fate::Loss(0), victims, Reverse(after), traps(endings, next)))
 }
 
 fn fates<P: Position>(endings: &dyn Endings<P>, position: &P) -> Option<Vec<(P::Move, Fate)>> {

@@ -53,7 +53,7 @@ pub(crate) fn search<P: Policy, E: Evaluator<P>>(
 fn look_up<P: Policy>(subject: Subject<P>, request: &Request) -> Option<Report<P::Move>> {
     let (tables, root) = (subject.endings?, subject.line.last()?);
     tables.probe(root)?;
-    Report::of(endings::lines(tables, root)?, request, 0)
+    Report::of(endings::lines(tables, subject.line)?, request, 0)
 }
 
 /// Runs `lead` here and `help` on each further thread, and waits for them all.

@@ -33,13 +33,19 @@ impl Clocks {
 
     /// Ends the turn of `mover`, and begins the next.
     pub(super) fn press(&mut self, mover: Color) {
-        if let Some(sides) = &mut self.sides {
-            sides[mover].charge(self.turn_began.elapsed());
-        }
-        self.restart_turn();
+        let spent = self.lap();
+        self.sides.iter_mut().for_each(|sides| sides[mover].charge(spent));
     }
 
-    pub(super) fn restart_turn(&mut self) {
-        self.turn_began = Instant::now();
+    /// Ends a turn in which no move was made. It costs `mover` its time, and earns none.
+    pub(super) fn stop(&mut self, mover: Option<Color>) {
+        let spent = self.lap();
+        if let Some((sides, mover)) = self.sides.as_mut().zip(mover) {
+            sides[mover].left = sides[mover].left.saturating_sub(spent);
+        }
+    }
+
+    fn lap(&mut self) -> Duration {
+        std::mem::replace(&mut self.turn_began, Instant::now()).elapsed()
     }
 }

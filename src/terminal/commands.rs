@@ -1,16 +1,16 @@
 //! What can be typed during a game.
 
 use std::ops::ControlFlow::{self, Break, Continue};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
 use super::rules::rules;
 use super::table::{Sitting, Table};
-use crate::engine::{Game, Verdict};
+use crate::engine::{Game, Variant, Verdict};
 use crate::game::{Action, OutOfMoves};
 use crate::player::{Allowance, Level, Terms};
-use crate::records::{self, Format};
+use crate::records::{self, Format, numbered_moves};
 use crate::text::{file_and_number, joined, quoted};
 
 /// A hint is as good as so many seconds make it, whatever the level.
@@ -80,7 +80,7 @@ fn hint(table: &mut Table, _: &str) -> Result<()> {
     let analysis = table.player.hint(1, terms, &interrupt, &mut |_| {});
     table.player.set_level(level);
     let best = analysis?.best;
-    let unit = if table.player.variant().is_draughts() { "men" } else { "discs" };
+    let unit = table.player.variant().unit();
     let outlook = match best.score {
         Verdict::Win(_) => "you can force a win".into(),
         Verdict::Loss(_) => "though you lose against perfect play".into(),
@@ -100,22 +100,25 @@ fn step(
     ply: fn(&mut dyn Game) -> Result<(), OutOfMoves>,
     verb: &str,
 ) -> Result<()> {
+    let (mover, before) = (table.mover(), table.player.game().history().len());
     if table.sitting.forfeit.take().is_none() {
-        let before = table.player.game().history().len();
         while table.player.change_game(ply).is_ok() && !table.is_up_to_a_person() {}
-        ensure!(table.player.game().history().len() != before, "There is no move to {verb}.");
+        let now = table.player.game().history().len();
+        if now == before || (now == 0 && !table.is_up_to_a_person()) {
+            // Only the engine's first move was there, and it stays.
+            table.player.change_game(|game| game.redo(before - now))?;
+            bail!("There is no move to {verb}.");
+        }
     }
     table.sitting.is_helped = true;
-    table.sitting.clocks.restart_turn();
+    table.sitting.clocks.stop(mover);
     redraw(table)
 }
 
 fn history(table: &mut Table, _: &str) -> Result<()> {
-    let moves = table.player.game().history();
-    ensure!(!moves.is_empty(), "No move has been played yet.");
-    let pairs: Vec<_> =
-        (1..).zip(moves.chunks(2)).map(|(n, pair)| format!("{n}. {}", joined(pair, " "))).collect();
-    Ok(table.console.say(joined(pairs.chunks(4).map(|line| line.join("  ")), "\n"))?)
+    let plies: Vec<_> = numbered_moves(&table.sheet()).collect();
+    ensure!(!plies.is_empty(), "No move has been played yet.");
+    Ok(table.console.say(joined(plies.chunks(8).map(|line| line.join(" ")), "\n"))?)
 }
 
 fn marks(table: &mut Table, argument: &str) -> Result<()> {
@@ -137,7 +140,7 @@ fn level(table: &mut Table, argument: &str) -> Result<()> {
 
 fn save(table: &mut Table, argument: &str) -> Result<()> {
     ensure!(!argument.is_empty(), "Name a file, as in: save my-game");
-    let mut path = PathBuf::from(argument.trim_matches('"'));
+    let mut path = typed_path(argument.trim_matches('"'));
     if path.extension().is_none() {
         path.set_extension(Format::usual_extension(table.player.variant()));
     }
@@ -156,14 +159,32 @@ fn save(table: &mut Table, argument: &str) -> Result<()> {
 fn load(table: &mut Table, argument: &str) -> Result<()> {
     let named = file_and_number(argument).filter(|(name, _)| !name.is_empty());
     let (name, number) = named.context("Name a file, as in: load my-game")?;
-    // `save` may have added an extension.
-    let paths = ["", ".pgn", ".pdn"].map(|extension| PathBuf::from(format!("{name}{extension}")));
-    let path = paths.iter().find(|path| path.exists()).unwrap_or(&paths[0]);
-    let sheet = records::load(path, number.map_or(Ok(1), str::parse)?, table.player.variant())?;
+    // The number may be part of the name.
+    let (path, number) = match saved_game(&typed_path(argument)) {
+        whole if whole.exists() => (whole, None),
+        _ => (saved_game(&typed_path(name)), number),
+    };
+    let sheet = records::load(&path, number.map_or(Ok(1), str::parse)?, table.player.variant())?;
     offer_to_save(table)?;
     table.player.load(sheet);
     table.sitting = Sitting::of(&table.player);
     Ok(())
+}
+
+/// No shell has been there to expand a tilde.
+fn typed_path(name: &str) -> PathBuf {
+    let in_home = name.strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest)));
+    in_home.unwrap_or_else(|| name.into())
+}
+
+/// The file that `save` would have made of this name, unless the name is that of a file as it stands.
+pub(crate) fn saved_game(name: &Path) -> PathBuf {
+    let completed =
+        Variant::ALL.map(|game| name.with_added_extension(Format::usual_extension(game)));
+    completed
+        .into_iter()
+        .find(|path| !name.exists() && path.exists())
+        .unwrap_or_else(|| name.into())
 }
 
 fn resign(table: &mut Table, _: &str) -> Result<()> {
@@ -199,7 +220,7 @@ fn offer_to_save(table: &mut Table) -> Result<()> {
     while table.sitting.saved_moves != table.player.game().history() {
         let answer = table.console.ask("Save this game? Name a file, or press Enter not to: ")?;
         let name = match answer.as_deref().map(str::to_ascii_lowercase).as_deref() {
-            None | Some("" | "n" | "no") => break,
+            None | Some("" | "n" | "no" | "q" | "quit" | "exit") => break,
             Some("y" | "yes") => table.player.variant().to_string(),
             Some(_) => answer.unwrap_or_default(),
         };

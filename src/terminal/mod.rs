@@ -8,6 +8,7 @@ mod history;
 mod rules;
 mod table;
 
+pub(crate) use commands::saved_game;
 pub(crate) use console::Console;
 pub(crate) use history::{History, Standing};
 pub(crate) use table::{Seating, Table};

@@ -54,10 +54,11 @@ pub(super) struct Sitting {
 impl Sitting {
     pub(super) fn of(player: &Player) -> Self {
         let saved_moves = player.game().history();
+        let usual_start = player.variant().start_with(player.game().turn());
         Self {
             clocks: Clocks::new(player.time_control()),
             forfeit: None,
-            is_helped: !saved_moves.is_empty(),
+            is_helped: !saved_moves.is_empty() || player.game().position() != usual_start,
             is_scored: matches!(player.game().status(), Status::Over(_)),
             saved_moves,
             saved_as: None,
@@ -86,7 +87,7 @@ impl Table {
                 self.move_unasked(mover)?;
                 continue;
             }
-            if !std::mem::replace(&mut self.sitting.is_shown, true) {
+            if !self.sitting.is_shown {
                 self.show()?;
             }
             let prompt = self.mover().map_or("> ".into(), |mover| format!("{mover}> "));
@@ -96,9 +97,7 @@ impl Table {
                 self.mover().filter(|&mover| self.sitting.clocks.has_run_out(mover))
             {
                 self.forfeit(mover, "ran out of time");
-                if line != "quit" {
-                    continue;
-                }
+                self.show()?;
             }
             match commands::run(&mut self, &line) {
                 Ok(ControlFlow::Continue(())) => {}
@@ -122,6 +121,7 @@ impl Table {
     }
 
     pub(super) fn forfeit(&mut self, loser: Color, how: &'static str) {
+        self.sitting.clocks.stop(Some(loser));
         (self.sitting.forfeit, self.sitting.is_shown) = (Some((loser, how)), false);
     }
 
@@ -165,6 +165,7 @@ impl Table {
     }
 
     fn show(&mut self) -> io::Result<()> {
+        self.sitting.is_shown = true;
         let (variant, game, mover) = (self.player.variant(), self.player.game(), self.mover());
         let marks = if self.seating.marks && mover.is_some() && self.is_up_to_a_person() {
             game.legal()

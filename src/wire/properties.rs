@@ -9,6 +9,9 @@ use nom::multi::fold_many0;
 use nom::sequence::{delimited, preceded};
 use nom::{IResult, Parser};
 
+/// How nearly every game begins.
+const OPENING: &str = "(;GM[";
+
 pub(crate) struct Property<'a> {
     pub(crate) name: &'a str,
     pub(crate) value: Cow<'a, str>,
@@ -31,13 +34,14 @@ pub(crate) fn property(text: &str) -> IResult<&str, Property<'_>> {
 /// Up to the closing bracket. A backslash before an ordinary letter stays, as GGF knows no escapes.
 fn value(text: &str) -> IResult<&str, Cow<'_, str>> {
     let (mut value, mut rest) = (Cow::Borrowed(""), text);
-    while let Some(end) = rest.find([']', '\\', '\n']) {
+    while let Some(end) = rest.find([']', '\\', '(']) {
         value += &rest[..end];
         rest = &rest[end..];
         let (kept, length) = match rest.as_bytes() {
             [b']', ..] => return Ok((rest, value)),
             // The game was cut short, and the next must not be taken for its value.
-            [b'\n', b'(', b';', ..] => break,
+            _ if rest.starts_with(OPENING) => break,
+            [b'(', b';', ..] if value.ends_with('\n') => break,
             [b'\\', b'\n', ..] => ("", 2),
             [b'\\', b']' | b'[' | b'\\' | b':', ..] => (&rest[1..2], 2),
             _ => (&rest[..1], 1),
@@ -49,5 +53,8 @@ fn value(text: &str) -> IResult<&str, Cow<'_, str>> {
 }
 
 pub(crate) fn written(name: &str, value: &str) -> String {
-    format!("{name}[{}]", value.replace('\\', "\\\\").replace(']', "\\]"))
+    format!(
+        "{name}[{}]",
+        value.replace('\\', "\\\\").replace(']', "\\]").replace(OPENING, "(;GM\\[")
+    )
 }

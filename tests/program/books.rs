@@ -144,3 +144,33 @@ fn a_file_that_is_not_ours_is_refused_and_left_alone() {
             && !folder.join("absent.db").exists()
     );
 }
+
+#[test]
+fn a_move_that_was_taken_back_is_not_blamed() {
+    let folder = Folder::new();
+    let mut engine =
+        folder.engine(&["set learn m.db", "set book off", "level 6", "play f5", "genmove"]);
+    let learnt = folder.run("book export m.db");
+    engine.ask("undo 2");
+    engine.ask("play d3 c3 b3 d2 e1 d6 d7 e3 f4");
+    assert_eq!(folder.run("book export m.db"), learnt);
+}
+
+#[test]
+fn a_shallow_guess_never_stands_beside_a_proof() {
+    let folder = Folder::new();
+    let ending = "setboard --O-XOX--OXXOOXXO-XOXO--OXOXOO--OXXXXO-OOXXXOXOOOXOXXXXOOOXX-XXX X";
+    let mut engine = folder.engine(&[
+        "set learn m.db",
+        ending,
+        "level 1",
+        "play a1",
+        "hint",
+        "undo",
+        "level 20",
+    ]);
+    for _ in 0..2 {
+        let lines = engine.ask("hint 2");
+        assert_eq!(lines.matches("score=-16.00 exact=yes").count(), 2, "{lines}");
+    }
+}

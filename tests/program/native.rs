@@ -104,7 +104,7 @@ fn a_pass_that_was_left_out_goes_with_its_move() {
 
 #[test]
 fn stop_ends_the_searches_before_it_and_none_after() {
-    let mut engine = Conversation::start(&mut negaply());
+    let mut engine = Conversation::start(negaply().args(["--book", "off"]));
     for game in GAMES {
         for setting in [&format!("newgame {game}"), "level max", "time 1e6", "set threads 3"] {
             engine.ask(setting);

@@ -69,3 +69,18 @@ fn what_cannot_be_built_is_refused_before_any_file() {
     assert!(folder.engine(&[]).refusal("set tables nowhere").contains("nowhere"));
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 0);
 }
+
+#[test]
+fn a_win_in_one_is_taken_and_a_third_repetition_is_not() {
+    let folder = Folder::new();
+    folder.run(BUILD);
+    let mut engine = folder.engine(&["newgame checkers", "setboard W:WK26,32:B28", "genmove"]);
+    assert!(engine.ask("status").starts_with("white wins"));
+
+    engine.ask("setboard B:WK6,K8:BK24");
+    engine.ask("play 24-19 8-4 19-24 4-8 24-19 8-4 19-24");
+    while engine.ask("status").contains("to move") {
+        engine.ask("genmove");
+    }
+    assert!(engine.ask("status").starts_with("white wins"));
+}

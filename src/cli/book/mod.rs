@@ -173,8 +173,17 @@ fn export(book: &Path, out: Option<&Path>) -> Result<()> {
 fn import(path: &Path, source: &Path, json: bool) -> Result<()> {
     let read =
         || text::read(file_lines(files::open(source)?).map(|line| Ok(line?.whole()?.to_owned())));
-    let rows = read().with_context(|| format!("cannot import {}", source.display()))?;
+    let mut rows = read().with_context(|| format!("cannot import {}", source.display()))?;
     let mut store = Store::open(path, IfAbsent::Create)?;
+    let mut known = store.news()?;
+    // The store compares only entries of the same weights, and a book plays from those of any.
+    for book in Book::all_of(&known) {
+        rows.retain(|row| {
+            row.topic != book.topic()
+                || book.entry(row.identity).is_none_or(|old| !old.outranks(row.entry))
+        });
+    }
     store.write(&rows, |new, old| old.outranks(new))?;
-    Book::all_of(&store.news()?).iter().try_for_each(|book| growth::summarize(path, book, json))
+    known.extend(store.news()?);
+    Book::all_of(&known).iter().try_for_each(|book| growth::summarize(path, book, json))
 }

@@ -71,10 +71,10 @@ fn hash(player: &mut Player, bits: &str) -> Result<()> {
     Ok(player.set_option("hash", &mebibytes.to_string())?)
 }
 
-/// `on` leaves the engine with whatever book it has.
+/// `on` keeps a file that was set as the book.
 fn book_usage(player: &mut Player, value: &str) -> Result<()> {
     ensure!(matches!(value, "on" | "off"), "it takes on or off");
-    if value == "off" {
+    if value == "off" || player.option("book")? == "off" {
         player.set_option("book", value)?;
     }
     Ok(())

@@ -110,6 +110,7 @@ fn init(hub: &mut Session<Hub>, _: &str) -> Result<()> {
 }
 
 fn new_game(hub: &mut Session<Hub>, _: &str) -> Result<()> {
+    hub.player.end_game();
     hub.player.forget_searches();
     Ok(())
 }

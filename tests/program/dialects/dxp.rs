@@ -10,7 +10,9 @@ use crate::support::{Conversation, PATIENCE, negaply, stdout_of};
 /// An engine that waits for a connection, and its address.
 pub(crate) fn listener(arguments: &str) -> (Conversation, String) {
     let mut command = negaply();
-    command.args(["dxp", "--listen", "0", "--json"]).args(arguments.split_whitespace());
+    command
+        .args(["dxp", "--listen", "0", "--json", "--book", "off"])
+        .args(arguments.split_whitespace());
     let engine = Conversation::start(&mut command);
     let address = json(&engine.line())["listening"].as_str().unwrap().to_owned();
     assert!(address.starts_with("127.0.0.1:"));

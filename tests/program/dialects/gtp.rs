@@ -4,15 +4,17 @@ use crate::support::replies;
 
 #[test]
 fn goguis_interrupt_ends_a_search_and_gets_no_reply() {
-    let replies = replies("time_settings 0 9999 1\ngenmove b\n# interrupt\nhistory\n");
-    assert_eq!(replies.len(), 3);
-    assert_eq!(replies[1], replies[2]);
+    let replies =
+        replies("set book off\ntime_settings 0 9999 1\ngenmove b\n# interrupt\nhistory\n");
+    assert_eq!(replies.len(), 4);
+    assert_eq!(replies[2], replies[3]);
 }
 
 #[test]
 fn an_empty_period_means_move_now() {
-    let replies = replies("time_settings 0 99999 10\ntime_left b 0 3\ngenmove b\nstatus\n");
-    assert_eq!(replies[3], "= white to move (4-1)");
+    let replies =
+        replies("set book off\ntime_settings 0 99999 10\ntime_left b 0 3\ngenmove b\nstatus\n");
+    assert_eq!(replies[4], "= white to move (4-1)");
 }
 
 #[test]

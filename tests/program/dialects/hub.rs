@@ -62,7 +62,8 @@ fn the_end_of_input_ends_an_endless_search() {
 
 #[test]
 fn a_level_from_the_command_line_holds_beside_the_clock() {
-    let lines = transcript(&["hub", "--level", "3", "--book", "off"], "level time=9999\ngo think\n");
+    let lines =
+        transcript(&["hub", "--level", "3", "--book", "off"], "level time=9999\ngo think\n");
     assert!(lines[lines.len() - 2].starts_with("info depth=3 "), "{lines:?}");
 }
 
@@ -81,7 +82,7 @@ fn the_losing_variant_gives_its_last_man_away() {
 fn with_the_argument_hub_every_read_gets_one_line() {
     use std::io::{Read, Write};
 
-    let mut child = negaply().arg("hub").spawn().unwrap();
+    let mut child = negaply().args(["hub", "--book", "off"]).spawn().unwrap();
     child.stdin.take().unwrap().write_all(b"hub\ninit\nlevel depth=6\ngo think\n").unwrap();
     let (mut stdout, mut buffer, mut reads) = (child.stdout.take().unwrap(), [0; 4096], Vec::new());
     while let length @ 1.. = stdout.read(&mut buffer).unwrap() {

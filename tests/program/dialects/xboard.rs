@@ -3,7 +3,7 @@
 use super::{TO_A_PASS, WIPE_OUT, transcript};
 
 fn answers(moves: &[&str], script: &str) -> Vec<String> {
-    transcript(&[], &format!("xboard\n{}\n{script}\n", moves.join("\n")))
+    transcript(&["--book", "off"], &format!("xboard\n{}\n{script}\n", moves.join("\n")))
 }
 
 #[test]
