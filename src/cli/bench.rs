@@ -9,7 +9,7 @@ use serde_json::json;
 use crate::cpu::CpuPath;
 use crate::engine::Variant;
 use crate::game::{Action, Goal};
-use crate::search::{Aim, Depth, Limits, Request, Stopwatch, Table};
+use crate::search::{Aim, Crew, Depth, Limits, Request, Stopwatch, Table};
 
 /// Run a fixed set of searches, and report nodes, time and the CPU path in use
 ///
@@ -99,7 +99,7 @@ fn measure(variant: Variant) -> Result<(u64, Duration)> {
         table.clear();
         let limits = Limits { depth: Some(depth), ..Limits::default() };
         let watch = &Stopwatch::start(&|| false);
-        let request = Request { aim: Aim::Best(1), limits, threads: 1, table, watch };
+        let request = Request { aim: Aim::Best(1), limits, crew: &Crew::ALONE, table, watch };
         let analysis = engine.search(&request, &mut |_| {}).context("the game is over")?;
         nodes += analysis.nodes;
         time += analysis.time;

@@ -17,6 +17,7 @@ mod solve;
 mod tables;
 mod terminal;
 mod train;
+mod values;
 
 use std::io::{self, Write};
 use std::process::ExitCode;

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use clap::ValueEnum;
 
-use super::setup::assignment;
 use super::terminal::catch_ctrl_c;
+use super::values::assignment;
 use crate::engine::Variant;
 use crate::game::{Color, Goal};
 use crate::player::{Level, Name, Player, TimeControl};

@@ -8,12 +8,13 @@ use clap::value_parser;
 use serde_json::json;
 
 use super::terminal::progress_bar;
+use super::values::depth;
 use crate::engine::Variant;
 use crate::files;
 use crate::player::{Level, Player};
 use crate::records;
 use crate::review::{self, Ply, Review};
-use crate::search::{Depth, MAX_DEPTH};
+use crate::search::Depth;
 
 /// Score each move of a game, and show the mistakes
 #[derive(clap::Args)]
@@ -29,7 +30,7 @@ pub(super) struct Arguments {
     number: u64,
     /// The depth in plies; Othello is solved from about twice as many empty squares, up to 21 at
     /// depth 18 [default: 16, or 14 in draughts]
-    #[arg(long, value_name = "N", value_parser = value_parser!(i32).range(1..=i64::from(MAX_DEPTH)))]
+    #[arg(long, value_name = "N", value_parser = depth())]
     level: Option<Depth>,
     /// The threads of each search
     #[arg(long, default_value = "1", value_name = "N")]

@@ -9,9 +9,10 @@ use clap::value_parser;
 use serde_json::json;
 
 use super::terminal::{catch_interrupts, progress_bar};
+use super::values::{depth, thread_count};
 use crate::engine::{Evaluation, ForGame, Playable, Variant};
 use crate::game::Goal;
-use crate::search::{Depth, Interrupt, Limits, MAX_DEPTH};
+use crate::search::{Depth, Interrupt, Limits};
 use crate::shard::Shard;
 use crate::train::{SelfPlay, Store, header_of, merge};
 use crate::weights::Header;
@@ -47,7 +48,7 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
     nodes: Option<u64>,
     /// The depth for each move
-    #[arg(long, value_name = "N", value_parser = value_parser!(i32).range(1..=i64::from(MAX_DEPTH)))]
+    #[arg(long, value_name = "N", value_parser = depth())]
     level: Option<Depth>,
     /// In Othello, solve exactly from this many empty squares
     #[arg(long, default_value_t = 13, value_name = "N", value_parser = value_parser!(i32).range(0..=30))]
@@ -62,7 +63,7 @@ pub(super) struct Arguments {
     #[arg(long, default_value = "1/1", value_name = "I/N")]
     shard: Shard,
     /// The games to play at once; they come out the same
-    #[arg(long, default_value_t = 1, value_name = "N", value_parser = value_parser!(u16).range(1..=256))]
+    #[arg(long, default_value_t = 1, value_name = "N", value_parser = thread_count())]
     threads: u16,
     /// Play the games that the file still lacks
     #[arg(long)]

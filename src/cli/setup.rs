@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use log::LevelFilter;
 
+use super::values::assignment;
 use crate::engine::Variant;
 use crate::game::Goal;
 use crate::player::{Level, Player, TimeControl};
@@ -50,11 +51,6 @@ impl Setup {
         player.set_time_control(self.time.unwrap_or(TimeControl::Off));
         Ok(player)
     }
-}
-
-pub(super) fn assignment(text: &str) -> Result<(String, String)> {
-    let (name, value) = text.split_once('=').context("write a name and a value, as in seed=1")?;
-    Ok((name.into(), value.into()))
 }
 
 /// Sends what `RUST_LOG` asks for to stderr or, along with the conversation, to `file`.

@@ -11,10 +11,11 @@ use indicatif::ProgressBar;
 use serde_json::json;
 
 use super::terminal::progress_bar;
+use super::values::thread_count;
 use crate::engine::{Analysis, Engine, Variant, Verdict};
 use crate::game::{Action, Goal};
 use crate::lines::{Line, file_lines};
-use crate::search::{Aim, Limits, Request, Stopwatch, Table};
+use crate::search::{Aim, Crew, Limits, Request, Stopwatch, Table};
 use crate::text::joined;
 use crate::wire::obf;
 
@@ -33,7 +34,7 @@ pub(super) struct Arguments {
     /// One position a line; - is stdin
     file: PathBuf,
     /// The threads that work on each position
-    #[arg(long, default_value_t = 1, value_name = "N", value_parser = value_parser!(u16).range(1..=256))]
+    #[arg(long, default_value_t = 1, value_name = "N", value_parser = thread_count())]
     threads: u16,
     /// The size of the transposition table
     #[arg(long, default_value_t = 64, value_name = "MIB", value_parser = value_parser!(u32).range(1..))]
@@ -105,6 +106,7 @@ struct Solver<'a> {
     arguments: &'a Arguments,
     engine: Box<dyn Engine>,
     table: Table,
+    crew: Crew,
     bar: ProgressBar,
     /// Of all positions so far.
     nodes: u64,
@@ -126,7 +128,8 @@ impl<'a> Solver<'a> {
         let mut table = Table::new(arguments.hash as usize, Variant::Othello.tenancy())?;
         table.make_resident();
         let bar = arguments.count().map_or(Ok(ProgressBar::hidden()), progress_bar)?;
-        Ok(Self { arguments, engine, table, bar, nodes: 0, time: Duration::ZERO })
+        let crew = Crew::new(arguments.threads)?;
+        Ok(Self { arguments, engine, table, crew, bar, nodes: 0, time: Duration::ZERO })
     }
 
     fn solve(&mut self, line: &Line) -> Result<Solution> {
@@ -136,7 +139,7 @@ impl<'a> Solver<'a> {
         let request = Request {
             aim: Aim::Best(if self.arguments.all { usize::MAX } else { 1 }),
             limits: Limits::default(),
-            threads: self.arguments.threads.into(),
+            crew: &self.crew,
             table: &self.table,
             watch: &Stopwatch::start(&|| false),
         };

@@ -10,6 +10,7 @@ use indicatif::ProgressBar;
 use serde_json::json;
 
 use super::terminal::{catch_interrupts, progress_bar, warn};
+use super::values::thread_count;
 use crate::draughts::{BadTable, Census, Material, Workshop};
 use crate::engine::{Variant, default_tables_folder};
 
@@ -54,7 +55,7 @@ struct Place {
     #[arg(long, value_name = "DIR")]
     dir: Option<PathBuf>,
     /// The threads to work on [default: one for each core]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=256))]
+    #[arg(long, value_name = "N", value_parser = thread_count())]
     threads: Option<u16>,
     /// Write one JSON object for each slice, and for the total of each number of pieces
     #[arg(long)]

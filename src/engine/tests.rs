@@ -13,7 +13,9 @@ use crate::game::testing::{reachable, seeded};
 use crate::game::{Action, Goal, Position};
 use crate::othello;
 use crate::search::testing::{FakeClock, assert_equals_negamax, full_width_scores, negamax, run};
-use crate::search::{Aim, Budget, Limits, MAX_DEPTH, Policy, Request, Subject, Table, Tenancy};
+use crate::search::{
+    Aim, Budget, Crew, Limits, MAX_DEPTH, Policy, Request, Subject, Table, Tenancy,
+};
 use crate::text::joined;
 
 fn goals() -> impl Strategy<Value = Goal> {
@@ -70,11 +72,11 @@ proptest! {
     /// The general search has no part in the solver, and with the classic evaluation it prunes
     /// nothing. Here the solver follows selective passes, on a table that is far too small.
     #[test]
-    fn the_solver_agrees_with_the_general_search(board in othello_ending(16), threads in 1..4_usize) {
+    fn the_solver_agrees_with_the_general_search(board in othello_ending(16), threads in 1..4_u16) {
         let (goal, empties) = (Goal::Win, board.plies_to_end().unwrap());
         prop_assume!(empties == 16);
         let (table, watch) = (&Table::new(1, Tenancy::WithSolver).unwrap(), &FakeClock::default());
-        let request = Request { aim: Aim::Best(2), limits: Limits::default(), threads, table, watch };
+        let request = Request { aim: Aim::Best(2), limits: Limits::default(), crew: &Crew::new(threads).unwrap(), table, watch };
         let report = Evaluation::builtin(goal).search(Subject::new(&[board], goal), &request, &mut drop).unwrap();
         let expected = full_width_scores(board, goal, othello::Classic(goal), (empties + 8, 2));
         prop_assert_eq!(report.lines().map(|line| line.score).collect::<Vec<_>>(), expected);
@@ -95,9 +97,10 @@ fn engine(variant: Variant, position: &str, moves: &str) -> Box<dyn Engine> {
     engine
 }
 
-fn search(engine: &dyn Engine, aim: Aim, limits: Limits, threads: usize) -> Analysis {
+fn search(engine: &dyn Engine, aim: Aim, limits: Limits, threads: u16) -> Analysis {
     let (table, watch) = (&Table::new(8, Tenancy::WithSolver).unwrap(), &FakeClock::default());
-    engine.search(&Request { aim, limits, threads, table, watch }, &mut |_| {}).unwrap()
+    let crew = &Crew::new(threads).unwrap();
+    engine.search(&Request { aim, limits, crew, table, watch }, &mut |_| {}).unwrap()
 }
 
 fn solve(variant: Variant, position: &str, moves: &str) -> String {
@@ -183,9 +186,10 @@ fn a_solve_that_was_cut_short_spoils_no_later_one() {
     engine.use_trained(None);
     let expected = search(&*engine, Aim::Proof, Limits::default(), 1).best.score;
     let (table, watch) = (&Table::new(1, Tenancy::WithSolver).unwrap(), &FakeClock::default());
+    let crew = &Crew::new(3).unwrap();
     for nodes in (1..).map(|step| 997 * step) {
         let limits = Limits { nodes: Some(nodes), ..Limits::default() };
-        let request = Request { aim: Aim::Proof, limits, threads: 3, table, watch };
+        let request = Request { aim: Aim::Proof, limits, crew, table, watch };
         let best = engine.search(&request, &mut |_| {}).unwrap().best;
         if best.exact {
             return assert_eq!((best.score, nodes > 997), (expected, true));

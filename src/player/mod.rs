@@ -27,7 +27,7 @@ use crate::engine::{Engine, Game, Status, Variant};
 use crate::game::{Action, BadPosition, ByColor, Color, Goal, IllegalMove, Outcome};
 use crate::random::{Random, generator};
 use crate::records::{Sheet, Tags};
-use crate::search::{Score, Table, TableTooLarge};
+use crate::search::{Crew, Score, Table, TableTooLarge};
 
 const DEFAULT_HASH_MEBIBYTES: usize = 64;
 
@@ -39,6 +39,7 @@ pub(crate) struct Player {
     clocks: ByColor<Clock>,
     options: Options,
     table: Table,
+    crew: Crew,
     /// What filled the table: the evaluation's checksum, and whether a named level searched.
     equipment: (u32, bool),
     books: Books,
@@ -69,6 +70,7 @@ impl Player {
             control: TimeControl::Off,
             clocks: ByColor::default(),
             table: Table::new(DEFAULT_HASH_MEBIBYTES, Variant::Othello.tenancy())?,
+            crew: Crew::ALONE,
             equipment: (0, false),
             books: Books::builtin(),
             shelf: Shelf::usual(),

@@ -11,12 +11,12 @@ use super::{Player, read_seconds};
 use crate::book::Memory;
 use crate::engine::LoadedWeights;
 use crate::random::generator;
-use crate::search::{Algorithm, Table};
+use crate::search::{Algorithm, Crew, MAX_THREADS, Table};
 use crate::text::{joined, quoted, unquoted};
 
 /// The options that are plain values.
+#[derive(Default)]
 pub(super) struct Options {
-    pub(super) threads: usize,
     pub(super) nodes: Option<u64>,
     pub(super) seed: Option<u64>,
     /// In seconds.
@@ -28,22 +28,6 @@ pub(super) struct Options {
     pub(super) learn: Option<String>,
     /// The file's name, and what it held when it was set.
     pub(super) weights: Option<(String, LoadedWeights)>,
-}
-
-impl Default for Options {
-    fn default() -> Self {
-        Self {
-            threads: 1,
-            nodes: None,
-            seed: None,
-            overhead: None,
-            ponder: false,
-            classic: false,
-            algorithm: None,
-            learn: None,
-            weights: None,
-        }
-    }
 }
 
 pub(crate) struct OptionSpec {
@@ -61,7 +45,7 @@ pub(crate) enum BadOption {
     Unknown(String),
     #[error("{name} cannot be {value}: it takes {values}")]
     Value { name: &'static str, value: String, values: &'static str },
-    /// The memory or the file that the value asks for is not to be had.
+    /// The memory, the threads or the file that the value asks for are not to be had.
     #[error(transparent)]
     Resource(anyhow::Error),
 }
@@ -89,8 +73,11 @@ pub(crate) const OPTIONS: &[OptionSpec] = &[
     OptionSpec {
         name: "threads",
         values: "a number from 1 to 256",
-        get: |player| player.options.threads.to_string(),
-        set: |player, text| number(text, 1..=256).map(|count| player.options.threads = count),
+        get: |player| player.crew.threads().to_string(),
+        set: |player, text| {
+            player.crew = Crew::new(number(text, 1..=MAX_THREADS)?)?;
+            Ok(())
+        },
     },
     OptionSpec {
         name: "hash",

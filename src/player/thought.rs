@@ -242,7 +242,7 @@ impl Player {
 
     fn request<'a>(&'a self, question: Question, watch: &'a Stopwatch) -> Request<'a> {
         let Question { aim, limits, .. } = question;
-        Request { aim, limits, threads: self.options.threads, table: &self.table, watch }
+        Request { aim, limits, crew: &self.crew, table: &self.table, watch }
     }
 
     /// Chooses the evaluation, and opens what else a search in this style uses.

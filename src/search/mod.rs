@@ -5,6 +5,7 @@
 
 mod algorithm;
 mod brake;
+mod crew;
 mod deepen;
 mod endings;
 mod evaluations;
@@ -31,6 +32,7 @@ mod worker;
 
 pub(crate) use algorithm::Algorithm;
 pub(crate) use brake::{Counter, Stopped};
+pub(crate) use crew::{Crew, MAX_THREADS};
 pub(crate) use deepen::{Pass, RootSearch, Trial};
 pub(crate) use endings::{Endings, Fate};
 pub(crate) use job::Job;
@@ -39,7 +41,7 @@ pub(crate) use margins::{Margin, Margins};
 pub(crate) use memory::{CacheLine, huge_zeroed};
 pub(crate) use pace::Budget;
 pub(crate) use policy::{Evaluator, Policy};
-pub(crate) use pool::{search, with_helpers};
+pub(crate) use pool::search;
 pub(crate) use probcut::Forecast;
 pub(crate) use request::{Aim, Depth, Limits, Line, MAX_DEPTH, Report, Request};
 pub(crate) use score::{Score, Window};

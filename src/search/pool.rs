@@ -2,10 +2,6 @@
 //!
 //! Helpers search the same root and share only the table (lazy SMP).
 
-use std::thread;
-
-use log::warn;
-
 use super::deepen::{Pass, Ranking, RootSearch};
 use super::endings;
 use super::job::Job;
@@ -37,7 +33,7 @@ pub(crate) fn search<P: Policy, E: Evaluator<P>>(
 
     let helper =
         |number: usize| _ = help(cpu, job, request, last(Score::DRAW), number as Depth % 2);
-    let goes_on = with_helpers(job, request.threads, helper, || {
+    let goes_on = request.crew.work(&helper, || {
         let goes_on = leader.deepen(cpu, last).is_continue();
         job.brake.pull();
         goes_on
@@ -54,25 +50,6 @@ fn look_up<P: Policy>(subject: Subject<P>, request: &Request) -> Option<Report<P
     let (tables, root) = (subject.endings?, subject.line.last()?);
     tables.probe(root)?;
     Report::of(endings::lines(tables, subject.line)?, request, 0)
-}
-
-/// Runs `lead` here and `help` on each further thread, and waits for them all.
-pub(crate) fn with_helpers<P, E, R>(
-    job: &Job<P, E>,
-    threads: usize,
-    help: impl Fn(usize) + Sync,
-    lead: impl FnOnce() -> R,
-) -> R {
-    thread::scope(|scope| {
-        for number in (1..threads).take_while(|_| !job.brake.is_on()) {
-            let help = &help;
-            if let Err(error) = thread::Builder::new().spawn_scoped(scope, move || help(number)) {
-                warn!("searching with {number} threads, as no more could be started: {error}");
-                break;
-            }
-        }
-        lead()
-    })
 }
 
 /// Fills the table. Every second helper stays `lead` plies ahead, so that their work differs.

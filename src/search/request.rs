@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use super::crew::Crew;
 use super::pace::Budget;
 use super::score::Score;
 use super::table::Table;
@@ -16,7 +17,7 @@ pub(crate) const MAX_DEPTH: Depth = 128;
 pub(crate) struct Request<'a> {
     pub(crate) aim: Aim,
     pub(crate) limits: Limits,
-    pub(crate) threads: usize,
+    pub(crate) crew: &'a Crew,
     pub(crate) table: &'a Table,
     pub(crate) watch: &'a dyn Watch,
 }

@@ -204,6 +204,11 @@ impl Table {
             };
             let old = Entry::unpack(word);
             if owner == key {
+                // A probe, or a thread that lags, must not undo the deeper work of this search.
+                let is_fresh = word >> ENTRY_BITS == self.generation;
+                if is_fresh && old.depth > entry.depth && entry.bound != Bound::Exact {
+                    return;
+                }
                 entry.best = entry.best.or(old.best);
                 target = slot;
                 break;
@@ -249,6 +254,17 @@ mod tests {
         assert_eq!(table.probe(Key(0)), Some(entry(5)), "the move is kept");
         table.clear();
         assert_eq!(table.probe(Key(0)), None);
+    }
+
+    #[test]
+    fn within_a_search_a_bound_does_not_replace_a_deeper_entry() {
+        let table = Table::new(1, Tenancy::SearchAlone).unwrap();
+        table.store(Key(0), entry(9));
+        table.store(Key(0), entry(8));
+        assert_eq!(table.probe(Key(0)), Some(entry(9)));
+        let exact = Entry { bound: Bound::Exact, ..entry(8) };
+        table.store(Key(0), exact);
+        assert_eq!(table.probe(Key(0)), Some(exact));
     }
 
     #[test]

@@ -5,7 +5,8 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use super::{
-    Aim, Depth, Evaluator, Limits, Policy, Report, Request, Score, Subject, Table, Watch, search,
+    Aim, Crew, Depth, Evaluator, Limits, Policy, Report, Request, Score, Subject, Table, Watch,
+    search,
 };
 use crate::cpu::{Cpu, Portable, dispatch};
 use crate::game::{ByColor, Color, Goal, Key, Outcome, Position};
@@ -32,7 +33,7 @@ pub(crate) fn run<P: Policy>(
     limits: Limits,
 ) -> Report<P::Move> {
     let (table, watch) = (&Table::new(1, P::TENANCY).unwrap(), &FakeClock::default());
-    let request = Request { aim, limits, threads: 1, table, watch };
+    let request = Request { aim, limits, crew: &Crew::ALONE, table, watch };
     dispatch!(|cpu| search(cpu, Subject::new(line, goal), evaluator, &request, &mut drop)).unwrap()
 }
 

@@ -10,7 +10,8 @@ use crate::engine::{Evaluation, Playable};
 use crate::game::{Color, Goal, counted_plies, is_third_repetition};
 use crate::random::{Random, generator_for};
 use crate::search::{
-    Aim, Depth, Interrupt, Limits, Report, Request, Score, Stopwatch, Subject, Table, TableTooLarge,
+    Aim, Crew, Depth, Interrupt, Limits, Report, Request, Score, Stopwatch, Subject, Table,
+    TableTooLarge,
 };
 use crate::weights::{Header, Link};
 
@@ -143,8 +144,13 @@ impl<P: Playable> SelfPlay<'_, P> {
         table: &mut Table,
     ) -> Option<Report<P::Move>> {
         table.age();
-        let request =
-            Request { aim, limits, threads: 1, table, watch: &Stopwatch::start(self.interrupt) };
+        let request = Request {
+            aim,
+            limits,
+            crew: &Crew::ALONE,
+            table,
+            watch: &Stopwatch::start(self.interrupt),
+        };
         self.evaluation.search(Subject::new(line, self.goal), &request, &mut drop)
     }
 }

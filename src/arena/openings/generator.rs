@@ -8,7 +8,7 @@ use super::Opening;
 use crate::engine::{Engine, Status, Variant, Verdict};
 use crate::game::Goal;
 use crate::random::{Random, generator};
-use crate::search::{Aim, Depth, Limits, Request, Stopwatch, Table, TableTooLarge, Tenancy};
+use crate::search::{Aim, Crew, Depth, Limits, Request, Stopwatch, Table, TableTooLarge, Tenancy};
 
 /// After this many rejections in a row, positions have become scarce, and openings grow by a ply.
 const TRIES_FOR_A_LENGTH: usize = 200;
@@ -72,7 +72,8 @@ impl Generator {
         self.table.clear();
         let limits = Limits { depth: Some(self.recipe.depth), ..Limits::default() };
         let watch = &Stopwatch::start(&|| false);
-        let request = Request { aim: Aim::Best(1), limits, threads: 1, table: &self.table, watch };
+        let request =
+            Request { aim: Aim::Best(1), limits, crew: &Crew::ALONE, table: &self.table, watch };
         let score = engine.search(&request, &mut |_| {}).map(|analysis| analysis.best.score);
         matches!(score, Some(Verdict::Lead(lead)) if lead.abs() <= self.recipe.lead)
     }

@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering::Relaxed;
 
 use anyhow::{Context, Result, ensure};
-use clap::value_parser;
 use indexmap::{IndexMap, IndexSet};
 use serde_json::json;
 
@@ -13,10 +12,11 @@ use super::Place;
 use crate::book::{Book, Gardener, Store, Topic};
 use crate::cli::convert::each_game;
 use crate::cli::terminal::{catch_interrupts, progress_bar};
+use crate::cli::values::{depth, thread_count};
 use crate::database::IfAbsent;
 use crate::engine::Engine;
 use crate::game::Identity;
-use crate::search::{Aim, Depth, Limits, MAX_DEPTH, Request, Stopwatch, Table};
+use crate::search::{Aim, Crew, Depth, Limits, Request, Stopwatch, Table};
 
 const HASH_MEBIBYTES: usize = 128;
 /// Values are backed up, and the next positions chosen, each time the book has grown by this part.
@@ -55,13 +55,13 @@ struct Effort {
     /// The book's file, which is made if need be
     book: PathBuf,
     /// The depth of each search [default: 20, or 14 in draughts]
-    #[arg(long, value_name = "N", value_parser = value_parser!(i32).range(1..=i64::from(MAX_DEPTH)))]
+    #[arg(long, value_name = "N", value_parser = depth())]
     level: Option<Depth>,
     /// Search with these weights, not the built-in ones
     #[arg(long, value_name = "FILE")]
     weights: Option<PathBuf>,
     /// The threads of each search
-    #[arg(long, default_value_t = 1, value_name = "N", value_parser = value_parser!(u16).range(1..=256))]
+    #[arg(long, default_value_t = 1, value_name = "N", value_parser = thread_count())]
     threads: u16,
 }
 
@@ -135,15 +135,15 @@ impl Effort {
         let (interrupted, mut table) =
             (catch_interrupts()?, Table::new(HASH_MEBIBYTES, topic.variant.tenancy())?);
         let depth = self.level.unwrap_or(if topic.variant.is_draughts() { 14 } else { 20 });
-        let (limits, threads) =
-            (Limits { depth: Some(depth), ..Limits::default() }, self.threads.into());
+        let limits = Limits { depth: Some(depth), ..Limits::default() };
+        let crew = &Crew::new(self.threads)?;
         let search = &mut |engine: &dyn Engine, count| {
             table.age();
             let interrupt = &|| interrupted.load(Relaxed);
             let request = Request {
                 aim: Aim::Best(count),
                 limits,
-                threads,
+                crew,
                 table: &table,
                 watch: &Stopwatch::start(interrupt),
             };

@@ -17,7 +17,7 @@ use self::deep::Solver;
 use self::team::Team;
 use super::board::{Board, Discs};
 use crate::cpu::Cpu;
-use crate::search::{Evaluator, Leader, Pass, RootSearch, with_helpers};
+use crate::search::{Crew, Evaluator, Leader, Pass, RootSearch};
 
 const BEST: i32 = 64;
 /// Below any score.
@@ -60,11 +60,10 @@ pub(super) fn solve<E: Evaluator<Board>>(cpu: impl Cpu, leader: &mut Leader<Boar
     let selective = (0..).zip(LADDER).filter(|&(_, (_, empties))| can_foretell && depth >= empties);
     let mut passes = selective.map(|(step, _)| Confidence(step)).chain([Confidence::PROOF]);
 
-    let threads = if depth > team::LEAST_EMPTIES { leader.request.threads } else { 1 };
+    let crew = if depth > team::LEAST_EMPTIES { leader.request.crew } else { &Crew::ALONE };
     let team = Team::default();
-    let solver = || Solver::new(cpu, job, (threads > 1).then_some(&team));
-    let help = |_| solver().help();
-    with_helpers(job, threads, help, || {
+    let solver = || Solver::new(cpu, job, (crew.threads() > 1).then_some(&team));
+    crew.work(&|_| solver().help(), || {
         let mut solver = solver();
         if solver.counter().poll().is_ok() {
             _ = passes.try_for_each(|confidence| {

@@ -1,0 +1,67 @@
+//! The threads that help a search.
+//!
+//! They stay from one search to the next. A sleeping thread wakes in microseconds, while a new one
+//! may wait for milliseconds behind its parent before the system gives it an idle core.
+
+use rayon::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
+use thiserror::Error;
+
+pub(crate) const MAX_THREADS: u16 = 256;
+
+pub(crate) struct Crew {
+    helpers: Option<ThreadPool>,
+}
+
+#[derive(Debug, Error)]
+#[error("cannot start {threads} threads: {cause}")]
+pub(crate) struct NoThreads {
+    threads: u16,
+    cause: ThreadPoolBuildError,
+}
+
+impl Crew {
+    /// The calling thread and no other.
+    pub(crate) const ALONE: Self = Self { helpers: None };
+
+    /// `threads` counts the one that calls the search.
+    pub(crate) fn new(threads: u16) -> Result<Self, NoThreads> {
+        if threads <= 1 {
+            return Ok(Self::ALONE);
+        }
+        let builder = ThreadPoolBuilder::new().num_threads(usize::from(threads) - 1);
+        let helpers = builder.thread_name(|_| "helper".into()).build();
+        Ok(Self { helpers: Some(helpers.map_err(|cause| NoThreads { threads, cause })?) })
+    }
+
+    pub(crate) fn threads(&self) -> usize {
+        1 + self.helpers.as_ref().map_or(0, ThreadPool::current_num_threads)
+    }
+
+    /// Runs `lead` here and `help` on each helper, numbered from 1, and waits for them all.
+    pub(crate) fn work<R>(&self, help: &(dyn Fn(usize) + Sync), lead: impl FnOnce() -> R) -> R {
+        let Some(helpers) = &self.helpers else { return lead() };
+        helpers.in_place_scope(|scope| {
+            scope.spawn_broadcast(|_, helper| help(helper.index() + 1));
+            lead()
+        })
+    }
+}
+
+#[cfg(test)]
+#[test]
+fn the_same_helpers_serve_every_search() {
+    use std::sync::Mutex;
+
+    let crew = Crew::new(3).unwrap();
+    let roll_call = || {
+        let present = Mutex::new(Vec::new());
+        let answer = |number| present.lock().unwrap().push((number, std::thread::current().id()));
+        crew.work(&answer, || answer(0));
+        let mut present = present.into_inner().unwrap();
+        present.sort_by_key(|&(number, _)| number);
+        present
+    };
+    let first = roll_call();
+    assert_eq!(first.iter().map(|&(number, _)| number).collect::<Vec<_>>(), [0, 1, 2]);
+    assert_eq!(roll_call(), first);
+}
