@@ -32,16 +32,19 @@ class Engine:
         assert self.process.stdin
         print(text, file=self.process.stdin, flush=True)
 
-    def until(self, start: str) -> str:
+    def until(self, *starts: str) -> str:
         assert self.process.stdout
         for line in self.process.stdout:
-            if line.startswith(start):
+            if line.startswith(starts):
                 return line
-        sys.exit(f"negaply ended before it wrote {start!r}")
+        sys.exit(f"negaply ended before it wrote {starts[0]!r}")
 
     def ask(self, command: str) -> str:
         self.send(f"1 {command}")
-        return self.until("=1")[2:].strip()
+        reply = self.until("=1", "?1")
+        if reply.startswith("?"):
+            sys.exit(f"negaply refused {command!r}: {reply[2:].strip()}")
+        return reply[2:].strip()
 
     def peak_mebibytes(self) -> float:
         status = Path(f"/proc/{self.process.pid}/status").read_text()
@@ -52,7 +55,11 @@ class Engine:
 def running(binary: Path, *arguments: str) -> Iterator[Engine]:
     pipe = subprocess.PIPE
     with subprocess.Popen([binary, *arguments], stdin=pipe, stdout=pipe, text=True) as process:
-        yield Engine(process)
+        try:
+            yield Engine(process)
+        except BaseException:
+            process.kill()
+            raise
 
 
 def build(folder: str, flags: str) -> Path:
@@ -188,6 +195,9 @@ def main() -> None:
     )
     parser.add_argument("--problems", metavar="FILE", help="the Othello positions for solve")
     arguments = parser.parse_args()
+    for work, _ in arguments.peer:
+        if work not in [*PERFT_DEPTHS, "solve"]:
+            parser.error(f"a peer's work is a game or solve, not {work!r}")
     binary = build("target", "")
     for name in arguments.only:
         parts[name](binary, arguments)

@@ -1,11 +1,11 @@
 //! Where files are kept, and saving one wholly or not at all.
 
-use std::fs::File;
+use std::fs::{File, Permissions};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use directories::ProjectDirs;
-use tempfile::NamedTempFile;
+use tempfile::TempPath;
 
 /// The user's folders for this program. Without a home there are none.
 pub(crate) fn user_folders() -> Option<ProjectDirs> {
@@ -34,7 +34,8 @@ pub(crate) fn save<'a>(path: &Path, parts: impl IntoIterator<Item = &'a [u8]>) -
 /// A file that takes its place only once it is whole. Dropped before, it leaves no trace.
 pub(crate) struct Draft {
     path: PathBuf,
-    writer: BufWriter<NamedTempFile>,
+    writer: BufWriter<File>,
+    temporary: TempPath,
 }
 
 impl Draft {
@@ -42,14 +43,17 @@ impl Draft {
         require_regular(path)?;
         // A link stays a link, and the file behind it is replaced.
         let path = path.canonicalize().unwrap_or_else(|_| path.into());
+        let permissions = path.metadata().map(|old| old.permissions()).ok();
+        if permissions.as_ref().is_some_and(Permissions::readonly) {
+            return Err(io::Error::other("it is read-only"));
+        }
         // Only a rename within one file system is atomic. The library's own files are private to
         // their owner, which a saved one should not be.
-        let file = tempfile::Builder::new()
-            .make_in(path.parent().unwrap_or(&path), |path| File::create_new(path))?;
-        if let Ok(old) = path.metadata() {
-            file.as_file().set_permissions(old.permissions())?;
-        }
-        Ok(Self { path, writer: BufWriter::new(file) })
+        let (file, temporary) = tempfile::Builder::new()
+            .make_in(path.parent().unwrap_or(&path), |path| File::create_new(path))?
+            .into_parts();
+        permissions.map_or(Ok(()), |old| file.set_permissions(old))?;
+        Ok(Self { path, writer: BufWriter::new(file), temporary })
     }
 
     pub(crate) fn write(&mut self, bytes: &[u8]) -> io::Result<()> {
@@ -57,10 +61,8 @@ impl Draft {
     }
 
     pub(crate) fn keep(self) -> io::Result<()> {
-        let file = self.writer.into_inner()?;
-        file.as_file().sync_all()?;
-        file.persist(self.path)?;
-        Ok(())
+        self.writer.into_inner()?.sync_all()?;
+        Ok(self.temporary.persist(self.path)?)
     }
 }
 

@@ -10,11 +10,13 @@ mod encoding;
 mod files;
 mod lines;
 mod text;
+mod threads;
 
 mod database;
 
 mod game;
 
+mod header;
 mod random;
 mod shard;
 
@@ -45,5 +47,9 @@ mod arena;
 mod terminal;
 
 mod cli;
+#[cfg(fuzzing)]
+mod fuzz;
 
 pub use cli::run;
+#[cfg(fuzzing)]
+pub use fuzz::fuzz;

@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use log::warn;
 
 /// The longest line, in bytes. A game of 100,000 moves fits.
-const MAX_LINE: usize = 1 << 20;
+pub(crate) const MAX_LINE: usize = 1 << 20;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Line {

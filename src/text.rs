@@ -13,6 +13,11 @@ pub(crate) fn parse_all<'a, T>(
     all_consuming(parser).parse(text).ok().map(|(_, value)| value)
 }
 
+/// The first line of `text` without its end, and the rest.
+pub(crate) fn first_line(text: &str) -> (&str, &str) {
+    text.split_once('\n').unwrap_or((text, ""))
+}
+
 /// `text` cut to `limit` characters, with an ellipsis where it was longer.
 pub(crate) fn shortened(text: &str, limit: usize) -> String {
     match text.char_indices().nth(limit) {

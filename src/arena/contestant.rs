@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow};
 
-use super::client::{self, Client, Start, Terms, Turn};
+use super::client::{self, Client, Conditions, Start, Turn};
 use super::fault::Fault;
 use super::link::{Halt, Link};
 use super::process::Process;
@@ -27,12 +27,12 @@ pub(super) struct Contestant<'a> {
 impl<'a> Contestant<'a> {
     pub(super) fn start(
         spec: &'a Spec,
-        terms: Terms,
+        conditions: Conditions,
         tolerance: Tolerance,
         halt: Halt,
     ) -> Result<Self> {
         let start = || {
-            let mut client = client::for_spec(spec, terms)?;
+            let mut client = client::for_spec(spec, conditions)?;
             let mut link: Box<dyn Link> = match spec.protocol {
                 Protocol::Dxp => Box::new(Socket::open(spec, tolerance.for_set_up(), halt)?),
                 _ => Box::new(Process::spawn(spec, halt)?),

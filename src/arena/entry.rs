@@ -40,6 +40,26 @@ pub(super) enum Winner {
     Draw,
 }
 
+impl From<Option<Color>> for Winner {
+    fn from(winner: Option<Color>) -> Self {
+        match winner {
+            Some(Color::Black) => Self::Black,
+            Some(Color::White) => Self::White,
+            None => Self::Draw,
+        }
+    }
+}
+
+impl From<Winner> for Decision {
+    fn from(winner: Winner) -> Self {
+        match winner {
+            Winner::Black => Self::Win(Color::Black),
+            Winner::White => Self::Win(Color::White),
+            Winner::Draw => Self::Draw,
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(super) enum Ending {
@@ -65,6 +85,8 @@ impl Entry {
         let fixture = plan.fixture(self.number).context("games are numbered from 1")?;
         let names = fixture.seats.map(|seat| &plan.engines[seat].name);
         ensure!(names == [&self.black, &self.white], "game {} has other players", self.number);
+        let in_pairing = 2 * fixture.round + (self.number - 1) % 2;
+        ensure!(in_pairing < plan.games, "the match has no game {}", self.number);
         self.sheet(plan.game, plan.goal()).map(drop)
     }
 
@@ -74,16 +96,11 @@ impl Entry {
             engine.game_mut().set_up(position)?;
         }
         engine.game_mut().play(None, &Action::read_all(&self.moves)?)?;
-        let result = match self.result {
-            Winner::Black => Decision::Win(Color::Black),
-            Winner::White => Decision::Win(Color::White),
-            Winner::Draw => Decision::Draw,
-        };
         let tags = Tags {
             names: ByColor { black: self.black.clone(), white: self.white.clone() },
             round: self.number.to_string(),
             date: self.date.clone(),
-            result: Some(result),
+            result: Some(self.result.into()),
             ..Tags::default()
         };
         Ok(Sheet { variant, engine, tags })

@@ -1,7 +1,7 @@
 //! The file of `--out`, to which each game is added as it ends.
 
 use std::fs::{self, File};
-use std::io::{Read, Write};
+use std::io::{Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
@@ -9,6 +9,7 @@ use anyhow::{Context, Result};
 use super::entry::Entry;
 use super::plan::Plan;
 use crate::engine::Variant;
+use crate::files;
 use crate::game::Goal;
 use crate::records::Format;
 
@@ -35,6 +36,7 @@ impl GameFile {
         let open = || {
             let (format, variant, goal) = (Format::of(path)?, plan.game, plan.goal());
             format.require(variant)?;
+            files::require_regular(path)?;
             let file = File::options().create(true).append(true).read(true).open(path)?;
             let mut opened = Self { path: path.into(), file, format, variant, goal, backup: None };
             let games =
@@ -51,7 +53,11 @@ impl GameFile {
 
     fn end_with(&mut self, games: &[u8], first_game: Option<&[u8]>) -> Result<()> {
         let mut old = Vec::new();
-        (&self.file).take(self.file.metadata()?.len()).read_to_end(&mut old)?;
+        // Without games to look for, all that matters is whether the last line has its end.
+        if games.is_empty() && self.file.metadata()?.len() > 0 {
+            self.file.seek(SeekFrom::End(-1))?;
+        }
+        self.file.read_to_end(&mut old)?;
         let mut line_starts = (0..=old.len()).filter(|&at| at == 0 || old[at - 1] == b'\n');
         let start = line_starts.find(|&at| {
             games.starts_with(&old[at..])

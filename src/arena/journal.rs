@@ -11,6 +11,7 @@ use serde_json::Value;
 
 use super::entry::Entry;
 use super::plan::Plan;
+use crate::files;
 
 const VERSION: u64 = 1;
 /// The key that marks a line as a plan, and holds the version.
@@ -46,6 +47,7 @@ pub(crate) struct Journal {
 impl Journal {
     /// What the journal holds, if it exists.
     pub(crate) fn inspect(path: &Path) -> Result<Contents> {
+        files::require_regular(path).with_context(|| cannot_write(path))?;
         if path.exists() { Contents::load(path) } else { Ok(Contents::default()) }
     }
 
@@ -119,7 +121,7 @@ impl Contents {
         contents.with_context(|| format!("cannot read the journal {}", path.display()))
     }
 
-    fn read(source: impl Read) -> Result<Self> {
+    pub(crate) fn read(source: impl Read) -> Result<Self> {
         let (mut source, mut contents) = (BufReader::new(source), Self::default());
         let mut numbers = HashSet::new();
         for number in 1_u64.. {
@@ -224,6 +226,14 @@ mod tests {
             (whole.replace("\"number\":2,", "\"numb"), "line 3 is damaged"),
             (whole.replace("\"number\":2", "\"number\":5"), "line 3: game 5 has other players"),
             (whole.replace("\"number\":3", "\"number\":1"), "line 4: game 1 is there twice"),
+            (whole.replace("\"number\":3", "\"number\":7"), "line 4: the match has no game 7"),
+            (
+                whole.replace(
+                    "sprt\":null",
+                    "sprt\":{\"elo0\":0,\"elo1\":9,\"alpha\":0,\"beta\":2}",
+                ),
+                "line 1: ALPHA",
+            ),
             (whole.replace("f5", "a1"), "line 2: illegal move a1"),
             (whole.clone() + &whole.replace("seed\":1", "seed\":2"), "line 5: another match"),
         ] {

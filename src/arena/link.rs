@@ -7,7 +7,6 @@ use std::time::{Duration, Instant};
 use super::client::Channel;
 use super::fault::Fault;
 
-pub(super) const MAX_LINE: usize = 1 << 20;
 /// The longest wait without a look at the halt flag.
 const SLICE: Duration = Duration::from_millis(50);
 

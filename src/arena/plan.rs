@@ -14,6 +14,7 @@ use crate::game::Goal;
 use crate::shard::Shard;
 
 const MAX_GAMES: u64 = 100_000_000;
+const MAX_ENGINES: usize = 256;
 
 /// It is also the first line of a journal.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -50,6 +51,8 @@ pub(super) struct Fixture {
 impl Plan {
     pub(crate) fn check(&self) -> Result<()> {
         ensure!(self.engines.len() >= 2, "a match needs at least two engines");
+        ensure!(self.engines.len() <= MAX_ENGINES, "a match has at most {MAX_ENGINES} engines");
+        self.sprt.map_or(Ok(()), Sprt::check)?;
         ensure!(self.sprt.is_none() || self.engines.len() == 2, "an SPRT compares two engines");
         let total = self.games.saturating_mul(self.pairings().count() as u64);
         ensure!((1..=MAX_GAMES).contains(&total), "a match has from 1 to {MAX_GAMES} games");

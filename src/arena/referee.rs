@@ -8,7 +8,7 @@ use rand::RngExt;
 
 use super::client::{Ply, Start, Turn};
 use super::contestant::Contestant;
-use super::entry::{Ending, Entry, Winner};
+use super::entry::{Ending, Entry};
 use super::fault::Fault;
 use super::openings::Opening;
 use super::plan::Plan;
@@ -60,11 +60,7 @@ pub(super) fn play(
         number,
         black: players.black.spec.name.clone(),
         white: players.white.spec.name.clone(),
-        result: match winner {
-            Some(Color::Black) => Winner::Black,
-            Some(Color::White) => Winner::White,
-            None => Winner::Draw,
-        },
+        result: winner.into(),
         reason,
         detail,
         position: opening.position.clone(),

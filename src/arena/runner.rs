@@ -10,7 +10,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 
-use super::client::Terms;
+use super::client::Conditions;
 use super::contestant::Contestant;
 use super::entry::{Ending, Entry};
 use super::link::Halt;
@@ -28,6 +28,8 @@ const SIGNAL_LAG: Duration = Duration::from_millis(50);
 pub(crate) struct Arena<'a> {
     first_table: Table<'a>,
     openings: Openings,
+    /// The games that are played at the same time.
+    concurrency: usize,
 }
 
 impl<'a> Arena<'a> {
@@ -36,14 +38,19 @@ impl<'a> Arena<'a> {
         plan: &'a Plan,
         list: Option<OpeningList>,
         tolerance: Tolerance,
+        concurrency: usize,
         halt: Halt,
     ) -> Result<Self> {
+        ensure!(
+            concurrency == 1 || plan.engines.iter().all(|spec| spec.protocol != Protocol::Dxp),
+            "a DXP engine has one address, and so plays one game at a time: leave out --concurrency"
+        );
         let has_set_ups = list.as_ref().is_some_and(OpeningList::has_set_ups);
-        let terms = Terms { variant: plan.game, goal: plan.goal(), has_set_ups };
-        let venue = Venue { plan, terms, tolerance, halt };
+        let conditions = Conditions { variant: plan.game, goal: plan.goal(), has_set_ups };
+        let venue = Venue { plan, conditions, tolerance, halt };
         let idle = (0..plan.engines.len()).map(|engine| venue.start(engine).map(Some));
         let first_table = Table { venue, idle: idle.collect::<Result<_>>()? };
-        Ok(Self { first_table, openings: Openings::new(plan, list)? })
+        Ok(Self { first_table, openings: Openings::new(plan, list)?, concurrency })
     }
 
     /// Plays the games that are not among `played`, and hands each to `record` as it ends, until
@@ -51,16 +58,10 @@ impl<'a> Arena<'a> {
     pub(crate) fn run(
         self,
         played: &[Entry],
-        concurrency: usize,
         mut record: impl FnMut(&Entry) -> Result<ControlFlow<()>>,
     ) -> Result<()> {
-        let Self { first_table, mut openings } = self;
+        let Self { first_table, mut openings, concurrency } = self;
         let venue = first_table.venue;
-        ensure!(
-            concurrency == 1
-                || venue.plan.engines.iter().all(|spec| spec.protocol != Protocol::Dxp),
-            "a DXP engine has one address, and so plays one game at a time: leave out --concurrency"
-        );
         let played: HashSet<_> = played.iter().map(|entry| entry.number).collect();
         let numbers = venue.plan.numbers().filter(|number| !played.contains(number));
         let fixtures = numbers.filter_map(|number| venue.plan.fixture(number));
@@ -96,14 +97,14 @@ impl<'a> Arena<'a> {
 #[derive(Clone, Copy)]
 struct Venue<'a> {
     plan: &'a Plan,
-    terms: Terms,
+    conditions: Conditions,
     tolerance: Tolerance,
     halt: Halt,
 }
 
 impl<'a> Venue<'a> {
     fn start(self, engine: usize) -> Result<Contestant<'a>> {
-        Contestant::start(&self.plan.engines[engine], self.terms, self.tolerance, self.halt)
+        Contestant::start(&self.plan.engines[engine], self.conditions, self.tolerance, self.halt)
     }
 
     fn is_halted(self) -> bool {

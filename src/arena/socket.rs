@@ -10,9 +10,10 @@ use log::debug;
 
 use super::client::Channel;
 use super::fault::Fault;
-use super::link::{Deadline, Halt, Link, MAX_LINE};
+use super::link::{Deadline, Halt, Link};
 use super::process::Process;
 use super::spec::Spec;
+use crate::lines::MAX_LINE;
 use crate::wire::dxp::{Claim, Message, TERMINATOR, decode, full_address};
 
 /// The longest that one attempt to connect or to write may block.

@@ -1,5 +1,6 @@
 //! Rote learning, after Arthur Samuel's checkers player: searches are kept, and used again.
 
+use std::collections::VecDeque;
 use std::path::Path;
 
 use anyhow::Result;
@@ -7,7 +8,7 @@ use log::warn;
 
 use super::entry::{Entry, Topic};
 use super::graph::Book;
-use super::store::{Row, Store};
+use super::store::{Row, Store, Yields};
 use crate::database::IfAbsent;
 use crate::engine::{Analysis, Engine, Game, Verdict};
 use crate::game::{Action, Color, Identity};
@@ -15,10 +16,8 @@ use crate::search::{Depth, Line, MAX_DEPTH, Notes, Score};
 
 pub(crate) struct Memory {
     store: Store,
-    /// All that the file holds, oldest first.
-    rows: Vec<Row>,
-    /// What could not be written goes with the next write.
-    unwritten: Vec<Row>,
+    /// What could not be written goes first at the next write.
+    unwritten: VecDeque<(Vec<Row>, Yields)>,
     focus: Option<Focus>,
     /// The moves that were searched and chosen in this game.
     trail: Vec<Step>,
@@ -29,8 +28,6 @@ struct Focus {
     weights: u32,
     book: Book,
     notes: Notes,
-    /// How many of the rows have been looked at.
-    read: usize,
 }
 
 struct Step {
@@ -47,26 +44,22 @@ struct Step {
 impl Memory {
     pub(crate) fn open(path: &Path) -> Result<Self> {
         let mut store = Store::open(path, IfAbsent::Create)?;
-        let rows = store.news()?;
+        // A damaged row refuses the file now, and not in the middle of a game.
+        store.news()?;
         store.hurry()?;
-        Ok(Self { store, rows, unwritten: Vec::new(), focus: None, trail: Vec::new() })
+        Ok(Self { store, unwritten: VecDeque::new(), focus: None, trail: Vec::new() })
     }
 
     /// Takes in what any process has learnt about `topic`: proofs, and the estimates of `weights`.
     pub(crate) fn refresh(&mut self, topic: Topic, weights: u32) {
-        match self.store.news() {
-            Ok(rows) => self.rows.extend(rows),
-            Err(error) => warn!("{error}"),
-        }
         self.focus.take_if(|focus| (focus.book.topic, focus.weights) != (topic, weights));
-        let focus = self.focus.get_or_insert_with(|| Focus {
-            weights,
-            book: Book::of(topic, []),
-            notes: Notes::default(),
-            read: 0,
+        let focus = self.focus.get_or_insert_with(|| {
+            self.store.start_again();
+            Focus { weights, book: Book::of(topic, []), notes: Notes::default() }
         });
+        let news = self.store.news().inspect_err(|error| warn!("{error}")).unwrap_or_default();
         let mut engine = topic.engine();
-        for &Row { topic: of, identity, entry } in &self.rows[focus.read..] {
+        for Row { topic: of, identity, entry } in news {
             if of == topic
                 && (entry.exact || entry.weights == weights)
                 && engine.game_mut().take_identity(identity)
@@ -78,7 +71,6 @@ impl Memory {
                 }
             }
         }
-        focus.read = self.rows.len();
     }
 
     pub(crate) fn notes(&self) -> Option<&Notes> {
@@ -145,7 +137,7 @@ impl Memory {
         self.trail.truncate(kept);
         self.trail.push(Step {
             mover: game.turn(),
-            ply: game.movers().len(),
+            ply: game.plies(),
             before,
             after: after(engine, std::slice::from_ref(&line.mv)),
             score: line.score.score(),
@@ -206,14 +198,17 @@ impl Memory {
         self.write(rows, |_, old| old.exact);
     }
 
-    fn write(&mut self, rows: Vec<Row>, yields: fn(Entry, Entry) -> bool) {
-        self.unwritten.extend(rows);
-        if self.unwritten.is_empty() {
-            return;
-        }
-        match self.store.write(&self.unwritten, yields) {
-            Ok(()) => self.unwritten.clear(),
-            Err(error) => warn!("{error}"),
+    fn write(&mut self, rows: Vec<Row>, yields: Yields) {
+        self.unwritten.extend((!rows.is_empty()).then_some((rows, yields)));
+        self.flush();
+    }
+
+    fn flush(&mut self) {
+        while let Some((rows, yields)) = self.unwritten.front() {
+            if let Err(error) = self.store.write(rows, *yields) {
+                return warn!("{error}");
+            }
+            self.unwritten.pop_front();
         }
     }
 }
@@ -221,7 +216,7 @@ impl Memory {
 impl Drop for Memory {
     fn drop(&mut self) {
         self.end_game();
-        self.write(Vec::new(), |new, old| old.outranks(new));
+        self.flush();
     }
 }
 

@@ -38,6 +38,9 @@ pub(crate) struct Row {
     pub(crate) entry: Entry,
 }
 
+/// Tells whether a new entry gives way to the old one in its place.
+pub(crate) type Yields = fn(Entry, Entry) -> bool;
+
 pub(crate) struct Store {
     path: PathBuf,
     database: Connection,
@@ -64,9 +67,14 @@ impl Store {
         Ok(rows.into_iter().map(|(_, row)| row).collect())
     }
 
-    /// Writes all of `rows` or none. Each is left out if `yields` says so of the entry in its place,
-    /// which is read under the same lock.
-    pub(crate) fn write(&mut self, rows: &[Row], yields: fn(Entry, Entry) -> bool) -> Result<()> {
+    /// Makes every row news again.
+    pub(super) fn start_again(&mut self) {
+        self.seen = 0;
+    }
+
+    /// Writes all of `rows` or none. The entries that `yields` is asked about are read under the same
+    /// lock.
+    pub(crate) fn write(&mut self, rows: &[Row], yields: Yields) -> Result<()> {
         let mut write = || {
             let change = self.database.transaction_with_behavior(TransactionBehavior::Immediate)?;
             for row in rows {

@@ -62,6 +62,7 @@ pub(crate) fn read<T: AsRef<str>>(lines: impl IntoIterator<Item = Result<T>>) ->
             } else {
                 let (topic, engine) =
                     section.as_mut().context("a line such as 'game othello' must come first")?;
+                rows.try_reserve(1)?;
                 rows.push(row(*topic, engine.game_mut(), line)?);
             }
             anyhow::Ok(())

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::{Result, bail, ensure};
 use clap::{ValueEnum, value_parser};
 
-use super::terminal::progress_bar;
+use super::progress::progress_bar;
 use crate::engine::Evaluation;
 use crate::game::Goal;
 use crate::othello::Board;

@@ -9,14 +9,15 @@ use anyhow::{Context, Result, ensure};
 use clap::value_parser;
 use rand::RngExt;
 
-use super::terminal::{catch_interrupts, progress_bar, warn};
+use super::progress::{progress_bar, warn};
+use super::signals::catch_interrupts;
 use crate::arena::{
     Arena, Contents, Entry, GameFile, Journal, OpeningList, Plan, Report, Spec, Sprt, Standings,
     Tolerance,
 };
 use crate::engine::Variant;
 use crate::files;
-use crate::player::{TimeControl, read_seconds};
+use crate::player::{TimeControl, read_duration};
 use crate::random::generator;
 use crate::shard::Shard;
 
@@ -55,11 +56,11 @@ pub(super) struct Arguments {
     time: TimeControl,
 
     /// How far a move may overrun its time
-    #[arg(long, value_name = "SECONDS", default_value = "0", value_parser = duration)]
+    #[arg(long, value_name = "SECONDS", default_value = "0", value_parser = read_duration)]
     margin: Duration,
 
     /// The longest wait that no clock covers [default: 30 for set-up, 300 for a move]
-    #[arg(long, value_name = "SECONDS", value_parser = duration)]
+    #[arg(long, value_name = "SECONDS", value_parser = read_duration)]
     stall: Option<Duration>,
 
     /// Move lists, board strings or FENs, one a line [default: made from the seed]
@@ -114,10 +115,6 @@ const EXAMPLES: &str = r#"Examples:
   negaply match --game othello --engine level=6 --engine 'protocol=gtp cmd="gtp-rhino -l 2"' --games 20
   negaply match --merge shard1.jsonl shard2.jsonl"#;
 
-fn duration(text: &str) -> Result<Duration> {
-    Duration::try_from_secs_f64(read_seconds(text)?).ok().context("it cannot be negative")
-}
-
 pub(super) fn run(arguments: &Arguments) -> Result<()> {
     if let Some(out) = &arguments.out {
         GameFile::check_name(out, arguments.game)?;
@@ -147,7 +144,8 @@ fn play(arguments: &Arguments, game: Variant, games: u64) -> Result<()> {
 
     // The engines come first, so that a match that cannot start leaves no files.
     let tolerance = Tolerance { margin: arguments.margin, stall: arguments.stall };
-    let arena = Arena::open(&plan, list, tolerance, catch_interrupts()?)?;
+    let arena =
+        Arena::open(&plan, list, tolerance, arguments.concurrency.into(), catch_interrupts()?)?;
     let start_journal = |path| Journal::start(path, &plan, &earlier);
     let mut journal = arguments.journal.as_deref().map(start_journal).transpose()?;
     let mut game_file = arguments.open_game_file(&plan, &earlier.entries)?;
@@ -157,7 +155,7 @@ fn play(arguments: &Arguments, game: Variant, games: u64) -> Result<()> {
     if !standings.is_decided() {
         let bar = progress_bar(length)?.with_position(standings.games());
         bar.reset_eta();
-        played = arena.run(&earlier.entries, arguments.concurrency.into(), |entry| {
+        played = arena.run(&earlier.entries, |entry| {
             journal.as_mut().map_or(Ok(()), |journal| journal.append(entry))?;
             standings.add(entry);
             game_file.as_mut().map_or(Ok(()), |file| file.append(entry))?;

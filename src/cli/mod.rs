@@ -6,16 +6,18 @@ mod calibrate;
 mod convert;
 mod dxp;
 mod edax;
+mod games;
 mod matches;
 mod play;
+mod progress;
 mod review;
 mod scores;
 mod selfplay;
 mod serve;
 mod setup;
+mod signals;
 mod solve;
 mod tables;
-mod terminal;
 mod train;
 mod values;
 
@@ -81,8 +83,14 @@ pub fn run() -> ExitCode {
 }
 
 fn perform() -> Result<()> {
+    signals::survive_size_limit()?;
     let (flags, others) = edax::Flags::extract(&Arguments::command(), std::env::args_os())?;
-    let arguments = Arguments::parse_from(others);
+    let arguments = match Arguments::try_parse_from(others) {
+        Ok(arguments) => arguments,
+        Err(mistake) if mistake.use_stderr() => mistake.exit(),
+        // clap's own exit would not tell that the help could not be written.
+        Err(help) => return Ok(help.print()?),
+    };
     ensure!(arguments.task.is_none() || !flags.are_given, "Edax's flags go with no subcommand");
     let setup = match &arguments.task {
         Some(Task::Dxp(arguments)) => &arguments.setup,

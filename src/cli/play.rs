@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 
-use super::terminal::catch_ctrl_c;
+use super::signals::{catch_ctrl_c, exit_with_reader};
 use super::values::assignment;
 use crate::engine::Variant;
 use crate::game::{Color, Goal};
@@ -67,10 +67,12 @@ fn color(name: &str) -> Result<Color> {
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<()> {
+    let is_canadian = matches!(arguments.time, TimeControl::Canadian { .. });
+    ensure!(!is_canadian, "play keeps no Canadian time: give a control such as 40/120");
     let mut player = Player::new()?;
     player.new_game(arguments.game, Goal::losing_if(arguments.losing));
     if let Some(path) = &arguments.load {
-        player.load(records::load(&saved_game(path), 1, arguments.game)?);
+        player.load(records::load(&saved_game(path, arguments.game), 1, arguments.game)?);
     }
     for (name, value) in &arguments.set {
         player.set_option(name, value)?;
@@ -91,5 +93,6 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
     }
     let marks = arguments.marks.unwrap_or(arguments.level != Level::Named(Name::Hard));
     let seating = Seating { person: (!arguments.two_players).then_some(person), marks };
+    exit_with_reader()?;
     Table::new(player, Console::open()?, seating, catch_ctrl_c()?).run()
 }

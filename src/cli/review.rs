@@ -7,9 +7,10 @@ use anyhow::{Context, Result, ensure};
 use clap::value_parser;
 use serde_json::json;
 
-use super::terminal::progress_bar;
-use super::values::depth;
-use crate::engine::Variant;
+use super::progress::progress_bar;
+use super::signals::exit_with_reader;
+use super::values::{depth, thread_count};
+use crate::engine::{Variant, Verdict};
 use crate::files;
 use crate::player::{Level, Player};
 use crate::records;
@@ -33,8 +34,8 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "N", value_parser = depth())]
     level: Option<Depth>,
     /// The threads of each search
-    #[arg(long, default_value = "1", value_name = "N")]
-    threads: String,
+    #[arg(long, default_value_t = 1, value_name = "N", value_parser = thread_count())]
+    threads: u16,
     /// Also write a page with the graph and a diagram of each mistake
     #[arg(long, value_name = "OUT")]
     html: Option<PathBuf>,
@@ -49,14 +50,16 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
     if let Some(path) = &arguments.html {
         ensure!(!files::is_same(path, &arguments.file), "--html needs a file of its own");
         files::check_writable(path).with_context(|| cannot_write(path))?;
+    } else {
+        exit_with_reader()?;
     }
     let depth = arguments.level.unwrap_or(if sheet.variant.is_draughts() { 14 } else { 16 });
     let level =
         if sheet.variant.is_draughts() { Level::Plies(depth) } else { Level::graded(depth) };
     let mut player = Player::new()?;
-    player.set_option("threads", &arguments.threads)?;
+    player.set_option("threads", &arguments.threads.to_string())?;
 
-    let bar = progress_bar(sheet.plies().len() as u64)?;
+    let bar = progress_bar(sheet.game().plies() as u64)?;
     let review = Review::of(sheet, level, &mut player, &|| bar.inc(1))?;
     bar.finish_and_clear();
     if let Some(path) = &arguments.html {
@@ -75,8 +78,8 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
 fn object(ply: &Ply) -> String {
     let object = json!({
         "ply": ply.number, "played": ply.played.to_string(), "best": ply.best.to_string(),
-        "score": review::number(ply.score), "loss": ply.loss, "color": ply.color.to_string(),
-        "best_score": review::number(ply.best_score), "exact": ply.exact,
+        "score": ply.score.number(Verdict::WIN), "loss": ply.loss, "color": ply.color.to_string(),
+        "best_score": ply.best_score.number(Verdict::WIN), "exact": ply.exact,
     });
     object.to_string()
 }

@@ -8,14 +8,16 @@ use anyhow::{Context, Result, ensure};
 use clap::value_parser;
 use serde_json::json;
 
-use super::terminal::{catch_interrupts, progress_bar};
+use super::progress::progress_bar;
+use super::signals::catch_interrupts;
 use super::values::{depth, thread_count};
 use crate::engine::{Evaluation, ForGame, Playable, Variant};
 use crate::game::Goal;
+use crate::header::Header;
 use crate::search::{Depth, Interrupt, Limits};
 use crate::shard::Shard;
-use crate::train::{SelfPlay, Store, header_of, merge};
-use crate::weights::Header;
+use crate::threads::pool;
+use crate::train::{SelfPlay, Store, describe, merge};
 
 const DEFAULT_NODES: u64 = 2000;
 /// Games are written in order, so each thread plays this many before the file catches up.
@@ -69,7 +71,10 @@ pub(super) struct Arguments {
     #[arg(long)]
     resume: bool,
     /// Play nothing, but join the shards of a run
-    #[arg(long, num_args = 1.., value_name = "FILE", conflicts_with_all = ["game", "games", "resume"])]
+    #[arg(long, num_args = 1.., value_name = "FILE", conflicts_with_all = [
+        "game", "losing", "games", "seed", "nodes", "level", "solve", "weights", "classic", "shard",
+        "threads", "resume",
+    ])]
     merge: Vec<PathBuf>,
     /// Write the summary as JSON
     #[arg(long)]
@@ -78,8 +83,8 @@ pub(super) struct Arguments {
 
 pub(super) fn run(arguments: &Arguments) -> Result<()> {
     if let Some(first) = arguments.merge.first() {
-        let header = header_of(first)?;
-        return super::train::variant_of(&header, first)?.apply(Merge(arguments, header));
+        let (variant, header) = describe(first)?;
+        return variant.apply(Merge(arguments, header));
     }
     let out = arguments.out.display();
     ensure!(
@@ -96,7 +101,7 @@ impl ForGame for &Arguments {
         let interrupted = catch_interrupts()?;
         let interrupt = &|| interrupted.load(Relaxed);
         let run = self.self_play::<P>(interrupt)?;
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.into()).build()?;
+        let pool = pool(self.threads)?;
         let mut store = Store::open::<P>(&self.out, &run.header())?;
 
         let games = self.games.unwrap_or(0);

@@ -34,8 +34,7 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(arguments: &Arguments, flags: &Flags) -> Result<()> {
-    let goal = if arguments.losing { Goal::Lose } else { Goal::Win };
-    let mut player = arguments.setup.player(arguments.game, goal)?;
+    let mut player = arguments.setup.player(arguments.game, Goal::losing_if(arguments.losing))?;
     for (setting, value) in &flags.settings {
         setting.apply(&mut player, value)?;
     }

@@ -15,7 +15,8 @@ use crate::protocol::LOG_TARGET;
 
 #[derive(clap::Args)]
 pub(super) struct Setup {
-    /// A depth in plies, random, easy, medium, hard or max; it holds beside the limits that a GUI sends
+    /// random, easy, medium, hard or max; beginner, intermediate or advanced; or a depth in plies.
+    /// It holds beside the limits that a GUI sends
     #[arg(long)]
     level: Option<Level>,
     /// The time while a GUI sets none, such as 0.5 a move or 60+1 a game

@@ -10,7 +10,8 @@ use clap::value_parser;
 use indicatif::ProgressBar;
 use serde_json::json;
 
-use super::terminal::progress_bar;
+use super::progress::progress_bar;
+use super::signals::exit_with_reader;
 use super::values::thread_count;
 use crate::engine::{Analysis, Engine, Variant, Verdict};
 use crate::game::{Action, Goal};
@@ -53,6 +54,7 @@ pub(super) struct Arguments {
 pub(super) fn run(arguments: &Arguments) -> Result<()> {
     let (name, lines) = arguments.read()?;
     let mut solver = Solver::new(arguments)?;
+    exit_with_reader()?;
     if !arguments.json {
         let header = " line  empty  score         nodes   seconds  M nodes/s  best play";
         solver.bar.suspend(|| writeln!(io::stdout(), "{header}"))?;
@@ -149,7 +151,7 @@ impl<'a> Solver<'a> {
         let game = self.engine.game();
         let score = match &analysis {
             Some(analysis) => margin(analysis.best.score),
-            None => game.goal().sign() * game.final_margin().unwrap_or(0),
+            None => game.final_margin().unwrap_or(0),
         };
         Ok(Solution { analysis, score, listed, legal: game.legal() })
     }
@@ -210,7 +212,7 @@ impl Solution {
 }
 
 fn margin(verdict: Verdict) -> i32 {
-    if let Verdict::Lead(discs) = verdict { discs as i32 } else { 0 }
+    verdict.number(64.0) as i32
 }
 
 fn figures(nodes: u64, time: Duration) -> String {

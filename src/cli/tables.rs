@@ -1,6 +1,5 @@
 //! `negaply tables`: building and checking the endgame tables of the draughts games.
 
-use std::io::{self, Write};
 use std::path::PathBuf;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -9,10 +8,12 @@ use clap::{Subcommand, value_parser};
 use indicatif::ProgressBar;
 use serde_json::json;
 
-use super::terminal::{catch_interrupts, progress_bar, warn};
+use super::progress::{Commentary, progress_bar, warn};
+use super::signals::catch_interrupts;
 use super::values::thread_count;
 use crate::draughts::{BadTable, Census, Material, Workshop};
 use crate::engine::{Variant, default_tables_folder};
+use crate::threads::pool;
 
 /// Build or verify the endgame tables of checkers or international draughts
 #[derive(clap::Args)]
@@ -81,25 +82,30 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
     let mut faults = tables.load_all(pieces);
     faults.retain(|fault| !builds || !matches!(fault, BadTable::Missing(_)));
     faults.iter().for_each(warn);
-    let threads = rayon::ThreadPoolBuilder::new().num_threads(place.threads.unwrap_or(0).into());
-    let wrong = threads.build()?.install(|| place.go_through(&mut *tables, pieces, builds))?;
+    let mut commentary = Commentary::default();
+    let work = || place.go_through(&mut *tables, pieces, builds, &mut commentary);
+    let wrong = pool(place.threads.unwrap_or(0))?.install(work)?;
     ensure!(
         builds || wrong + faults.len() == 0,
         "the tables are not sound: delete any that are named above, and run tables build"
     );
     if !place.json {
         let state = if builds { "complete" } else { "sound" };
-        _ = writeln!(
-            io::stdout(),
-            "the {game} tables of up to {pieces} pieces in {name} are {state}"
-        );
+        let line = format!("the {game} tables of up to {pieces} pieces in {name} are {state}");
+        commentary.say(&ProgressBar::hidden(), &line);
     }
-    Ok(())
+    commentary.finish()
 }
 
 impl Place {
     /// Builds or verifies each slice, and returns how many of them hold a wrong entry.
-    fn go_through(&self, tables: &mut dyn Workshop, pieces: u32, builds: bool) -> Result<usize> {
+    fn go_through(
+        &self,
+        tables: &mut dyn Workshop,
+        pieces: u32,
+        builds: bool,
+        commentary: &mut Commentary,
+    ) -> Result<usize> {
         let (all, interrupted) = (Material::up_to(pieces), catch_interrupts()?);
         let bar = progress_bar(all.iter().map(|&material| tables.size(material)).sum())?;
         let progress = &|positions| {
@@ -107,7 +113,7 @@ impl Place {
             !interrupted.load(Relaxed)
         };
         if !self.json {
-            print(
+            commentary.say(
                 &bar,
                 &row(["pieces", "slice", "positions", "wins", "draws", "losses", "longest"]),
             );
@@ -125,13 +131,14 @@ impl Place {
                     wrong += 1;
                 }
                 if let Some(census) = tables.census(material) {
-                    print(&bar, &self.line(material.pieces(), &material.to_string(), census));
+                    commentary
+                        .say(&bar, &self.line(material.pieces(), &material.to_string(), census));
                     total.add(census);
                 }
                 done += tables.size(material);
                 bar.set_position(done.max(bar.position()));
             }
-            print(&bar, &self.line(class[0].pieces(), "all", total));
+            commentary.say(&bar, &self.line(class[0].pieces(), "all", total));
         }
         bar.finish_and_clear();
         Ok(wrong)
@@ -157,9 +164,4 @@ fn row([pieces, slice, positions, wins, draws, losses, longest]: [&str; 7]) -> S
     format!(
         "{pieces:>6}  {slice:11} {positions:>11} {wins:>11} {draws:>11} {losses:>11} {longest:>7}"
     )
-}
-
-/// The tables are the result, so a reader that has left must not cost them.
-fn print(bar: &ProgressBar, line: &str) {
-    _ = bar.suspend(|| writeln!(io::stdout(), "{line}"));
 }

@@ -1,6 +1,5 @@
 //! `negaply train`: weights from samples.
 
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
@@ -8,12 +7,12 @@ use anyhow::{Context, Result, ensure};
 use clap::value_parser;
 use serde_json::json;
 
-use super::terminal::progress_bar;
-use crate::engine::{ForGame, Playable, Variant, read_weights};
+use super::progress::{Commentary, progress_bar};
+use crate::engine::{ForGame, Playable, read_weights};
 use crate::files;
 use crate::game::Goal;
-use crate::train::{Examples, Fit, Settings, header_of};
-use crate::weights::{Header, Weights};
+use crate::train::{Examples, Fit, Settings, describe, holds_samples};
+use crate::weights::Weights;
 
 /// Fit a weights file to the samples of `selfplay`
 ///
@@ -61,15 +60,11 @@ fn between(least: f32, most: f32) -> impl Fn(&str) -> Result<f32, String> + Clon
 
 pub(super) fn run(arguments: &Arguments) -> Result<()> {
     let first = arguments.samples.first().context("no samples were given")?;
-    let header = header_of(first)?;
+    let (variant, header) = describe(first)?;
     let out = arguments.out.display();
-    ensure!(header_of(&arguments.out).is_err(), "{out} holds samples, which --out would destroy");
+    ensure!(!holds_samples(&arguments.out), "{out} holds samples, which --out would destroy");
     files::check_writable(&arguments.out).with_context(|| format!("cannot write {out}"))?;
-    variant_of(&header, first)?.apply(Training(arguments, header.goal))
-}
-
-pub(super) fn variant_of(header: &Header, path: &Path) -> Result<Variant> {
-    header.game.parse().with_context(|| format!("cannot use the samples {}", path.display()))
+    variant.apply(Training(arguments, header.goal))
 }
 
 struct Training<'a>(&'a Arguments, Goal);
@@ -91,6 +86,7 @@ impl ForGame for Training<'_> {
         if let Some(weights) = start {
             fit.start_from(&weights.network);
         }
+        let mut commentary = Commentary::default();
         for epoch in 1..=epochs {
             let started = Instant::now();
             let error = fit.epoch(&mut examples, |seen| bar.set_position(seen));
@@ -110,13 +106,13 @@ impl ForGame for Training<'_> {
                      validation {held_out} on {validation}, {speed:.0} samples/s"
                 )
             };
-            // The weights are the result, so a reader that has left must not cost them.
-            _ = bar.suspend(|| writeln!(io::stdout(), "{line}"));
+            commentary.say(&bar, &line);
         }
         bar.finish_and_clear();
         let file = Weights::encode::<P>(goal, &fit.network());
         files::save(&arguments.out, [&file[..]])
-            .with_context(|| format!("cannot write {}", arguments.out.display()))
+            .with_context(|| format!("cannot write {}", arguments.out.display()))?;
+        commentary.finish()
     }
 }
 

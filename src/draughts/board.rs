@@ -258,7 +258,12 @@ impl<R: Rules> Packing for Board<R> {
 
     fn from_sets(sets: [u64; 3], turn: Color) -> Option<Self> {
         let [black, white, kings] = sets.map(|set| R::GEOMETRY.with_gaps(set));
-        let is_sound = black & white == 0 && kings & !(black | white) == 0;
+        let crowned = black & R::GEOMETRY.crowning_row(Color::Black)
+            | white & R::GEOMETRY.crowning_row(Color::White);
+        let is_sound = sets.iter().all(|set| set >> R::GEOMETRY.squares() == 0)
+            && black & white == 0
+            && kings & !(black | white) == 0
+            && crowned & !kings == 0;
         is_sound.then(|| Self::new(ByColor { black, white }, kings, turn))
     }
 

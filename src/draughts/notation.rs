@@ -23,8 +23,8 @@ impl<R: Rules> Notation for Board<R> {
     }
 
     fn piece(&self, square: u8) -> Option<Piece> {
-        let (pieces, square) = (self.by_color(), R::GEOMETRY.checked_square(square.into()).ok()?);
-        let color = [Color::Black, Color::White].into_iter().find(|&c| pieces[c] & square != 0)?;
+        let square = R::GEOMETRY.checked_square(square.into()).ok()?;
+        let color = self.by_color().owner(square)?;
         Some(Piece { color, is_king: square & self.kings != 0 })
     }
 
@@ -55,6 +55,10 @@ impl<R: Rules> Notation for Board<R> {
         }
         if let Some(victims) = victims.into_iter().reduce(|set, square| set | square) {
             fits.retain(|&mv| self.victims(mv) == victims);
+        }
+        // A single jump has no longer spelling, so its two squares name it.
+        if fits.len() > 1 && fits.iter().any(|&mv| self.routes(mv).contains(&route)) {
+            fits.retain(|&mv| self.routes(mv).contains(&route));
         }
         match fits[..] {
             [mv] => Ok(mv),

@@ -66,6 +66,10 @@ fn an_ambiguous_capture_is_spelled_in_full() {
     assert_eq!(legal::<Checkers>(fen), "26x17x10 26x19x10");
     assert_eq!(after::<Checkers>(fen, "26-17-10"), "B:W10:B15,23");
     assert_eq!(after::<Checkers>(fen, "26x10"), "ambiguous capture: write 26x19x10 or 26x17x10");
+
+    let round_trip = "W:WK18:B6,7,14,15,22";
+    assert_eq!(legal::<Checkers>(round_trip), "18x11x2x9x18x25 18x25");
+    assert_eq!(after::<Checkers>(round_trip, "18x25"), "B:WK25:B6,7,14,15");
 }
 
 #[test]

@@ -20,6 +20,9 @@ pub(crate) enum Verdict {
 }
 
 impl Verdict {
+    /// The number for a proven win of draughts, wherever a format has none of its own.
+    pub(crate) const WIN: f64 = 100.0;
+
     /// `can_be_drawn` is whether the game has draws by rule, rather than a final margin.
     pub(crate) fn of(score: Score, exact: bool, can_be_drawn: bool) -> Self {
         match score.plies_to_end() {
@@ -27,6 +30,16 @@ impl Verdict {
             Some(_) => Self::Loss(score),
             None if exact && can_be_drawn => Self::Draw,
             None => Self::Lead(f64::from(score.get()) / f64::from(Score::UNIT)),
+        }
+    }
+
+    /// In discs or men, with `win` for a proven win.
+    pub(crate) fn number(self, win: f64) -> f64 {
+        match self {
+            Self::Lead(lead) => lead,
+            Self::Win(_) => win,
+            Self::Loss(_) => -win,
+            Self::Draw => 0.0,
         }
     }
 

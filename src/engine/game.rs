@@ -44,6 +44,8 @@ pub(crate) trait Game {
     /// How many discs or pieces each side has.
     fn material(&self) -> ByColor<u32>;
 
+    fn pieces(&self) -> u32;
+
     fn status(&self) -> Status;
 
     /// The mover's score in discs, once a game of Othello is over.
@@ -60,6 +62,9 @@ pub(crate) trait Game {
     fn legal(&self) -> Vec<Action>;
 
     fn history(&self) -> Vec<Action>;
+
+    /// The length of the history.
+    fn plies(&self) -> usize;
 
     /// Who made each move of the history.
     fn movers(&self) -> Vec<Color>;
@@ -161,6 +166,10 @@ impl<P: Notation + Packing> Game for Record<P> {
         self.position().material()
     }
 
+    fn pieces(&self) -> u32 {
+        self.position().pieces()
+    }
+
     fn status(&self) -> Status {
         let ongoing = Status::ToMove { turn: self.turn(), material: self.material() };
         self.outcome().map_or(ongoing, Status::Over)
@@ -176,6 +185,10 @@ impl<P: Notation + Packing> Game for Record<P> {
 
     fn history(&self) -> Vec<Action> {
         self.history()
+    }
+
+    fn plies(&self) -> usize {
+        self.line().len() - 1
     }
 
     fn movers(&self) -> Vec<Color> {

@@ -9,8 +9,9 @@ use thiserror::Error;
 use crate::cpu::dispatch;
 use crate::files;
 use crate::game::{Goal, Notation, Packing};
+use crate::header::BadFile;
 use crate::search::{Algorithm, Evaluator, Report, Request, Subject, search};
-use crate::weights::{BadFile, Features, Weights};
+use crate::weights::{Features, Weights};
 
 pub(crate) trait Playable: Notation + Features + Packing {
     type Classic: Evaluator<Self> + Copy + Send;

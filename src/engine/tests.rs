@@ -27,7 +27,7 @@ fn othello_ending(empties: u32) -> impl Strategy<Value = othello::Board> {
     any::<[prop::sample::Index; 64]>().prop_map(move |choices| {
         choices.iter().fold(othello::Board::START, |board, choice| {
             let next = board.after(Portable, *choice.get(&board.moves()));
-            let is_late = board.material().black + board.material().white + empties >= 64;
+            let is_late = board.pieces() + empties >= 64;
             if is_late || next.moves().is_empty() { board } else { next }
         })
     })
@@ -56,7 +56,7 @@ proptest! {
 
     #[test]
     fn othello_endings_are_exact(board in othello_ending(10), goal in goals()) {
-        prop_assume!(board.material().black + board.material().white >= 54);
+        prop_assume!(board.pieces() >= 54);
         let classic = othello::Classic(goal);
         let best = run((&[board], goal), &classic, Aim::Proof, Limits::default()).best;
         prop_assert!(best.exact);
@@ -123,7 +123,7 @@ fn a_win_that_the_draw_limit_cuts_off_is_a_draw() {
     let (game, mut seen) = (engine.game_mut(), HashSet::new());
     // The kings wander in their own halves, through new positions only.
     let keeps_apart = |action: &Action| matches!(action, Action::Travel { route, .. } if !(13..=20).contains(&route[1]));
-    while game.history().len() < 76 {
+    while game.plies() < 76 {
         let moved = game.legal().into_iter().filter(keeps_apart).any(|action| {
             game.play(None, &[action]).unwrap();
             let is_new = seen.insert(game.position());

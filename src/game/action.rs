@@ -42,7 +42,8 @@ impl Action {
 
     /// The move at the start of `text`, for grammars that have more than moves.
     pub(crate) fn parse(text: &str) -> IResult<&str, Self> {
-        action(text)
+        let pass = alt((tag_no_case("pass"), tag_no_case("pa"), tag_no_case("ps")));
+        alt((placement, travel, value(Self::Pass, pass))).parse(text)
     }
 
     /// Reads moves that stand apart, or run together as in an Othello transcript.
@@ -51,7 +52,8 @@ impl Action {
         let mut actions = Vec::new();
         let mut rest = text.trim_start_matches(is_gap);
         while !rest.is_empty() {
-            let Ok((after, action)) = terminated(action, take_while(is_gap)).parse(rest) else {
+            let Ok((after, action)) = terminated(Self::parse, take_while(is_gap)).parse(rest)
+            else {
                 return Err(UnreadableMove(quoted(rest.split(is_gap).next().unwrap_or(rest))));
             };
             actions.push(action);
@@ -59,11 +61,6 @@ impl Action {
         }
         Ok(actions)
     }
-}
-
-fn action(text: &str) -> IResult<&str, Action> {
-    let pass = alt((tag_no_case("pass"), tag_no_case("pa"), tag_no_case("ps")));
-    alt((placement, travel, value(Action::Pass, pass))).parse(text)
 }
 
 fn placement(text: &str) -> IResult<&str, Action> {

@@ -3,6 +3,10 @@
 use std::fmt;
 use std::ops::{Index, IndexMut, Not};
 
+use nom::bytes::complete::take;
+use nom::combinator::map_opt;
+use nom::{IResult, Parser};
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Color {
     Black,
@@ -22,6 +26,12 @@ impl Color {
             .into_iter()
             .find(|(known, _)| known.eq_ignore_ascii_case(name))
             .map(|(_, color)| color)
+    }
+
+    /// `black` or `white` at the start of `text`. nom's `tag_no_case` would take the Kelvin sign for
+    /// a k, and panic in the middle of it.
+    pub(crate) fn parse_word(text: &str) -> IResult<&str, Self> {
+        map_opt(take("black".len()), Self::from_name).parse(text)
     }
 }
 
@@ -65,6 +75,13 @@ impl<T> ByColor<T> {
 
     pub(crate) fn map<U>(self, change: impl Fn(T) -> U) -> ByColor<U> {
         ByColor { black: change(self.black), white: change(self.white) }
+    }
+}
+
+impl ByColor<u64> {
+    /// Whose set holds a square, given as its bit.
+    pub(crate) fn owner(self, square: u64) -> Option<Color> {
+        [Color::Black, Color::White].into_iter().find(|&color| self[color] & square != 0)
     }
 }
 

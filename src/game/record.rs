@@ -155,7 +155,8 @@ impl<P: Notation> Record<P> {
     }
 
     fn can_rest_at(&self, played: usize) -> bool {
-        played == 0 || !self.plies[played - 1].implied
+        // After `rewind`, the game may stand between an implied pass and its move.
+        played == 0 || played == self.played || !self.plies[played - 1].implied
     }
 
     /// Plays a placement or a draughts move that is legal as it stands. This usual case must be

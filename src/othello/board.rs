@@ -7,6 +7,8 @@ use crate::cpu::Cpu;
 use crate::game::{ByColor, Color, Goal, Key, Outcome, Packing, Position, Reason, bit, squares};
 
 pub(super) const CORNERS: u64 = 0x8100_0000_0000_0081;
+/// The diagonal neighbours of the corners.
+pub(super) const X_SQUARES: u64 = 0x0042_0000_0000_4200;
 
 /// The discs as the mover sees them. Colours matter only to the notation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

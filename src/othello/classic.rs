@@ -1,6 +1,6 @@
 //! The classic Othello evaluation: square values, mobility and corners.
 
-use super::board::{Board, CORNERS, Discs};
+use super::board::{Board, CORNERS, Discs, X_SQUARES};
 use super::kernels::neighbours;
 use crate::cpu::Cpu;
 use crate::game::Goal;
@@ -10,8 +10,6 @@ use crate::search::{Evaluator, Score};
 const MOVE: i32 = 90;
 const CORNER: i32 = 800;
 
-/// The diagonal neighbours of the corners.
-pub(super) const X_SQUARES: u64 = 0x0042_0000_0000_4200;
 /// The neighbours of the corners along the edges.
 const C_SQUARES: u64 = 0x4281_0000_0000_8142;
 

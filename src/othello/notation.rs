@@ -5,7 +5,7 @@ use std::fmt::{self, Write};
 use nom::branch::alt;
 use nom::bytes::complete::tag_no_case;
 use nom::character::complete::{alphanumeric1, anychar, char, multispace0, multispace1};
-use nom::combinator::{eof, map_opt, opt, recognize, rest, value};
+use nom::combinator::{eof, opt, recognize, rest, value};
 use nom::multi::{many_till, many0_count};
 use nom::number::complete::recognize_float;
 use nom::{IResult, Parser};
@@ -61,8 +61,7 @@ impl Notation for Board {
     }
 
     fn piece(&self, square: u8) -> Option<Piece> {
-        let (discs, square) = (self.by_color(), 1_u64.checked_shl(square.into())?);
-        let color = [Color::Black, Color::White].into_iter().find(|&c| discs[c] & square != 0)?;
+        let color = self.by_color().owner(1_u64.checked_shl(square.into())?)?;
         Some(Piece { color, is_king: false })
     }
 
@@ -121,9 +120,10 @@ fn cell(symbol: char) -> Result<Option<Color>, BadPosition> {
 
 /// `black`, or `Black to move` with whatever comment a Zebra file puts after it.
 fn mover_in_words(text: &str) -> IResult<&str, Color> {
-    let name = map_opt(alt((tag_no_case("black"), tag_no_case("white"))), Color::from_name);
     let to_move = recognize((multispace1, tag_no_case("to move"), rest));
-    (name, alt((to_move, recognize((multispace0, eof))))).map(|(color, _)| color).parse(text)
+    (Color::parse_word, alt((to_move, recognize((multispace0, eof)))))
+        .map(|(color, _)| color)
+        .parse(text)
 }
 
 /// What an OBF line has after its position: `A2:+38; C7:+36;`.
@@ -165,6 +165,7 @@ mod tests {
             (format!("{} X", &CELLS[1..]), "63 cells"),
             (format!("{CELLS}- X"), "65 cells"),
             (CELLS.to_owned(), "the mover"),
+            (format!("{CELLS} blac\u{212a}"), "'l' is not a cell"),
             (format!("{CELLS} -"), "the mover"),
             (format!("{} X", CELLS.replace('O', "0")), "disagree on the colour of '0'"),
             (format!("{CELLS} X;F5D6"), "'F5D6' follows"),

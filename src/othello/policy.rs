@@ -1,7 +1,6 @@
 //! How Othello is searched. Beside ProbCut, reducing late moves gains nothing in matches.
 
-use super::board::{Board, CORNERS, Move};
-use super::classic::X_SQUARES;
+use super::board::{Board, CORNERS, Move, X_SQUARES};
 use super::solver;
 use crate::cpu::Cpu;
 use crate::game::{Goal, Position, bit};

@@ -62,14 +62,15 @@ pub(crate) enum BadGame {
 
 impl Player {
     pub(crate) fn new() -> Result<Self, TableTooLarge> {
-        let options = Options::default();
+        let (options, tenancy) = (Options::default(), Variant::Othello.tenancy());
         Ok(Self {
             variant: Variant::Othello,
             engine: Variant::Othello.engine(Goal::Win),
             level: Level::Max,
             control: TimeControl::Off,
             clocks: ByColor::default(),
-            table: Table::new(DEFAULT_HASH_MEBIBYTES, Variant::Othello.tenancy())?,
+            table: Table::new(DEFAULT_HASH_MEBIBYTES, tenancy)
+                .or_else(|_| Table::new(1, tenancy))?,
             crew: Crew::ALONE,
             equipment: (0, false),
             books: Books::builtin(),
@@ -130,8 +131,7 @@ impl Player {
             self.table.reassign(variant.tenancy());
         }
         // Discs only come and pieces only go, so any other change means another game.
-        let [was, now] =
-            [self.game(), engine.game()].map(|game| game.material().black + game.material().white);
+        let (was, now) = (self.game().pieces(), engine.game().pieces());
         if variant != self.variant || if variant.is_draughts() { now > was } else { now < was } {
             self.end_game();
         }
@@ -156,7 +156,7 @@ impl Player {
         change(self.engine.game_mut())?;
         self.awaits_reply = false;
         if let Some(memory) = &mut self.memory {
-            memory.keep_plies(self.engine.game().movers().len());
+            memory.keep_plies(self.engine.game().plies());
         }
         self.learn_from_result();
         Ok(())

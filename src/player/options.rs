@@ -166,7 +166,7 @@ pub(crate) const OPTIONS: &[OptionSpec] = &[
             player.options.weights = unless(text, "builtin", |name| {
                 Ok((name.into(), player.engine.load_weights(Path::new(unquoted(name)))?))
             })?;
-            player.forget_searches();
+            player.prepare();
             Ok(())
         },
     },
@@ -185,7 +185,7 @@ pub(crate) const OPTIONS: &[OptionSpec] = &[
         get: |player| if player.options.classic { "classic" } else { "trained" }.into(),
         set: |player, text| {
             player.options.classic = choice(text, &[("trained", false), ("classic", true)])?;
-            player.forget_searches();
+            player.prepare();
             Ok(())
         },
     },

@@ -102,8 +102,7 @@ impl Player {
     /// Uses the opponent's time, if pondering is on: searching the opponent's position fills the
     /// table with answers to the likely replies, most of all to the best one.
     pub(crate) fn ponder(&mut self, interrupt: Interrupt) {
-        let has_use = self.level.is_in_earnest() && self.options.algorithm.is_none();
-        if self.options.ponder && self.awaits_reply && has_use && !interrupt() {
+        if self.options.ponder && self.awaits_reply && self.uses_all_means() && !interrupt() {
             self.equip(None);
             let depth = self.level.depth(self.variant, self.empties(self.game()));
             let limits =
@@ -117,7 +116,7 @@ impl Player {
     pub(crate) fn warm_up(&mut self) {
         self.table.make_resident();
         self.equip(self.style());
-        if self.level.is_in_earnest() {
+        if self.uses_all_means() {
             self.books.of(self.topic());
         }
     }
@@ -167,9 +166,8 @@ impl Player {
         if legal.len() == 1 || self.level == Level::Random {
             return legal.choose(&mut self.random).cloned();
         }
-        let uses_book = self.level.is_in_earnest() && self.options.algorithm.is_none();
         let topic = self.topic();
-        uses_book.then(|| self.books.of(topic).pick(game, &mut self.random))?
+        self.uses_all_means().then(|| self.books.of(topic).pick(game, &mut self.random))?
     }
 
     fn study(
@@ -264,6 +262,11 @@ impl Player {
         }
     }
 
+    /// Whether neither the level nor a textbook algorithm rules out the book and pondering.
+    fn uses_all_means(&self) -> bool {
+        self.level.is_in_earnest() && self.options.algorithm.is_none()
+    }
+
     fn style(&self) -> Option<Style> {
         self.level.style(self.variant)
     }
@@ -287,8 +290,8 @@ impl Player {
 
     /// The empty squares of a game of Othello that is under way.
     fn empties(&self, game: &dyn Game) -> Option<Depth> {
-        let Status::ToMove { material, .. } = game.status() else { return None };
-        (!self.variant.is_draughts()).then(|| 64 - (material.black + material.white) as Depth)
+        let is_under_way = matches!(game.status(), Status::ToMove { .. });
+        (is_under_way && !self.variant.is_draughts()).then(|| 64 - game.pieces() as Depth)
     }
 
     fn budget(&self, control: TimeControl, game: &dyn Game) -> Option<Budget> {

@@ -8,12 +8,11 @@ use std::io;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
-use std::thread;
 
 use log::debug;
 
-use super::output::on_hang_up;
 use crate::lines::Line;
+use crate::threads::{on_hang_up, spawn};
 
 /// With this many bytes waiting, reading pauses until commands have run.
 const MAX_QUEUED: usize = 8 << 20;
@@ -81,8 +80,17 @@ impl Inbox {
     ) -> io::Result<Arc<Self>> {
         let inbox = Arc::new(Self::default());
         let filled = inbox.clone();
-        thread::Builder::new().name("input".into()).spawn(move || filled.fill(input, triage))?;
+        spawn("input", move || filled.fill(input, triage))?;
         Ok(inbox)
+    }
+
+    /// Holds all of `input` at once, and ends each search as early as it can end.
+    #[cfg(fuzzing)]
+    pub(super) fn hurried(input: impl Iterator<Item = Line>, triage: impl Triage) -> Arc<Self> {
+        let inbox = Self::default();
+        inbox.fill(input, triage);
+        inbox.newest_interrupt.store(u64::MAX, Relaxed);
+        Arc::new(inbox)
     }
 
     /// Waits for the next command. There is none after the input has ended or was abandoned.

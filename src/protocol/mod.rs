@@ -25,6 +25,7 @@ mod session;
 mod xboard;
 
 use std::io;
+use std::sync::Arc;
 
 pub(crate) use self::dialect::Dialect;
 use self::inbox::Inbox;
@@ -42,6 +43,20 @@ const VERSION: &str = env!("CARGO_PKG_VERSION");
 pub(crate) fn serve(player: Player, dialect: Option<Dialect>) -> io::Result<()> {
     let inbox = Inbox::open(lines(io::stdin()), dialect::Triage::new(dialect))?;
     inbox.abandon_on_hang_up()?;
+    converse(player, inbox, dialect)
+}
+
+/// Runs a script without waiting for any search.
+#[cfg(fuzzing)]
+pub(crate) fn rehearse(
+    player: Player,
+    script: impl Iterator<Item = crate::lines::Line>,
+    dialect: Dialect,
+) -> io::Result<()> {
+    converse(player, Inbox::hurried(script, dialect::Triage::new(Some(dialect))), Some(dialect))
+}
+
+fn converse(player: Player, inbox: Arc<Inbox>, dialect: Option<Dialect>) -> io::Result<()> {
     match dialect.or_else(|| inbox.peek().map(|line| Dialect::opened_by(&line.text))) {
         None | Some(Dialect::Native) => native::serve(player, &inbox),
         Some(Dialect::Hub { paced }) => hub::serve(player, inbox, paced),

@@ -127,7 +127,7 @@ fn analyze(Session { player, controller, state }: &mut Session<NBoard>, _: &str)
         let score = analysis.ok().map(|analysis| discs(analysis.best.score));
         let score = score.or(player.game().final_margin().map(f64::from));
         let Some(score) = score.filter(|_| !controller.is_stopped()) else { break };
-        controller.say(format!("analysis {} {score:.2}", player.game().history().len()));
+        controller.say(format!("analysis {} {score:.2}", player.game().plies()));
         if player.change_game(|game| game.undo(1)).is_err() {
             break;
         }

@@ -20,12 +20,7 @@ pub(super) fn play_typed(player: &mut Player, action: Action, engine_has_side: b
 }
 
 pub(super) fn discs(score: Verdict) -> f64 {
-    match score {
-        Verdict::Lead(discs) => discs,
-        Verdict::Win(_) => 64.0,
-        Verdict::Loss(_) => -64.0,
-        Verdict::Draw => 0.0,
-    }
+    score.number(64.0)
 }
 
 /// The expected play, from the move on.

@@ -1,4 +1,4 @@
-//! Writing to the controller, and noticing that it is gone.
+//! Writing to the controller.
 
 use std::io::{self, Write};
 use std::thread;
@@ -25,10 +25,10 @@ pub(super) fn send(text: &str) -> io::Result<()> {
     stdout.flush()
 }
 
-/// Waits until the controller has read all that was sent, but no longer than a second.
-pub(super) fn await_reader() {
+/// Waits until the controller has read all that was sent or is gone, but no longer than a second.
+pub(super) fn await_reader(is_gone: impl Fn() -> bool) {
     let started = Instant::now();
-    while has_unread() && started.elapsed() < Duration::from_secs(1) {
+    while has_unread() && !is_gone() && started.elapsed() < Duration::from_secs(1) {
         thread::sleep(Duration::from_micros(100));
     }
 }
@@ -46,28 +46,4 @@ pub(super) fn has_unread() -> bool {
 #[cfg(not(target_os = "linux"))]
 pub(super) fn has_unread() -> bool {
     false
-}
-
-/// Calls `react` on another thread once nobody can read stdout. A search may write nothing for
-/// hours, so waiting for a failed write would leave it running after its GUI has died.
-#[cfg(unix)]
-pub(super) fn on_hang_up(react: impl FnOnce() + Send + 'static) -> io::Result<()> {
-    use rustix::event::{PollFd, PollFlags, poll};
-
-    let watch = move || {
-        let stdout = io::stdout();
-        // With no event asked for, only an error or a hang-up ends the wait.
-        let mut watched = [PollFd::new(&stdout, PollFlags::empty())];
-        let waited = rustix::io::retry_on_intr(|| poll(&mut watched, None));
-        if waited.is_ok() && watched[0].revents().intersects(PollFlags::ERR | PollFlags::HUP) {
-            react();
-        }
-    };
-    thread::Builder::new().name("hang-up".into()).spawn(watch).map(drop)
-}
-
-/// Elsewhere, the next failed write ends the process.
-#[cfg(not(unix))]
-pub(super) fn on_hang_up(_: impl FnOnce() + Send + 'static) -> io::Result<()> {
-    Ok(())
 }

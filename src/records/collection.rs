@@ -26,12 +26,10 @@ type Reader = fn(&str) -> (&str, Option<Result<Draft>>);
 /// Tells whether a format's games begin with the first line of a text.
 type Sign = fn(&str) -> bool;
 
-const READERS: [(Sign, Reader); 4] = [
-    (tree::begins, tree::read),
-    (movetext::begins, movetext::read),
-    (quest::begins, quest::read),
-    (transcript::begins, transcript::read),
-];
+const TREE: (Sign, Reader) = (tree::begins, tree::read);
+const MOVETEXT: (Sign, Reader) = (movetext::begins, movetext::read);
+const READERS: [(Sign, Reader); 4] =
+    [TREE, MOVETEXT, (quest::begins, quest::read), (transcript::begins, transcript::read)];
 
 pub(crate) struct Collection {
     source: Source,
@@ -133,8 +131,8 @@ impl Text {
         // Properties and tags are sure signs, and a title may happen to look like any other format.
         let readers =
             match starts.iter().map(text).find(|it| tree::begins(it) || movetext::has_tag(it)) {
-                Some(sure) if tree::begins(sure) => &READERS[..1],
-                Some(_) => &READERS[1..2],
+                Some(sure) if tree::begins(sure) => &[TREE][..],
+                Some(_) => &[MOVETEXT],
                 None => &READERS,
             };
         for start in &starts {
@@ -157,13 +155,28 @@ impl Text {
             }
             let (rest, draft) = reader(text);
             let length = text.len() - rest.len();
+            let is_too_long = length > MAX_GAME && !text[..length].trim().is_empty();
+            let is_torn = is_too_long && rest.is_empty() && !text.ends_with('\n');
             self.used += length;
-            match draft {
-                Some(_) if length > MAX_GAME => {
-                    return Ok(Some(Err(anyhow!("it is longer than {} MiB", MAX_GAME >> 20))));
-                }
-                Some(draft) => return Ok(Some(draft)),
-                None => {}
+            if is_torn {
+                self.skip_line()?;
+            }
+            if is_too_long {
+                return Ok(Some(Err(anyhow!("it is longer than {} MiB", MAX_GAME >> 20))));
+            } else if draft.is_some() {
+                return Ok(draft);
+            }
+        }
+    }
+
+    /// Passes over the rest of a line that the window could not hold, or it would be taken for a game.
+    fn skip_line(&mut self) -> Result<()> {
+        loop {
+            self.fill()?;
+            let end = self.window[self.used..].find('\n');
+            self.used = end.map_or(self.window.len(), |end| self.used + end);
+            if end.is_some() || !self.has_more {
+                return Ok(());
             }
         }
     }

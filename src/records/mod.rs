@@ -7,6 +7,7 @@ mod collection;
 mod draft;
 mod format;
 mod ggf;
+mod moves;
 mod movetext;
 mod pgn;
 mod quest;

@@ -2,19 +2,19 @@
 
 use anyhow::{Error, Result, anyhow};
 use nom::branch::alt;
-use nom::bytes::complete::{is_a, tag, take_till, take_till1, take_until, take_while1};
+use nom::bytes::complete::{is_a, tag, take_till, take_till1, take_while1};
 use nom::character::complete::{char, digit1, multispace0, one_of, satisfy, space0, u8};
-use nom::combinator::{not, recognize, rest, value, verify};
+use nom::combinator::{not, recognize, value, verify};
 use nom::error::ErrorKind;
 use nom::multi::many1;
 use nom::sequence::{preceded, terminated};
 use nom::{IResult, Parser};
 
 use super::draft::{Draft, Written};
+use super::moves::{move_number as number, moves_at};
 use super::pgn;
-use super::transcript::{first_line, move_number as number, moves_at};
 use crate::game::Action;
-use crate::text::quoted;
+use crate::text::{first_line, quoted};
 
 #[derive(Clone)]
 enum Token<'a> {
@@ -168,10 +168,12 @@ impl<'a> Reading<'a> {
 fn token(text: &str, takes_discs: bool) -> IResult<&str, Token<'_>> {
     let discs = verify(recognize((digit1, char('-'), digit1)), |_: &str| takes_discs);
     let marks = alt((is_a("!?.,+#"), preceded(char('$'), digit1)));
-    // A comment that is not closed runs up to the next game's tags.
-    let open_comment = recognize((char('{'), alt((take_until("\n["), rest))));
     let bad_tag = recognize((char('['), take_till(|c| c == '\n')));
-    let word = alt((open_comment, bad_tag, take_till1(|c: char| c.is_whitespace() || c == ')')));
+    let word = alt((
+        recognize(open_comment),
+        bad_tag,
+        take_till1(|c: char| c.is_whitespace() || c == ')'),
+    ));
     alt((
         number.map(Token::Number),
         alt((end, discs)).map(Token::End),
@@ -210,17 +212,18 @@ fn algebraic(text: &str) -> IResult<&str, Written> {
         .parse(text)
 }
 
-/// One in braces must end before the next game's tags, or it would swallow whole games.
-fn comment<'a>(text: &'a str) -> IResult<&'a str, &'a str> {
-    let braces = |text: &'a str| {
-        let (body, _) = char('{')(text)?;
-        let mut ends = body.match_indices(['}', '\n']).map(|(at, _)| body.split_at(at));
-        match ends.find(|(_, rest)| rest.starts_with('}') || tag_pair(&rest[1..]).is_ok()) {
-            Some((inside, rest)) if rest.starts_with('}') => Ok((&rest[1..], inside)),
-            _ => Err(nom::Err::Error(nom::error::Error::new(text, ErrorKind::TakeUntil))),
-        }
-    };
-    alt((braces, preceded(one_of("%;"), take_till(|c| c == '\n')))).parse(text)
+fn comment(text: &str) -> IResult<&str, &str> {
+    let to_line_end = preceded(one_of("%;"), take_till(|c| c == '\n'));
+    alt((terminated(open_comment, char('}')), to_line_end)).parse(text)
+}
+
+/// A comment in braces, up to its end or to the next game's tags, so that it swallows no games.
+fn open_comment(text: &str) -> IResult<&str, &str> {
+    let (body, _) = char('{')(text)?;
+    let mut ends = body.match_indices(['}', '\n']).map(|(at, _)| body.split_at(at));
+    let end = ends.find(|(_, rest)| rest.starts_with('}') || tag_pair(&rest[1..]).is_ok());
+    let (inside, rest) = end.unwrap_or(body.split_at(body.len()));
+    Ok((rest, inside))
 }
 
 fn name(text: &str) -> IResult<&str, &str> {

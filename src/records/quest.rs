@@ -8,10 +8,9 @@ use serde_json::{Deserializer, Value};
 
 use super::draft::Draft;
 use super::sheet::{Tags, tidy};
-use super::transcript::first_line;
 use crate::engine::Variant;
 use crate::game::{Action, ByColor};
-use crate::text::quoted;
+use crate::text::{first_line, quoted};
 
 pub(super) fn begins(text: &str) -> bool {
     let inside = take_while_m_n(1, 200, |c: char| c.is_whitespace() || "[{".contains(c));

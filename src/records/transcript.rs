@@ -3,16 +3,17 @@
 use anyhow::{Result, anyhow};
 use nom::branch::alt;
 use nom::bytes::complete::{is_a, tag_no_case, take_while};
-use nom::character::complete::{digit1, one_of, space0};
+use nom::character::complete::{one_of, space0};
 use nom::combinator::{opt, recognize, verify};
 use nom::multi::many_m_n;
 use nom::{IResult, Parser};
 
 use super::draft::Draft;
+use super::moves::{gap, move_number, moves_at};
 use super::sheet::Sheet;
 use crate::engine::Variant;
-use crate::game::Action;
-use crate::text::{joined, quoted, unquoted};
+use crate::game::{Action, Color};
+use crate::text::{first_line, joined, quoted, unquoted};
 
 /// So much of a line tells a title from a game.
 const TITLE_LENGTH: usize = 100;
@@ -25,17 +26,6 @@ pub(super) fn begins(text: &str) -> bool {
     // A rule of dashes or stars is made of cells too.
     let is_rule = line.bytes().all(|byte| Some(byte) == line.bytes().next());
     (position(line).is_ok() && !is_rule) || has_run || (moves_at(line) > 0 && !has_prose)
-}
-
-/// How many moves follow each other at the start of `text`, up to three.
-pub(super) fn moves_at(text: &str) -> usize {
-    let next = |text| {
-        let (rest, action) = Action::parse(text).ok()?;
-        // No board has a higher square, while the ranges and dates of a title do.
-        (matches!(action, Action::Place(_)) || action.squares().iter().all(|&it| it <= 50))
-            .then(|| gap(rest))
-    };
-    std::iter::successors(next(text), |&rest| next(rest)).take(3).count()
 }
 
 pub(super) fn read(text: &str) -> (&str, Option<Result<Draft>>) {
@@ -108,18 +98,9 @@ fn position(line: &str) -> IResult<&str, &str> {
         verify(take_while(|c| c != ';'), |sides: &str| sides.contains(':')),
     );
     let cell = (one_of("XxOo*-.bBwW01"), space0);
-    let words = (alt((tag_no_case("black"), tag_no_case("white"))), opt(tag_no_case(" to move")));
+    let words = (Color::parse_word, opt(tag_no_case(" to move")));
     let mover = alt((recognize(words), recognize(one_of("XxOo*-.bBwW01"))));
     alt((recognize(fen), recognize((many_m_n(32, 64, cell), opt(mover))))).parse(line)
-}
-
-/// With its dots.
-pub(super) fn move_number(text: &str) -> IResult<&str, &str> {
-    recognize((digit1, is_a("."))).parse(text)
-}
-
-fn gap(text: &str) -> &str {
-    text.trim_start_matches(|c: char| c.is_whitespace() || c == ',' || c == ';')
 }
 
 /// A line without its comment, and without what a spreadsheet puts round it.
@@ -128,8 +109,4 @@ fn content(line: &str) -> &str {
         ["#", "%", "//"].iter().fold(line, |line, mark| line.split(mark).next().unwrap_or(line));
     let line = unquoted(line.trim_matches(|c: char| c.is_whitespace() || c == ','));
     if line.starts_with(';') { "" } else { line }
-}
-
-pub(super) fn first_line(text: &str) -> (&str, &str) {
-    text.split_once('\n').unwrap_or((text, ""))
 }

@@ -6,9 +6,8 @@ use nom::{IResult, Parser};
 
 use super::draft::Draft;
 use super::sheet::tidy;
-use super::transcript::first_line;
 use super::{ggf, sgf};
-use crate::text::quoted;
+use crate::text::{first_line, quoted};
 use crate::wire::properties::{Property, property};
 
 pub(super) fn begins(text: &str) -> bool {

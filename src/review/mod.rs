@@ -19,8 +19,6 @@ const WORST: usize = 3;
 /// In draughts, a lead of so many men is as good as a win. Losses are measured within it, so that
 /// the last moves of a lost game do not count as its worst.
 const DECISIVE_MEN: f64 = 3.0;
-/// The number that stands for a proven win of draughts.
-const WIN: f64 = 100.0;
 
 pub(crate) struct Review {
     pub(crate) sheet: Sheet,
@@ -153,25 +151,17 @@ fn value_after_move(player: &mut Player, level: Level) -> Result<(Score, bool)> 
     let less = |depth: Depth| (depth - 1).max(1);
     player.set_level(match level {
         Level::Plies(depth) => Level::Plies(less(depth)),
-        Level::Solving { depth, empties } => Level::Solving { depth: less(depth), empties },
+        Level::Solving { depth, empties } => {
+            Level::Solving { depth: less(depth), empties: (empties - 1).max(0) }
+        }
         other => other,
     });
     let best = player.hint(1, Terms::default(), &|| false, &mut |_| {})?.best;
     Ok((best.score.score(), best.exact))
 }
 
-/// A score as a number of discs or men.
-pub(crate) fn number(score: Verdict) -> f64 {
-    match score {
-        Verdict::Lead(lead) => lead,
-        Verdict::Win(_) => WIN,
-        Verdict::Loss(_) => -WIN,
-        Verdict::Draw => 0.0,
-    }
-}
-
 /// The number that losses and the graph are made of.
 fn shown(score: Verdict, variant: Variant) -> f64 {
     let most = if variant.is_draughts() { DECISIVE_MEN } else { f64::MAX };
-    number(score).clamp(-most, most)
+    score.number(Verdict::WIN).clamp(-most, most)
 }

@@ -3,20 +3,20 @@
 //! They stay from one search to the next. A sleeping thread wakes in microseconds, while a new one
 //! may wait for milliseconds behind its parent before the system gives it an idle core.
 
-use rayon::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
-use thiserror::Error;
+use std::io;
+
+use rayon::ThreadPool;
+
+use super::memory::require_room;
+use crate::threads::pool;
 
 pub(crate) const MAX_THREADS: u16 = 256;
 
+/// More than a thread allocates in any search.
+const WORKING_BYTES: usize = 2 << 20;
+
 pub(crate) struct Crew {
     helpers: Option<ThreadPool>,
-}
-
-#[derive(Debug, Error)]
-#[error("cannot start {threads} threads: {cause}")]
-pub(crate) struct NoThreads {
-    threads: u16,
-    cause: ThreadPoolBuildError,
 }
 
 impl Crew {
@@ -24,13 +24,17 @@ impl Crew {
     pub(crate) const ALONE: Self = Self { helpers: None };
 
     /// `threads` counts the one that calls the search.
-    pub(crate) fn new(threads: u16) -> Result<Self, NoThreads> {
+    pub(crate) fn new(threads: u16) -> io::Result<Self> {
         if threads <= 1 {
             return Ok(Self::ALONE);
         }
-        let builder = ThreadPoolBuilder::new().num_threads(usize::from(threads) - 1);
-        let helpers = builder.thread_name(|_| "helper".into()).build();
-        Ok(Self { helpers: Some(helpers.map_err(|cause| NoThreads { threads, cause })?) })
+        let helpers = pool(threads - 1)?;
+        // The allocator reserves much for a thread at its first request, so that must come first.
+        helpers.broadcast(|_| std::hint::black_box(Box::new(0_u8)));
+        require_room(usize::from(threads) * WORKING_BYTES).map_err(|cause| {
+            io::Error::other(format!("cannot start a thread with room to search: {cause}"))
+        })?;
+        Ok(Self { helpers: Some(helpers) })
     }
 
     pub(crate) fn threads(&self) -> usize {

@@ -11,6 +11,15 @@ use memmap2::{MmapMut, MmapRaw};
 
 pub(crate) type CacheLine = [[AtomicU64; 2]; 4];
 
+/// Enough for the weights, the book and the commands that wait.
+const SPARE_BYTES: usize = 32 << 20;
+
+/// Fails unless so much more can be had, with some to spare. Ordinary allocations cannot fail
+/// without ending the process, so a table or threads must not take the last of the memory.
+pub(super) fn require_room(bytes: usize) -> io::Result<()> {
+    MmapMut::map_anon(bytes + SPARE_BYTES).map(drop)
+}
+
 /// Lookups all over a table miss the address cache far less often in huge pages.
 pub(crate) fn huge_zeroed(bytes: usize) -> io::Result<MmapMut> {
     let map = MmapMut::map_anon(bytes)?;
@@ -25,7 +34,8 @@ pub(super) struct Memory(MmapRaw);
 
 impl Memory {
     pub(super) fn zeroed(bytes: usize) -> io::Result<Self> {
-        huge_zeroed(bytes).map(|map| Self(map.into()))
+        let map = huge_zeroed(bytes)?;
+        require_room(0).map(|()| Self(map.into()))
     }
 
     #[inline(always)]

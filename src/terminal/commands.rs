@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 
 use super::rules::rules;
-use super::table::{Sitting, Table};
+use super::table::{Forfeit, Sitting, Table};
 use crate::engine::{Game, Variant, Verdict};
 use crate::game::{Action, OutOfMoves};
 use crate::player::{Allowance, Level, Terms};
@@ -21,7 +21,7 @@ type Command = (&'static str, &'static str, fn(&mut Table, &str) -> Result<()>);
 
 const COMMANDS: &[Command] = &[
     ("hint", "suggest a move", hint),
-    ("undo", "take your last move back", |table, _| step(table, |game| game.undo(1), "take back")),
+    ("undo", "take your last move back", undo),
     ("redo", "play it again", |table, _| step(table, |game| game.redo(1), "play again")),
     ("history", "list the moves so far", history),
     ("board", "show the board again", |table, _| redraw(table)),
@@ -41,7 +41,10 @@ pub(super) fn run(table: &mut Table, line: &str) -> Result<ControlFlow<()>> {
     let word = word.to_ascii_lowercase();
     match COMMANDS.iter().find(|(usage, ..)| usage.split(' ').next() == Some(&word)) {
         Some((.., command)) => command(table, argument.trim())?,
-        None if matches!(&*word, "quit" | "exit" | "q") => return offer_to_save(table).map(Break),
+        None if matches!(&*word, "quit" | "exit" | "q") => {
+            ensure!(offer_to_save(table)? != Answer::Cancel, GOES_ON);
+            return Ok(Break(()));
+        }
         None if line.is_empty() => {}
         None => play(table, line)?,
     }
@@ -94,21 +97,29 @@ fn hint(table: &mut Table, _: &str) -> Result<()> {
     Ok(table.console.say(format!("Try {}, {outlook}.", best.mv))?)
 }
 
+fn undo(table: &mut Table, _: &str) -> Result<()> {
+    if table.sitting.forfeit.take_if(|(_, how)| *how == Forfeit::Resignation).is_none() {
+        return step(table, |game| game.undo(1), "take back");
+    }
+    table.sitting.is_helped = true;
+    table.sitting.clocks.stop(None);
+    redraw(table)
+}
+
 /// Goes back or on to the next position in which a person chooses, or to the game's last.
 fn step(
     table: &mut Table,
     ply: fn(&mut dyn Game) -> Result<(), OutOfMoves>,
     verb: &str,
 ) -> Result<()> {
-    let (mover, before) = (table.mover(), table.player.game().history().len());
-    if table.sitting.forfeit.take().is_none() {
-        while table.player.change_game(ply).is_ok() && !table.is_up_to_a_person() {}
-        let now = table.player.game().history().len();
-        if now == before || (now == 0 && !table.is_up_to_a_person()) {
-            // Only the engine's first move was there, and it stays.
-            table.player.change_game(|game| game.redo(before - now))?;
-            bail!("There is no move to {verb}.");
-        }
+    let (mover, before) = (table.mover(), table.player.game().plies());
+    ensure!(table.sitting.forfeit.is_none(), "The game is over. Type new for another.");
+    while table.player.change_game(ply).is_ok() && !table.is_up_to_a_person() {}
+    let now = table.player.game().plies();
+    if now == before || (now == 0 && !table.is_up_to_a_person()) {
+        // Only the engine's first move was there, and it stays.
+        table.player.change_game(|game| game.redo(before - now))?;
+        bail!("There is no move to {verb}.");
     }
     table.sitting.is_helped = true;
     table.sitting.clocks.stop(mover);
@@ -133,7 +144,7 @@ fn marks(table: &mut Table, argument: &str) -> Result<()> {
 fn level(table: &mut Table, argument: &str) -> Result<()> {
     if !argument.is_empty() {
         table.player.set_level(argument.parse()?);
-        table.sitting.is_helped |= table.player.game().history().len() > 1;
+        table.sitting.is_helped |= table.player.game().plies() > 1;
     }
     Ok(table.console.say(format!("The level is {}.", table.player.level()))?)
 }
@@ -151,8 +162,7 @@ fn save(table: &mut Table, argument: &str) -> Result<()> {
     }
     records::save(&path, &table.sheet())?;
     table.console.say(format!("Saved as {}.", path.display()))?;
-    (table.sitting.saved_moves, table.sitting.saved_as) =
-        (table.player.game().history(), Some(path));
+    table.note_saved(path);
     Ok(())
 }
 
@@ -160,12 +170,13 @@ fn load(table: &mut Table, argument: &str) -> Result<()> {
     let named = file_and_number(argument).filter(|(name, _)| !name.is_empty());
     let (name, number) = named.context("Name a file, as in: load my-game")?;
     // The number may be part of the name.
-    let (path, number) = match saved_game(&typed_path(argument)) {
+    let variant = table.player.variant();
+    let (path, number) = match saved_game(&typed_path(argument), variant) {
         whole if whole.exists() => (whole, None),
-        _ => (saved_game(&typed_path(name)), number),
+        _ => (saved_game(&typed_path(name), variant), number),
     };
-    let sheet = records::load(&path, number.map_or(Ok(1), str::parse)?, table.player.variant())?;
-    offer_to_save(table)?;
+    let sheet = records::load(&path, number.map_or(Ok(1), str::parse)?, variant)?;
+    leave_game(table)?;
     table.player.load(sheet);
     table.sitting = Sitting::of(&table.player);
     Ok(())
@@ -178,22 +189,19 @@ fn typed_path(name: &str) -> PathBuf {
 }
 
 /// The file that `save` would have made of this name, unless the name is that of a file as it stands.
-pub(crate) fn saved_game(name: &Path) -> PathBuf {
-    let completed =
-        Variant::ALL.map(|game| name.with_added_extension(Format::usual_extension(game)));
-    completed
-        .into_iter()
-        .find(|path| !name.exists() && path.exists())
-        .unwrap_or_else(|| name.into())
+pub(crate) fn saved_game(name: &Path, likely: Variant) -> PathBuf {
+    let games = std::iter::once(likely).chain(Variant::ALL);
+    let mut completed = games.map(|game| name.with_added_extension(Format::usual_extension(game)));
+    completed.find(|path| !name.exists() && path.exists()).unwrap_or_else(|| name.into())
 }
 
 fn resign(table: &mut Table, _: &str) -> Result<()> {
-    table.forfeit(table.mover().context("The game is over.")?, "resigned");
+    table.forfeit(table.mover().context("The game is over.")?, Forfeit::Resignation);
     Ok(())
 }
 
 fn new(table: &mut Table, _: &str) -> Result<()> {
-    offer_to_save(table)?;
+    leave_game(table)?;
     let (game, player) = (table.player.game(), &table.player);
     let (variant, goal, start) = (player.variant(), game.goal(), game.set_up_position());
     table.player.new_game(variant, goal);
@@ -215,16 +223,35 @@ fn help(table: &mut Table, _: &str) -> Result<()> {
         .say(format!("Type a move, or:\n{rows}\nCtrl-C makes negaply move at once."))?)
 }
 
+#[derive(PartialEq)]
+enum Answer {
+    /// The game is saved, or is not wanted.
+    Leave,
+    Cancel,
+    /// Ctrl-C, Ctrl-D or the end of a script.
+    Silence,
+}
+
+const GOES_ON: &str = "The game goes on.";
+
+/// Fails unless the user is willing to give this game up for another.
+fn leave_game(table: &mut Table) -> Result<()> {
+    ensure!(offer_to_save(table)? == Answer::Leave, GOES_ON);
+    Ok(())
+}
+
 /// Asks until the game is saved or the user declines.
-fn offer_to_save(table: &mut Table) -> Result<()> {
-    while table.sitting.saved_moves != table.player.game().history() {
-        let answer = table.console.ask("Save this game? Name a file, or press Enter not to: ")?;
-        let name = match answer.as_deref().map(str::to_ascii_lowercase).as_deref() {
-            None | Some("" | "n" | "no" | "q" | "quit" | "exit") => break,
-            Some("y" | "yes") => table.player.variant().to_string(),
-            Some(_) => answer.unwrap_or_default(),
+fn offer_to_save(table: &mut Table) -> Result<Answer> {
+    while table.is_unsaved() {
+        let question = "Save this game? Name a file, press Enter not to, or type cancel: ";
+        let Some(answer) = table.console.ask(question)? else { return Ok(Answer::Silence) };
+        let name = match &*answer.to_ascii_lowercase() {
+            "" | "n" | "no" | "q" | "quit" | "exit" => break,
+            "cancel" => return Ok(Answer::Cancel),
+            "y" | "yes" => table.player.variant().to_string(),
+            _ => answer,
         };
         save(table, &name).or_else(|error| table.console.say(format!("{error:#}")))?;
     }
-    Ok(())
+    Ok(Answer::Leave)
 }

@@ -10,6 +10,9 @@ use rustyline::error::ReadlineError;
 
 use crate::lines::{Line, lines};
 
+/// Stands for a line that is no text, or is too long.
+const UNREADABLE: &str = "\u{fffd}";
+
 pub(crate) struct Console {
     keyboard: Keyboard,
     pub(super) has_color: bool,
@@ -45,13 +48,13 @@ impl Console {
                 }
                 Err(ReadlineError::Interrupted | ReadlineError::Eof) => Ok(None),
                 Err(ReadlineError::Io(error)) if error.kind() == io::ErrorKind::InvalidData => {
-                    Ok(Some(char::REPLACEMENT_CHARACTER.into()))
+                    Ok(Some(UNREADABLE.into()))
                 }
                 Err(error) => Err(io::Error::other(error)),
             },
             Keyboard::Script(lines) => {
                 write!(io::stdout(), "{prompt}").and_then(|()| io::stdout().flush())?;
-                let line = lines.next().map(|line| line.text);
+                let line = lines.next().map(|line| line.whole().unwrap_or(UNREADABLE).to_owned());
                 writeln!(io::stdout(), "{}", line.as_deref().unwrap_or(""))?;
                 Ok(line)
             }

@@ -61,7 +61,7 @@ pub(crate) struct Win {
     /// In discs, where a game of Othello was played to its end.
     pub(crate) margin: Option<i32>,
     pub(crate) plies: u32,
-    /// Whether a hint was asked for, a move taken back, or the game loaded.
+    /// Whether a hint was asked for, a move taken back, the level changed or the game loaded.
     pub(crate) helped: bool,
 }
 

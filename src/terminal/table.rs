@@ -41,26 +41,31 @@ pub(crate) struct Table {
 pub(super) struct Sitting {
     pub(super) clocks: Clocks,
     /// The side that lost other than by the rules, and how.
-    pub(super) forfeit: Option<(Color, &'static str)>,
+    pub(super) forfeit: Option<(Color, Forfeit)>,
     pub(super) is_helped: bool,
     /// A game goes into the score history only the first time that it ends.
     pub(super) is_scored: bool,
-    /// The moves when the game was last saved or loaded.
-    pub(super) saved_moves: Vec<Action>,
+    /// The moves when the game was last saved or loaded, and whether it had been forfeited.
+    saved: (Vec<Action>, bool),
     pub(super) saved_as: Option<PathBuf>,
     pub(super) is_shown: bool,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Forfeit {
+    Resignation,
+    Time,
+}
+
 impl Sitting {
     pub(super) fn of(player: &Player) -> Self {
-        let saved_moves = player.game().history();
         let usual_start = player.variant().start_with(player.game().turn());
         Self {
             clocks: Clocks::new(player.time_control()),
             forfeit: None,
-            is_helped: !saved_moves.is_empty() || player.game().position() != usual_start,
+            is_helped: player.game().plies() > 0 || player.game().position() != usual_start,
             is_scored: matches!(player.game().status(), Status::Over(_)),
-            saved_moves,
+            saved: (player.game().history(), false),
             saved_as: None,
             is_shown: false,
         }
@@ -96,7 +101,7 @@ impl Table {
             if let Some(mover) =
                 self.mover().filter(|&mover| self.sitting.clocks.has_run_out(mover))
             {
-                self.forfeit(mover, "ran out of time");
+                self.forfeit(mover, Forfeit::Time);
                 self.show()?;
             }
             match commands::run(&mut self, &line) {
@@ -120,9 +125,21 @@ impl Table {
             && game.legal() != [Action::Pass]
     }
 
-    pub(super) fn forfeit(&mut self, loser: Color, how: &'static str) {
+    pub(super) fn forfeit(&mut self, loser: Color, how: Forfeit) {
         self.sitting.clocks.stop(Some(loser));
         (self.sitting.forfeit, self.sitting.is_shown) = (Some((loser, how)), false);
+    }
+
+    pub(super) fn note_saved(&mut self, path: PathBuf) {
+        (self.sitting.saved, self.sitting.saved_as) = (self.state(), Some(path));
+    }
+
+    pub(super) fn is_unsaved(&self) -> bool {
+        self.player.game().plies() > 0 && self.sitting.saved != self.state()
+    }
+
+    fn state(&self) -> (Vec<Action>, bool) {
+        (self.player.game().history(), self.sitting.forfeit.is_some())
     }
 
     /// Tells whether Ctrl-C has been pressed since the last prompt.
@@ -217,16 +234,21 @@ impl Table {
 
     fn conclude(&mut self) -> io::Result<()> {
         let sheet = self.sheet();
-        let result = match self.sitting.forfeit {
-            Some((loser, how)) => format!("{} wins ({loser} {how})", !loser),
-            None => sheet.game().status().to_string(),
+        let (result, undo) = match self.sitting.forfeit {
+            Some((loser, Forfeit::Time)) => {
+                (format!("{} wins ({loser} ran out of time)", !loser), "")
+            }
+            Some((loser, Forfeit::Resignation)) => {
+                (format!("{} wins ({loser} resigned)", !loser), " undo,")
+            }
+            None => (sheet.game().status().to_string(), " undo,"),
         };
         let praise = match (self.seating.person, sheet.decision()) {
             (Some(person), Some(Decision::Win(winner))) if person == winner => " Well played!",
             _ => "",
         };
         self.console
-            .say(format!("Game over: {result}.{praise} Type new, undo, save FILE or quit."))?;
+            .say(format!("Game over: {result}.{praise} Type new,{undo} save FILE or quit."))?;
         if std::mem::replace(&mut self.sitting.is_scored, true) {
             return Ok(());
         }

@@ -1,5 +1,6 @@
 //! Samples turned into what the trainer learns from: positions with one target each.
 
+use std::io;
 use std::path::Path;
 
 use super::samples::{BadSamples, Reader, SampledGame};
@@ -44,6 +45,9 @@ impl<P: Playable> Examples<P> {
             let key = Key::of::<1>(run.0 ^ game.number);
             let is_held_out = key.0.is_multiple_of(VALIDATION_SHARE);
             let set = if is_held_out { &mut self.validation } else { &mut self.training };
+            set.try_reserve(game.samples.len())
+                .map_err(io::Error::from)
+                .map_err(BadSamples::naming(path))?;
             for (ply, (position, target)) in (0..).zip(targets(&game, lambda)) {
                 set.push(Example { position, target, identity: key.0.wrapping_add(ply) });
             }

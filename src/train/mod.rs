@@ -11,6 +11,6 @@ mod tests;
 
 pub(crate) use examples::Examples;
 pub(crate) use fit::{Fit, Settings};
-pub(crate) use samples::{header_of, positions};
+pub(crate) use samples::{describe, holds_samples, positions};
 pub(crate) use selfplay::SelfPlay;
 pub(crate) use store::{Store, merge};

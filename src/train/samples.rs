@@ -7,9 +7,11 @@ use std::path::{Path, PathBuf};
 
 use thiserror::Error;
 
+use crate::engine::Variant;
+use crate::files;
 use crate::game::{Color, Goal, Packing};
+use crate::header::{BadFile, Header, Kind};
 use crate::search::Score;
-use crate::weights::{BadFile, Header, Kind};
 
 pub(super) const KIND: Kind = Kind { name: "samples", version: 1 };
 
@@ -71,7 +73,7 @@ impl<P: Packing> SampledGame<P> {
     }
 
     /// The count has its own checksum, so that a damaged one is never taken for a cut file.
-    fn decode(input: &mut impl Read) -> Result<(Self, usize), BadFile> {
+    fn decode(input: &mut impl BufRead) -> Result<(Self, usize), BadFile> {
         let head = read_sealed(input, BLOCK_HEAD - 4)?;
         let count = little_endian(&head[10..]) as usize;
         let body = read_sealed(input, count * Self::SAMPLE_BYTES)?;
@@ -109,18 +111,30 @@ fn seal(block: &mut Vec<u8>, start: usize) {
     block.extend(crc32fast::hash(&block[start..]).to_le_bytes());
 }
 
-fn read_sealed(input: &mut impl Read, length: usize) -> Result<Vec<u8>, BadFile> {
+fn read_sealed(input: &mut impl BufRead, length: usize) -> Result<Vec<u8>, BadFile> {
     let (mut bytes, mut checksum) = (vec![0; length], [0; 4]);
     input.read_exact(&mut bytes)?;
     input.read_exact(&mut checksum)?;
-    (crc32fast::hash(&bytes) == u32::from_le_bytes(checksum))
-        .then_some(bytes)
-        .ok_or(BadFile::Damaged)
+    if crc32fast::hash(&bytes) == u32::from_le_bytes(checksum) {
+        return Ok(bytes);
+    }
+    // A power cut can leave zeros in place of the last writes.
+    let is_blank = checksum == [0; 4] && input.bytes().all(|byte| matches!(byte, Ok(0)));
+    Err(if is_blank { BadFile::Cut } else { BadFile::Damaged })
 }
 
 /// The header alone, which tells what game the rest must be read as.
-pub(crate) fn header_of(path: &Path) -> Result<Header, BadSamples> {
-    open(path).map(|(header, _)| header)
+pub(crate) fn describe(path: &Path) -> Result<(Variant, Header), BadSamples> {
+    let named = BadSamples::naming::<BadFile>(path);
+    let file = files::open(path).map_err(BadSamples::naming(path))?;
+    let header = Header::read(KIND, &mut BufReader::new(file)).map_err(&named)?;
+    Ok((header.game.parse().map_err(|_| named(BadFile::Damaged))?, header))
+}
+
+/// Whether a file is one of samples, even if this version cannot use it.
+pub(crate) fn holds_samples(path: &Path) -> bool {
+    let cause = describe(path).err().map(|bad| bad.cause);
+    !matches!(cause, Some(BadFile::Foreign(_) | BadFile::Unreadable(_)))
 }
 
 /// Up to `count` positions of ordinary games, each from another one. `is_wanted` is also told how
@@ -141,11 +155,6 @@ pub(crate) fn positions<P: Packing>(
     Ok(taken)
 }
 
-fn open(path: &Path) -> Result<(Header, BufReader<File>), BadSamples> {
-    let mut input = BufReader::new(File::open(path).map_err(BadSamples::naming(path))?);
-    Ok((Header::read(KIND, &mut input).map_err(BadSamples::naming(path))?, input))
-}
-
 /// The games of a file, one after another.
 pub(super) struct Reader<P> {
     path: PathBuf,
@@ -158,7 +167,12 @@ pub(super) struct Reader<P> {
 
 impl<P: Packing> Reader<P> {
     pub(super) fn open(path: &Path) -> Result<Self, BadSamples> {
-        let (header, input) = open(path)?;
+        Self::of(path, files::open(path).map_err(BadSamples::naming(path))?)
+    }
+
+    pub(super) fn of(path: &Path, file: File) -> Result<Self, BadSamples> {
+        let mut input = BufReader::new(file);
+        let header = Header::read(KIND, &mut input).map_err(BadSamples::naming(path))?;
         let offset = header.to_string().len() as u64;
         Ok(Self { path: path.into(), input, header, offset, game: PhantomData })
     }

@@ -2,13 +2,14 @@
 
 use std::collections::HashSet;
 use std::fs::File;
-use std::io::{self, Write};
+use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use super::samples::{BadSamples, Reader, SampledGame};
-use crate::files;
+use crate::files::{self, Draft};
 use crate::game::Packing;
-use crate::weights::{BadFile, Header};
+use crate::header::{BadFile, Header};
 
 /// A samples file that is being added to.
 pub(crate) struct Store {
@@ -26,12 +27,14 @@ impl Store {
         if !path.exists() {
             files::save(path, [header.to_string().as_bytes()]).map_err(&named)?;
         }
-        let mut reader = Reader::<P>::open(path)?;
-        reader.expect_run(header)?;
-        let file = File::options().append(true).open(path).map_err(&named)?;
+        // Windows lets only the handle that holds the lock read, and none that appends cut.
+        files::require_regular(path).map_err(&named)?;
+        let file = File::options().read(true).write(true).open(path).map_err(&named)?;
         if let Err(std::fs::TryLockError::WouldBlock) = file.try_lock() {
             return Err(named(io::Error::other("another process is writing to it")));
         }
+        let mut reader = Reader::<P>::of(path, file.try_clone().map_err(&named)?)?;
+        reader.expect_run(header)?;
         let mut store = Self { path: path.into(), file, numbers: HashSet::new(), samples: 0 };
         loop {
             match reader.next_game() {
@@ -40,7 +43,8 @@ impl Store {
                 Err(error) => return Err(error),
             }
         }
-        store.file.set_len(reader.offset).map_err(named)?;
+        store.file.set_len(reader.offset).map_err(&named)?;
+        store.file.seek(SeekFrom::End(0)).map_err(named)?;
         Ok(store)
     }
 
@@ -75,16 +79,38 @@ pub(crate) fn merge<P: Packing>(
     for path in shards {
         let mut reader = Reader::<P>::open(path)?;
         reader.expect_run(header)?;
-        while let Some(game) = reader.next_game()? {
-            blocks.push((game.number, game.samples.len() as u64, game.encode()));
+        let mut start = reader.offset;
+        while let Some(SampledGame { number, samples, .. }) = reader.next_game()? {
+            let bytes = std::mem::replace(&mut start, reader.offset)..reader.offset;
+            blocks.push(Block { number, samples: samples.len() as u64, path, bytes });
         }
     }
-    blocks.sort_by_key(|&(number, ..)| number);
-    blocks.dedup_by_key(|&mut (number, ..)| number);
+    blocks.sort_by_key(|block| block.number);
+    blocks.dedup_by_key(|block| block.number);
 
-    let header = header.to_string();
-    let parts =
-        std::iter::once(header.as_bytes()).chain(blocks.iter().map(|(.., block)| &block[..]));
-    files::save(out, parts).map_err(BadSamples::naming(out))?;
-    Ok((blocks.len() as u64, blocks.iter().map(|(_, samples, _)| samples).sum()))
+    let named = BadSamples::naming::<io::Error>(out);
+    let mut draft = Draft::new(out).map_err(&named)?;
+    draft.write(header.to_string().as_bytes()).map_err(&named)?;
+    for block in &blocks {
+        draft.write(&block.read().map_err(BadSamples::naming(block.path))?).map_err(&named)?;
+    }
+    draft.keep().map_err(named)?;
+    Ok((blocks.len() as u64, blocks.iter().map(|block| block.samples).sum()))
+}
+
+/// Where a game stands in a shard. The games themselves might not fit in memory.
+struct Block<'a> {
+    number: u64,
+    samples: u64,
+    path: &'a Path,
+    bytes: Range<u64>,
+}
+
+impl Block<'_> {
+    fn read(&self) -> io::Result<Vec<u8>> {
+        let (mut file, Range { start, end }) = (File::open(self.path)?, &self.bytes);
+        let mut bytes = vec![0; (end - start) as usize];
+        file.seek(SeekFrom::Start(*start))?;
+        file.read_exact(&mut bytes).map(|()| bytes)
+    }
 }

@@ -145,7 +145,9 @@ fn noise<P: Playable>() -> Network {
 #[test]
 fn every_game_has_weights_built_in() {
     fn is_trained<P: Playable>() -> bool {
-        matches!(Evaluation::<P>::builtin(Goal::Win), Evaluation::Trained { .. })
+        let is_trained =
+            |goal| matches!(Evaluation::<P>::builtin(goal), Evaluation::Trained { .. });
+        is_trained(Goal::Win) && is_trained(Goal::Lose)
     }
     assert!(
         is_trained::<othello::Board>()

@@ -5,10 +5,10 @@ use std::io::BufRead;
 use bytemuck::{cast_slice, pod_collect_to_vec};
 
 use super::features::Features;
-use super::header::{BadFile, Header, Kind};
 use super::network::{Embedding, Head, Network};
 use crate::files::checksum;
 use crate::game::Goal;
+use crate::header::{BadFile, Header, Kind};
 
 const KIND: Kind = Kind { name: "weights", version: 1 };
 

@@ -2,13 +2,11 @@
 
 mod features;
 mod file;
-mod header;
 mod network;
 mod patterns;
 
 pub(crate) use features::{Features, Link};
 pub(crate) use file::Weights;
-pub(crate) use header::{BadFile, Header, Kind};
 pub(crate) use network::{
     Embedding, HIDDEN, Head, INPUTS, Network, Sum, VALUE_BITS, WEIGHT_BITS, WIDTH,
 };

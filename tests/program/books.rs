@@ -41,7 +41,7 @@ fn a_book_is_built_added_to_played_from_and_moved_as_text() {
 
     folder.run("book export a.book a.txt");
     folder.run("book import b.book a.txt");
-    folder.run("book backup b.book");
+    folder.run("book propagate b.book");
     assert_eq!(folder.run("book export b.book"), folder.read("a.txt"));
     folder.write("bad.txt", folder.read("a.txt") + "nonsense\n");
     folder.assert_fails("book import c.book bad.txt", "'nonsense' is not POSITION");

@@ -49,6 +49,10 @@ fn loadsgf_stops_before_the_move_that_it_names() {
         engine.ask(&format!("loadsgf a.sgf {before}"));
         assert_eq!(engine.ask("history"), history);
     }
+    folder.write("pass.txt", "d3c3b3b2f5a3a1c1 e3 d2");
+    engine.ask("loadsgf pass.txt 10");
+    engine.ask("redo");
+    assert!(engine.ask("history").ends_with("c1 pass e3"));
 }
 
 #[test]
@@ -67,6 +71,14 @@ fn convert_names_the_bad_games_and_keeps_the_rest() {
     folder.assert_fails("convert out.ggf out.pdn", "no game that could be written");
     folder.assert_fails("convert in.txt ./in.txt", "a file of its own");
     assert!(!folder.join("out.pdn").exists());
+}
+
+#[test]
+fn no_part_of_an_overlong_line_is_taken_for_a_game() {
+    let folder = Folder::new();
+    folder.write("in.txt", format!("f5\n# {}f5f6\nf5f4\n", " ".repeat(2_500_000)));
+    folder.assert_fails("convert in.txt out.txt", "game 2: it is longer than 1 MiB");
+    assert_eq!(folder.read("out.txt"), "f5\nf5f4\n");
 }
 
 #[test]

@@ -67,6 +67,24 @@ fn leaving_offers_to_save_and_asks_before_replacing_a_file() {
     assert!(screen.contains("1. f5") && !screen.contains("Save this game?"));
 }
 
+#[test]
+fn leaving_can_be_called_off_and_a_resignation_is_worth_saving() {
+    let folder = Folder::new();
+    folder.write("g.pgn", "1. f5 *");
+    let script = "11-15\nnew\ncancel\nsave g\nload g\nhistory\nresign\nredo\nquit\nlost\n";
+    let screen = folder.play("--game checkers --two-players", script);
+    assert!(screen.contains("The game goes on.") && screen.contains("1. 11-15"), "{screen}");
+    assert!(folder.read("lost.pdn").contains("1-0"));
+}
+
+#[test]
+fn a_fallen_flag_is_final_and_canadian_time_is_refused() {
+    let folder = Folder::new();
+    let screen = folder.play("--two-players --time 0.000001+0", "board\nundo\n");
+    assert!(screen.contains("Type new, save") && screen.contains("The game is over."), "{screen}");
+    folder.assert_fails("play --time '0 then 10/60'", "no Canadian time");
+}
+
 #[cfg(unix)]
 mod terminal {
     use rexpect::session::{PtySession, spawn_command};

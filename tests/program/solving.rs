@@ -24,7 +24,8 @@ fn moves_passes_and_finished_games_are_solved_for_both_goals() {
     );
     let expected = [json!([2, "a1", -46]), json!([4, "pass", 46]), json!([5, null, -62])];
     assert_eq!(results(&[], &input), expected);
-    assert_eq!(results(&["--losing"], &format!("{LAST_MOVE} O")), [json!([1, "a1", 46])]);
+    let losing = results(&["--losing"], &format!("{LAST_MOVE} O\n{FINISHED} O"));
+    assert_eq!(losing, [json!([1, "a1", 46]), json!([2, null, 62])]);
 }
 
 #[test]

@@ -32,7 +32,9 @@ fn threads_shards_and_resuming_all_give_the_same_samples() {
     folder.run("selfplay --merge two one two --out merged");
     folder.write("resumed", &whole[..whole.len() / 2]);
     folder.run(&format!("{PLAY} --resume --out resumed"));
-    for name in ["threaded", "merged", "resumed"] {
+    folder.write("power-cut", [&whole[..whole.len() / 2], &[0; 4096]].concat());
+    folder.run(&format!("{PLAY} --resume --out power-cut"));
+    for name in ["threaded", "merged", "resumed", "power-cut"] {
         assert!(folder.bytes(name) == whole, "{name}");
     }
 
@@ -49,6 +51,7 @@ fn the_wrong_file_is_refused_by_name_and_left_alone() {
     let first = folder.bytes("first");
     folder.write("cut", &first[..first.len() - 1]);
     folder.write("notes", b"precious");
+    folder.write("newer", "negaply samples 2 checkers win\n");
     for (arguments, complaint) in [
         (&*format!("{PLAY} --out first"), "first exists"),
         (&format!("{PLAY} --seed 2 --resume --out first"), "first: it is for the run seed=1"),
@@ -59,13 +62,15 @@ fn the_wrong_file_is_refused_by_name_and_left_alone() {
         ("train first other --out new", "other: it is for othello losing, not for checkers"),
         ("train missing --out new", "missing"),
         ("train first --out first", "first holds samples"),
+        ("train first --out newer", "newer holds samples"),
+        ("train . --out new", "not a regular file"),
         ("train first --out no/such/folder", "cannot write no/such/folder"),
     ] {
         let stderr = complaint_of(&mut folder.negaply(arguments));
         assert!(stderr.contains(complaint), "{arguments}: {stderr}");
     }
     assert!(folder.bytes("first") == first && folder.bytes("notes") == b"precious");
-    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 4);
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 5);
 }
 
 #[test]

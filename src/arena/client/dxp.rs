@@ -2,7 +2,7 @@
 
 use anyhow::{Result, ensure};
 
-use super::{Channel, Client, Start, Terms, Turn};
+use super::{Channel, Client, Conditions, Start, Turn};
 use crate::arena::fault::Fault;
 use crate::arena::spec::Spec;
 use crate::engine::Variant;
@@ -17,9 +17,12 @@ pub(super) struct Dxp {
 }
 
 impl Dxp {
-    pub(super) fn new(spec: &Spec, terms: Terms) -> Result<Self> {
-        ensure!(terms.variant == Variant::International, "DXP carries only international draughts");
-        ensure!(terms.goal == Goal::Win, "DXP cannot tell an engine to play to lose");
+    pub(super) fn new(spec: &Spec, conditions: Conditions) -> Result<Self> {
+        ensure!(
+            conditions.variant == Variant::International,
+            "DXP carries only international draughts"
+        );
+        ensure!(conditions.goal == Goal::Win, "DXP cannot tell an engine to play to lose");
         ensure!(
             spec.level.is_none() && spec.nodes.is_none() && spec.options.is_empty(),
             "DXP has no levels, node limits or options: set them in the engine itself"

@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 
 use super::framing::Batch;
-use super::{Channel, Client, Ply, Start, Terms, Turn, require_plain_othello};
+use super::{Channel, Client, Conditions, Ply, Start, Turn, require_plain_othello};
 use crate::arena::fault::Fault;
 use crate::arena::spec::Spec;
 use crate::game::Action;
@@ -14,9 +14,12 @@ pub(super) struct Gtp {
 }
 
 impl Gtp {
-    pub(super) fn new(spec: &Spec, terms: Terms) -> Result<Self> {
-        require_plain_othello(spec, terms)?;
-        ensure!(!terms.has_set_ups, "GTP cannot set up a position: give the openings as moves");
+    pub(super) fn new(spec: &Spec, conditions: Conditions) -> Result<Self> {
+        require_plain_othello(spec, conditions)?;
+        ensure!(
+            !conditions.has_set_ups,
+            "GTP cannot set up a position: give the openings as moves"
+        );
         ensure!(
             spec.level.is_none() && spec.options.is_empty(),
             "GTP has no levels or options: put the engine's own flags in cmd"

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use anyhow::{Result, ensure};
 
-use super::{Channel, Client, Ply, Start, Terms, Turn, read_move};
+use super::{Channel, Client, Conditions, Ply, Start, Turn, read_move};
 use crate::arena::fault::Fault;
 use crate::arena::spec::Spec;
 use crate::engine::Variant;
@@ -26,10 +26,10 @@ pub(super) struct Hub {
 }
 
 impl Hub {
-    pub(super) fn new(spec: &Spec, terms: Terms) -> Result<Self> {
-        ensure!(terms.variant != Variant::Othello, "Hub carries only draughts");
+    pub(super) fn new(spec: &Spec, conditions: Conditions) -> Result<Self> {
+        ensure!(conditions.variant != Variant::Othello, "Hub carries only draughts");
         let mut params = spec.options.clone();
-        if terms.goal == Goal::Lose && !spec.sets("variant") {
+        if conditions.goal == Goal::Lose && !spec.sets("variant") {
             params.insert(0, ("variant".into(), "losing".into()));
         }
         let mut limits = String::new();
@@ -40,7 +40,13 @@ impl Hub {
             // What the native protocol gives a search without a limit.
             limits += " move-time=1";
         }
-        Ok(Self { variant: terms.variant, params, limits, position: String::new(), moves: vec![] })
+        Ok(Self {
+            variant: conditions.variant,
+            params,
+            limits,
+            position: String::new(),
+            moves: vec![],
+        })
     }
 
     fn note<'a>(&mut self, plies: impl IntoIterator<Item = &'a Ply>) {

@@ -42,7 +42,7 @@ pub(super) trait Client: Send {
 
 /// What a match asks of every engine.
 #[derive(Clone, Copy)]
-pub(super) struct Terms {
+pub(super) struct Conditions {
     pub(super) variant: Variant,
     pub(super) goal: Goal,
     /// Whether any game starts from a position that was set up.
@@ -76,21 +76,21 @@ pub(super) struct Ply {
 }
 
 /// The client for `spec`, unless its protocol cannot express what the spec or the match asks for.
-pub(super) fn for_spec(spec: &Spec, terms: Terms) -> Result<Box<dyn Client>> {
+pub(super) fn for_spec(spec: &Spec, conditions: Conditions) -> Result<Box<dyn Client>> {
     Ok(match spec.protocol {
-        Protocol::Native => Box::new(native::Native::new(spec, terms)),
-        Protocol::Gtp => Box::new(gtp::Gtp::new(spec, terms)?),
-        Protocol::NBoard => Box::new(nboard::NBoard::new(spec, terms)?),
-        Protocol::Hub => Box::new(hub::Hub::new(spec, terms)?),
-        Protocol::Dxp => Box::new(dxp::Dxp::new(spec, terms)?),
+        Protocol::Native => Box::new(native::Native::new(spec, conditions)),
+        Protocol::Gtp => Box::new(gtp::Gtp::new(spec, conditions)?),
+        Protocol::NBoard => Box::new(nboard::NBoard::new(spec, conditions)?),
+        Protocol::Hub => Box::new(hub::Hub::new(spec, conditions)?),
+        Protocol::Dxp => Box::new(dxp::Dxp::new(spec, conditions)?),
     })
 }
 
 /// What GTP and NBoard both lack.
-fn require_plain_othello(spec: &Spec, terms: Terms) -> Result<()> {
+fn require_plain_othello(spec: &Spec, conditions: Conditions) -> Result<()> {
     let protocol = spec.protocol;
-    ensure!(terms.variant == Variant::Othello, "{protocol} carries only Othello");
-    ensure!(terms.goal == Goal::Win, "{protocol} cannot tell an engine to play to lose");
+    ensure!(conditions.variant == Variant::Othello, "{protocol} carries only Othello");
+    ensure!(conditions.goal == Goal::Win, "{protocol} cannot tell an engine to play to lose");
     ensure!(spec.nodes.is_none(), "{protocol} has no node limit");
     ensure!(
         spec.time() == TimeControl::Off || GameClock::new(spec.time()).left.as_secs() > 0,

@@ -1,7 +1,7 @@
 //! The protocol of `protocol.md`.
 
 use super::framing::Batch;
-use super::{Channel, Client, Ply, Start, Terms, Turn};
+use super::{Channel, Client, Conditions, Ply, Start, Turn};
 use crate::arena::fault::Fault;
 use crate::arena::spec::Spec;
 use crate::game::Action;
@@ -14,10 +14,10 @@ pub(super) struct Native {
 }
 
 impl Native {
-    pub(super) fn new(spec: &Spec, terms: Terms) -> Self {
+    pub(super) fn new(spec: &Spec, conditions: Conditions) -> Self {
         Self {
             spec: spec.clone(),
-            new_game: format!("newgame {}", terms.goal.title(terms.variant)),
+            new_game: format!("newgame {}", conditions.goal.title(conditions.variant)),
         }
     }
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use anyhow::{Result, bail};
 
-use super::{Channel, Client, Ply, Start, Terms, Turn, read_move, require_plain_othello};
+use super::{Channel, Client, Conditions, Ply, Start, Turn, read_move, require_plain_othello};
 use crate::arena::fault::Fault;
 use crate::arena::spec::Spec;
 use crate::game::{Action, ByColor};
@@ -24,8 +24,8 @@ pub(super) struct NBoard {
 }
 
 impl NBoard {
-    pub(super) fn new(spec: &Spec, terms: Terms) -> Result<Self> {
-        require_plain_othello(spec, terms)?;
+    pub(super) fn new(spec: &Spec, conditions: Conditions) -> Result<Self> {
+        require_plain_othello(spec, conditions)?;
         let (base, increment) = match spec.time() {
             TimeControl::Off => (AMPLE_TIME, Duration::ZERO),
             TimeControl::PerGame { base, increment } => (base, increment),

@@ -45,9 +45,9 @@ impl Scene {
 
     fn converse(&self, script: &mut Script) -> Result<Option<Action>> {
         let (spec, variant): (Spec, Variant) = (self.spec.parse()?, self.game.parse()?);
-        let goal = if self.losing { Goal::Lose } else { Goal::Win };
+        let goal = Goal::losing_if(self.losing);
         let is_set_up = self.position.is_some();
-        let mut client = for_spec(&spec, Terms { variant, goal, has_set_ups: is_set_up })?;
+        let mut client = for_spec(&spec, Conditions { variant, goal, has_set_ups: is_set_up })?;
         let mut engine = variant.engine(goal);
         let game = engine.game_mut();
         self.position.map(|position| game.set_up(position)).transpose()?;

@@ -10,10 +10,12 @@ use super::Opening;
 use crate::encoding::Decoder;
 use crate::engine::{Status, Variant};
 use crate::game::Key;
+use crate::lines::MAX_LINE;
 use crate::records::{Sheet, read_line};
 use crate::text::joined;
 
-const MAX_BYTES: usize = 256 << 20;
+const MAX_BYTES: u64 = 16 << 20;
+const MAX_OPENINGS: usize = 1_000_000;
 
 /// It is never empty.
 #[derive(Debug)]
@@ -26,13 +28,16 @@ impl OpeningList {
     }
 
     fn parse(input: impl Read, variant: Variant) -> Result<Self> {
-        let (mut decoder, mut text) = (Decoder::new(input)?, String::new());
-        while decoder.read_into(&mut text)? {
-            ensure!(text.len() <= MAX_BYTES, "it is over {} MiB", MAX_BYTES >> 20);
-        }
+        let mut bytes = Vec::new();
+        let length = input.take(MAX_BYTES + 1).read_to_end(&mut bytes)? as u64;
+        ensure!(length <= MAX_BYTES, "it is over {} MiB", MAX_BYTES >> 20);
+        let (mut decoder, mut text) = (Decoder::new(&bytes[..])?, String::new());
+        while decoder.read_into(&mut text)? {}
         let mut openings = Vec::new();
         for (number, line) in (1..).zip(text.lines()) {
+            ensure!(line.len() <= MAX_LINE, "line {number} is longer than {MAX_LINE} bytes");
             if let Some(sheet) = read_line(line, variant) {
+                ensure!(openings.len() < MAX_OPENINGS, "there are more than {MAX_OPENINGS}");
                 let opening = sheet.and_then(|sheet| opening(&sheet));
                 openings.push(opening.with_context(|| format!("line {number}"))?);
             }
@@ -119,6 +124,8 @@ mod tests {
             (&format!("{} X", &CELLS[1..]), "line 1: bad position: it has 63 cells"),
             ("e6f4e3f6g5d6e7f5c5", "line 1: the game is already over"),
             ("# nothing", "there are none"),
+            (&"f5".repeat(MAX_LINE), "line 1 is longer than"),
+            (&"\0".repeat(17 << 20), "it is over 16 MiB"),
         ] {
             let error = read(Variant::Othello, text);
             assert!(error.starts_with(cause), "{error}");

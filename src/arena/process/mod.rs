@@ -17,8 +17,9 @@ use log::debug;
 
 use super::client::Channel;
 use super::fault::Fault;
-use super::link::{Deadline, Halt, Link, MAX_LINE};
+use super::link::{Deadline, Halt, Link};
 use super::spec::Spec;
+use crate::lines::MAX_LINE;
 use crate::text::shortened;
 
 /// The time to obey `quit`.

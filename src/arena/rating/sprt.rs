@@ -34,6 +34,16 @@ pub(in crate::arena) enum Hypothesis {
 }
 
 impl Sprt {
+    pub(in crate::arena) fn check(self) -> Result<()> {
+        ensure!(
+            -MAX_ELO <= self.elo0 && self.elo0 < self.elo1 && self.elo1 <= MAX_ELO,
+            "ELO0 must be below ELO1, and both within {MAX_ELO} of zero"
+        );
+        let is_rate = |rate| 0.0 < rate && rate < 0.5;
+        ensure!(is_rate(self.alpha) && is_rate(self.beta), "ALPHA and BETA lie between 0 and 0.5");
+        Ok(())
+    }
+
     /// The logarithm of how much likelier the results are under H1 than under H0.
     pub(in crate::arena) fn llr(self, counts: Pentanomial) -> f64 {
         misfit(counts, expected_score(self.elo0)) - misfit(counts, expected_score(self.elo1))
@@ -78,12 +88,6 @@ impl FromStr for Sprt {
             _ => None,
         };
         let sprt = sprt.context("write ELO0,ELO1 or ELO0,ELO1,ALPHA,BETA, such as 0,10")?;
-        ensure!(
-            -MAX_ELO <= sprt.elo0 && sprt.elo0 < sprt.elo1 && sprt.elo1 <= MAX_ELO,
-            "ELO0 must be below ELO1, and both within {MAX_ELO} of zero"
-        );
-        let is_rate = |rate| 0.0 < rate && rate < 0.5;
-        ensure!(is_rate(sprt.alpha) && is_rate(sprt.beta), "ALPHA and BETA lie between 0 and 0.5");
-        Ok(sprt)
+        sprt.check().map(|()| sprt)
     }
 }

@@ -1,17 +1,16 @@
 //! The subcommands of `negaply book` that search.
 
-use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::atomic::Ordering::Relaxed;
 
 use anyhow::{Context, Result, ensure};
 use indexmap::{IndexMap, IndexSet};
-use serde_json::json;
 
-use super::Place;
+use super::{Place, open, propagate, summarize};
 use crate::book::{Book, Gardener, Store, Topic};
-use crate::cli::convert::each_game;
-use crate::cli::terminal::{catch_interrupts, progress_bar};
+use crate::cli::games::each_game;
+use crate::cli::progress::progress_bar;
+use crate::cli::signals::catch_interrupts;
 use crate::cli::values::{depth, thread_count};
 use crate::database::IfAbsent;
 use crate::engine::Engine;
@@ -71,15 +70,15 @@ pub(super) fn build(Build { effort, place, positions }: &Build, json: bool) -> R
     let mut left = usize::try_from(*positions).unwrap_or(usize::MAX);
     effort.grow(topic, json, |gardener, store| {
         loop {
-            store.write(&gardener.book.back_up(), |_, old| old.exact)?;
+            propagate(&mut gardener.book, store)?;
             let count = (1 + gardener.book.positions() / ROUNDS_TO_DOUBLE).min(left);
-            let open = gardener.most_promising(root, count);
-            if open.is_empty() {
+            let next = gardener.most_promising(root, count);
+            if next.is_empty() {
                 bar.finish_and_clear();
                 return Ok(());
             }
-            left -= open.len();
-            for identity in open {
+            left -= next.len();
+            for identity in next {
                 expand(gardener, store, identity)?;
                 bar.inc(1);
             }
@@ -92,7 +91,7 @@ pub(super) fn add(Add { effort, games, plies }: &Add, json: bool) -> Result<()> 
     let (_, bad) = each_game(games, |sheet| {
         let topic = Topic { variant: sheet.variant, goal: sheet.game().goal() };
         let (positions, mut engine) = (wanted.entry(topic).or_default(), sheet.engine.duplicate());
-        for kept in (0..=sheet.plies().len().min(*plies)).rev() {
+        for kept in (0..=sheet.game().plies().min(*plies)).rev() {
             engine.game_mut().rewind(kept);
             positions.insert(engine.game().identity());
         }
@@ -131,7 +130,7 @@ impl Effort {
         let mut engine = topic.engine();
         let weights = self.weights.as_ref().map(|path| engine.load_weights(path)).transpose()?;
         engine.use_trained(weights.as_ref());
-        let mut store = Store::open(&self.book, IfAbsent::Create)?;
+        let mut store = open(&self.book, IfAbsent::Create)?;
         let (interrupted, mut table) =
             (catch_interrupts()?, Table::new(HASH_MEBIBYTES, topic.variant.tenancy())?);
         let depth = self.level.unwrap_or(if topic.variant.is_draughts() { 14 } else { 20 });
@@ -151,17 +150,7 @@ impl Effort {
         };
         let mut gardener = Gardener { book: Book::of(topic, &store.news()?), engine, search };
         let worked = work(&mut gardener, &mut store);
-        store.write(&gardener.book.back_up(), |_, old| old.exact)?;
+        propagate(&mut gardener.book, &mut store)?;
         worked.and(summarize(&self.book, &gardener.book, json))
     }
-}
-
-pub(super) fn summarize(path: &Path, book: &Book, json: bool) -> Result<()> {
-    let (game, positions) = (book.topic().to_string(), book.positions());
-    let line = if json {
-        json!({"game": game, "positions": positions}).to_string()
-    } else {
-        format!("{}: {positions} positions of {game}", path.display())
-    };
-    Ok(writeln!(io::stdout(), "{line}")?)
 }

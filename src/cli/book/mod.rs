@@ -5,7 +5,7 @@ mod growth;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use clap::Subcommand;
 use serde_json::json;
 
@@ -17,6 +17,8 @@ use crate::files;
 use crate::game::{Action, Goal};
 use crate::lines::file_lines;
 use crate::text::joined;
+
+const BUILTIN: &str = "builtin";
 
 /// Build, extend, show, import or export an opening book
 ///
@@ -41,8 +43,8 @@ enum Task {
     Build(Build),
     Add(Add),
     /// Give each position the value of its best known move; build and add do so themselves
-    #[command(after_help = "Example:\n  negaply book backup my.book")]
-    Backup {
+    #[command(after_help = "Example:\n  negaply book propagate my.book")]
+    Propagate {
         /// The book's file
         book: PathBuf,
     },
@@ -105,25 +107,26 @@ pub(super) fn run(Arguments { task, json }: &Arguments) -> Result<()> {
     match task {
         Task::Build(arguments) => growth::build(arguments, *json),
         Task::Add(arguments) => growth::add(arguments, *json),
-        Task::Backup { book } => back_up(book, *json),
+        Task::Propagate { book } => propagate_all(book, *json),
         Task::Show { book, place } => show(&rows_of(book)?, place, *json),
+        Task::Export { .. } if *json => bail!("export writes text, and no JSON"),
         Task::Export { book, text } => export(book, text.as_deref()),
         Task::Import { book, text } => import(book, text, *json),
     }
 }
 
 fn rows_of(book: &Path) -> Result<Vec<Row>> {
-    if book == Path::new("builtin") {
+    if book == BUILTIN {
         return Ok(Variant::ALL.into_iter().flat_map(text::builtin).collect());
     }
     Store::open(book, IfAbsent::Fail)?.news()
 }
 
-fn back_up(path: &Path, json: bool) -> Result<()> {
-    let mut store = Store::open(path, IfAbsent::Fail)?;
+fn propagate_all(path: &Path, json: bool) -> Result<()> {
+    let mut store = open(path, IfAbsent::Fail)?;
     for mut book in Book::all_of(&store.news()?) {
-        store.write(&book.back_up(), |_, old| old.exact)?;
-        growth::summarize(path, &book, json)?;
+        propagate(&mut book, &mut store)?;
+        summarize(path, &book, json)?;
     }
     Ok(())
 }
@@ -147,7 +150,7 @@ fn show(rows: &[Row], place: &Place, json: bool) -> Result<()> {
         let line: Vec<_> =
             book.line_after(&*engine, &link.action).iter().map(Action::to_string).collect();
         if json {
-            let score = crate::review::number(score);
+            let score = score.number(Verdict::WIN);
             writeln!(
                 out,
                 "{}",
@@ -174,7 +177,7 @@ fn import(path: &Path, source: &Path, json: bool) -> Result<()> {
     let read =
         || text::read(file_lines(files::open(source)?).map(|line| Ok(line?.whole()?.to_owned())));
     let mut rows = read().with_context(|| format!("cannot import {}", source.display()))?;
-    let mut store = Store::open(path, IfAbsent::Create)?;
+    let mut store = open(path, IfAbsent::Create)?;
     let mut known = store.news()?;
     // The store compares only entries of the same weights, and a book plays from those of any.
     for book in Book::all_of(&known) {
@@ -185,5 +188,26 @@ fn import(path: &Path, source: &Path, json: bool) -> Result<()> {
     }
     store.write(&rows, |new, old| old.outranks(new))?;
     known.extend(store.news()?);
-    Book::all_of(&known).iter().try_for_each(|book| growth::summarize(path, book, json))
+    Book::all_of(&known).iter().try_for_each(|book| summarize(path, book, json))
+}
+
+fn summarize(path: &Path, book: &Book, json: bool) -> Result<()> {
+    let (game, positions) = (book.topic().to_string(), book.positions());
+    let line = if json {
+        json!({"game": game, "positions": positions}).to_string()
+    } else {
+        format!("{}: {positions} positions of {game}", path.display())
+    };
+    Ok(writeln!(io::stdout(), "{line}")?)
+}
+
+/// Opens a book that is to be changed.
+fn open(path: &Path, if_absent: IfAbsent) -> Result<Store> {
+    ensure!(path != BUILTIN, "the built-in book cannot be changed: name a file");
+    Store::open(path, if_absent)
+}
+
+/// Gives each position of `book` the value of its best known move, in the file too.
+fn propagate(book: &mut Book, store: &mut Store) -> Result<()> {
+    store.write(&book.back_up(), |_, old| old.exact)
 }

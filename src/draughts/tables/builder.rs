@@ -65,7 +65,12 @@ pub(super) fn build<R: Rules>(
     let save = |(index, entries): &(Index<R>, Vec<u8>)| {
         Slice::<R>::save(&tables.folder, index.material, entries)
     };
-    draft.slices.iter().try_for_each(save)
+    // A partner that is sound is in use, and not every system lets a mapped file be replaced.
+    draft
+        .slices
+        .iter()
+        .filter(|(index, _)| tables.slice(index.material).is_none())
+        .try_for_each(save)
 }
 
 impl<R: Rules> Draft<'_, R> {

@@ -15,8 +15,8 @@ use super::material::Material;
 use crate::draughts::rules::Rules;
 use crate::files;
 use crate::game::Goal;
+use crate::header::{BadFile, Header, Kind};
 use crate::search::Fate;
-use crate::weights::{BadFile, Header, Kind};
 
 const KIND: Kind = Kind { name: "table", version: 1 };
 const LOSS: u8 = Fate::FARTHEST + 1;

@@ -6,7 +6,7 @@ use crate::cpu::dispatch;
 use crate::game::Goal;
 use crate::othello::solver::ranking::{CAREFUL, QUICK, THOROUGH, THOROUGH_EMPTIES};
 use crate::othello::solver::shallow;
-use crate::othello::solver::survey::{Choice, Outcome, survey};
+use crate::othello::solver::survey::{Attempt, Choice, survey};
 use crate::othello::{Board, Trained};
 use crate::random::Random;
 use crate::search::{Job, Request, Subject};
@@ -54,7 +54,7 @@ impl Rankings {
             || self.0.iter().filter(|it| empties.contains(&it.empties)).map(|it| &it.options[..]);
         // Traits come in different units, so each weight moves in steps to suit its own.
         let spreads: [f64; N] = std::array::from_fn(|index| {
-            let gap = |options: &[Outcome]| {
+            let gap = |options: &[Attempt]| {
                 f64::from(options[0].traits[index] - options[1].traits[index])
             };
             let squares: f64 = choices().map(|options| gap(options).powi(2)).sum();
@@ -77,13 +77,13 @@ impl Rankings {
 }
 
 /// The loss is the cross-entropy between a softmax of the ranks and the merits of the moves.
-fn add_gradient<const N: usize>(gradient: &mut [f64; N], weights: &[f64; N], options: &[Outcome]) {
+fn add_gradient<const N: usize>(gradient: &mut [f64; N], weights: &[f64; N], options: &[Attempt]) {
     let cutting = options.iter().filter(|option| option.cuts_off).map(|option| option.nodes);
     let least = cutting.min().unwrap_or(0) as f64 + 1.0;
     // A move that fails is paid for, and then one that works.
     let cost =
-        |option: &Outcome| option.nodes as f64 + if option.cuts_off { 1.0 } else { 1.5 * least };
-    let rank = |option: &Outcome| -> f64 {
+        |option: &Attempt| option.nodes as f64 + if option.cuts_off { 1.0 } else { 1.5 * least };
+    let rank = |option: &Attempt| -> f64 {
         weights.iter().zip(option.traits).map(|(weight, value)| weight * f64::from(value)).sum()
     };
     let odds = softmax(options.iter().map(rank));

@@ -17,10 +17,10 @@ const MEASURED_EMPTIES: std::ops::RangeInclusive<i32> = 6..=17;
 /// A node where some move gets above the threshold.
 pub(in crate::othello) struct Choice {
     pub(in crate::othello) empties: i32,
-    pub(in crate::othello) options: Vec<Outcome>,
+    pub(in crate::othello) options: Vec<Attempt>,
 }
 
-pub(in crate::othello) struct Outcome {
+pub(in crate::othello) struct Attempt {
     pub(in crate::othello) traits: [i32; THOROUGH],
     pub(in crate::othello) cuts_off: bool,
     pub(in crate::othello) nodes: u64,
@@ -42,7 +42,7 @@ pub(in crate::othello) fn survey<E: Evaluator<Board>>(
         let is_measured = MEASURED_EMPTIES.contains(&empties);
         let cheapest = options.iter().filter(|option| option.cuts_off).min_by_key(|it| it.nodes);
         // Where all moves fail, the solver spends its time on each in proportion to its tree.
-        let share = |option: &Outcome| if is_measured { option.nodes + 1 } else { 1 };
+        let share = |option: &Attempt| if is_measured { option.nodes + 1 } else { 1 };
         let followed: Vec<_> = match cheapest {
             Some(option) => vec![option],
             None => (0..=u8::from(is_measured))
@@ -60,7 +60,7 @@ pub(in crate::othello) fn survey<E: Evaluator<Board>>(
 }
 
 impl<E: Evaluator<Board>, C: Cpu> Solver<'_, E, C> {
-    fn try_all(&mut self, discs: Discs, threshold: i32) -> Result<Vec<Outcome>, Stopped> {
+    fn try_all(&mut self, discs: Discs, threshold: i32) -> Result<Vec<Attempt>, Stopped> {
         let is_measured = MEASURED_EMPTIES.contains(&discs.empties());
         self.confidence = if is_measured { Confidence::PROOF } else { Confidence(0) };
         let (cpu, state) = (self.cpu, self.job.evaluator.state(&Board::of(discs)));
@@ -72,7 +72,7 @@ impl<E: Evaluator<Board>, C: Cpu> Solver<'_, E, C> {
             let before = self.counter().total();
             let cuts_off = -self.test(child, -threshold)? > threshold;
             let nodes = self.counter().total() - before;
-            Ok(Outcome {
+            Ok(Attempt {
                 traits: ranker.traits(cpu, square, child, outlook),
                 cuts_off,
                 nodes,

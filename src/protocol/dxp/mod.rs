@@ -219,7 +219,7 @@ impl Table<'_> {
             }
             (Status::Over(_), Some(_)) => Some(Claim::Draw),
             (_, Some(Challenge { moves: moves @ 1.., .. })) => {
-                (game.history().len() >= 2 * usize::from(moves)).then_some(Claim::Unknown)
+                (game.plies() >= 2 * usize::from(moves)).then_some(Claim::Unknown)
             }
             _ => None,
         }
@@ -242,7 +242,7 @@ impl Table<'_> {
     fn go_back(&mut self, number: u16, color: Color) -> Result<()> {
         let game = self.player.game();
         // Plies are counted from White's first move, also in a game that Black has begun.
-        let now = game.history().len();
+        let now = game.plies();
         let now = now + usize::from((game.turn() == Color::Black) == now.is_multiple_of(2));
         let then = (2 * usize::from(number) + usize::from(color == Color::Black)).checked_sub(2);
         let plies = then.and_then(|then| now.checked_sub(then)).context("there is no such move")?;

@@ -86,7 +86,7 @@ struct Pace {
 impl Pace {
     fn say(self, controller: &Controller, line: &str) {
         if self.paced {
-            await_reader();
+            await_reader(|| controller.inbox.is_abandoned());
         }
         controller.say(line);
     }

@@ -3,7 +3,7 @@
 use anyhow::{Result, bail, ensure};
 
 use super::{Hub, pairs};
-use crate::engine::{Analysis, Verdict};
+use crate::engine::Analysis;
 use crate::game::Action;
 use crate::player::{Allowance, Level, Terms, read_seconds};
 use crate::protocol::arguments::{first_word, number};
@@ -101,13 +101,7 @@ fn search(hub: &mut Session<Hub>, purpose: Purpose, terms: Terms) -> Result<Stri
 }
 
 fn info(Analysis { best, nodes, time, .. }: &Analysis) -> String {
-    let win = WIN - (1 + best.sequel.len()) as f64 / 100.0;
-    let score = match best.score {
-        Verdict::Lead(men) => men,
-        Verdict::Win(_) => win,
-        Verdict::Loss(_) => -win,
-        Verdict::Draw => 0.0,
-    };
+    let score = best.score.number(WIN - (1 + best.sequel.len()) as f64 / 100.0);
     let (depth, time) = (best.depth, time.as_secs_f64());
     let speed = *nodes as f64 / time.max(1e-6) / 1e6;
     let line = joined(std::iter::once(&best.mv).chain(&best.sequel).map(spell), " ");

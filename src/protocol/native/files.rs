@@ -19,7 +19,7 @@ pub(super) fn load(call: Call) -> Result<Reply> {
 pub(super) fn load_sgf(call: Call) -> Result<Reply> {
     let (path, before) = split(call.arguments)?;
     let mut sheet = records::load(path, 1, call.player.variant())?;
-    if let Some(before) = before.filter(|&before| before <= sheet.plies().len() as u64) {
+    if let Some(before) = before.filter(|&before| before <= sheet.game().plies() as u64) {
         sheet.engine.game_mut().rewind(before as usize - 1);
         sheet.tags.result = None;
     }

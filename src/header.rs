@@ -16,7 +16,7 @@ use crate::text::parse_all;
 
 const MAX_LENGTH: u64 = 256;
 
-/// A format, and the version of it that this program writes.
+/// A format and a version of it: the one that this program writes, or that a file has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Kind {
     pub(crate) name: &'static str,
@@ -62,7 +62,7 @@ impl Header {
     pub(crate) fn read(kind: Kind, input: &mut impl BufRead) -> Result<Self, BadFile> {
         let mut line = Vec::new();
         input.take(MAX_LENGTH).read_until(b'\n', &mut line)?;
-        let line = &*String::from_utf8_lossy(&line);
+        let (bytes, line) = (&line, &*String::from_utf8_lossy(&line));
         let opening = (tag::<_, _, ()>("negaply "), tag(kind.name), char(' '));
         let (fields, version) =
             preceded(opening, u32).parse(line).or(Err(BadFile::Foreign(kind)))?;
@@ -74,7 +74,10 @@ impl Header {
         let fields =
             parse_all((preceded(char(' '), alpha1), terminated(goal, char(' ')), rest), fields);
         let (game, goal, details) = fields.filter(|_| version > 0).ok_or(BadFile::Damaged)?;
-        Ok(Self { kind, game: game.into(), goal, details: details.into() })
+        let (game, details) = (game.into(), details.into());
+        let header = Self { kind: Kind { version, ..kind }, game, goal, details };
+        // Readers go by the text of a header for its length and its checksum.
+        (header.to_string().as_bytes() == bytes).then_some(header).ok_or(BadFile::Damaged)
     }
 
     /// Refuses a file that was made for another game or goal.
@@ -92,4 +95,14 @@ impl fmt::Display for Header {
         let goal = if *goal == Goal::Win { "win" } else { "lose" };
         writeln!(f, "negaply {name} {version} {game} {goal} {details}")
     }
+}
+
+#[cfg(test)]
+#[test]
+fn a_header_keeps_its_own_version_and_has_one_spelling() {
+    let read = |mut line: &[u8]| Header::read(Kind { name: "test", version: 2 }, &mut line);
+    let old = "negaply test 1 othello win some details\n";
+    assert_eq!(read(old.as_bytes()).unwrap().to_string(), old);
+    assert!(matches!(read(b"negaply test 01 othello win x\n"), Err(BadFile::Damaged)));
+    assert!(matches!(read(b"negaply test 1 othello win \xff\n"), Err(BadFile::Damaged)));
 }

@@ -1,25 +1,13 @@
-//! What long subcommands share: a progress bar, warnings, and Ctrl-C as a request to stop.
+//! What the outside world can do to the process: signals, and closing its stdout.
 
-use std::fmt::Display;
-use std::io::{self, Write};
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, LazyLock};
 
 use anyhow::{Context, Result};
-use indicatif::{ProgressBar, ProgressStyle};
 use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::flag;
 
-/// A bar on stderr, followed by its message. It is drawn only on a terminal.
-pub(super) fn progress_bar(length: u64) -> Result<ProgressBar> {
-    let style = ProgressStyle::with_template("{bar:30} {pos}/{len} {eta:>3} {wide_msg}")?;
-    Ok(ProgressBar::new(length).with_style(style))
-}
-
-/// Names a trouble that does not end the subcommand.
-pub(super) fn warn(message: impl Display) {
-    _ = writeln!(io::stderr(), "negaply: {message}");
-}
+use crate::threads::on_hang_up;
 
 static INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 
@@ -37,8 +25,20 @@ pub(super) fn catch_interrupts() -> Result<&'static AtomicBool> {
     catch(SIGTERM)?;
     // Under `nohup` stderr is no terminal, and a hang-up must stay ignored.
     #[cfg(unix)]
-    if io::IsTerminal::is_terminal(&io::stderr()) {
+    if std::io::IsTerminal::is_terminal(&std::io::stderr()) {
         catch(signal_hook::consts::SIGHUP)?;
     }
     catch_ctrl_c()
+}
+
+/// Makes a write past the limit on file size fail, instead of ending the process.
+pub(super) fn survive_size_limit() -> Result<()> {
+    #[cfg(unix)]
+    flag::register(signal_hook::consts::SIGXFSZ, Arc::default()).context("cannot catch signals")?;
+    Ok(())
+}
+
+/// For work whose only result is what it writes to stdout, perhaps after hours.
+pub(super) fn exit_with_reader() -> Result<()> {
+    Ok(on_hang_up(|| std::process::exit(0))?)
 }

@@ -1,0 +1,36 @@
+//! Going through a file of games.
+
+use std::fs::File;
+use std::path::Path;
+
+use anyhow::{Context, Result};
+
+use super::progress::{progress_bar, warn};
+use crate::records::{Collection, Sheet};
+
+/// Hands each legal game of a file to `take`, names those that are bad or that it refuses, and
+/// counts both kinds. An outer error of `take` ends the reading.
+pub(super) fn each_game(
+    path: &Path,
+    mut take: impl FnMut(&Sheet) -> Result<Result<()>>,
+) -> Result<(u64, u64)> {
+    let cannot_read = || format!("cannot read {}", path.display());
+    let file = File::open(path).with_context(cannot_read)?;
+    let bar = progress_bar(file.metadata().map_or(0, |it| it.len()))?;
+    let mut games = Collection::open(bar.wrap_read(file), path).with_context(cannot_read)?;
+    let (mut good, mut bad) = (0, 0);
+    while let Some(game) = games.next_game().with_context(cannot_read)? {
+        let taken = match game {
+            Ok(sheet) => take(&sheet)?,
+            Err(cause) => Err(cause),
+        };
+        if let Err(cause) = taken {
+            bar.suspend(|| warn(format_args!("game {}: {cause:#}", games.number())));
+            bad += 1;
+        } else {
+            good += 1;
+        }
+    }
+    bar.finish_and_clear();
+    Ok((good, bad))
+}
