@@ -3,6 +3,8 @@
 
 mod books;
 mod dialects;
+#[cfg(target_os = "linux")]
+mod faults;
 mod files;
 mod folder;
 mod levels;
@@ -12,6 +14,7 @@ mod native;
 mod playing;
 mod reviews;
 mod solving;
+mod stored;
 mod support;
 mod tables;
 mod training;

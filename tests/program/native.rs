@@ -1,14 +1,8 @@
-//! The native protocol, and the life of the process.
+//! The native protocol.
 
-use std::io::{BufRead, BufReader, Write};
-use std::sync::mpsc;
-use std::thread;
+use crate::support::{Conversation, GAMES, field, negaply, replies, stdout_of};
 
-use crate::support::{Conversation, PATIENCE, field, finish, negaply, replies, stdout_of};
-
-const GAMES: [&str; 3] = ["othello", "checkers", "international"];
-
-/// The value of `key` in a search line.
+/// Takes back the move that `reply` gave, and looks for it among the legal ones.
 fn is_legal(engine: &mut Conversation, reply: &str) -> bool {
     engine.ask("undo");
     engine.ask("legal").split(' ').any(|mv| format!("= {mv}") == reply)
@@ -186,29 +180,6 @@ fn searching_beats_chance_with_either_goal() {
         }
         assert!(status.starts_with("white wins"), "{game}: {status}");
     }
-}
-
-#[cfg(unix)]
-#[test]
-fn no_search_outlives_its_reader() {
-    for search in ["solve", "perft 99", "analyze"] {
-        let mut child = negaply().spawn().unwrap();
-        let mut stdin = child.stdin.take().unwrap();
-        writeln!(stdin, "name\n{search}").unwrap();
-        BufReader::new(child.stdout.take().unwrap()).read_line(&mut String::new()).unwrap();
-        let (sender, ended) = mpsc::channel();
-        thread::spawn(move || sender.send(child.wait_with_output().unwrap()));
-        let output = ended.recv_timeout(PATIENCE).unwrap();
-        assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
-    }
-}
-
-#[cfg(target_os = "linux")]
-#[test]
-fn a_full_disk_is_a_failure() {
-    let output = finish(negaply().stdout(std::fs::File::create("/dev/full").unwrap()), "name\n");
-    assert_eq!(output.status.code(), Some(1));
-    assert!(String::from_utf8(output.stderr).unwrap().contains("No space left"));
 }
 
 #[test]

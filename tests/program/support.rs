@@ -6,11 +6,16 @@ use std::sync::mpsc::{self, Receiver};
 use std::thread;
 use std::time::Duration;
 
+pub(crate) const GAMES: [&str; 3] = ["othello", "checkers", "international"];
 pub(crate) const PATIENCE: Duration = Duration::from_mins(2);
 
 /// The program with all three streams piped.
 pub(crate) fn negaply() -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_negaply"));
+    piped(env!("CARGO_BIN_EXE_negaply"))
+}
+
+pub(crate) fn piped(program: &str) -> Command {
+    let mut command = Command::new(program);
     command.env_remove("RUST_LOG").env_remove("NEGAPLY_CPU");
     // The user's own tables and scores must play no part.
     command

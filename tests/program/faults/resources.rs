@@ -1,0 +1,42 @@
+//! Too little memory, too few threads, no home, and an old processor.
+
+use crate::folder::Folder;
+use crate::support::{Conversation, GAMES, stdout_of};
+
+#[test]
+fn what_cannot_be_had_is_refused_and_play_goes_on() {
+    let folder = Folder::new();
+    let mut engine = Conversation::start(&mut folder.under("ulimit -v 500000; exec", "--level 6"));
+    assert!(engine.refusal("set hash 4000").contains("cannot allocate"));
+    assert!(engine.refusal("set threads 256").contains("cannot start a thread"));
+    assert_eq!((engine.ask("get hash"), engine.ask("get threads")), ("64".into(), "1".into()));
+    assert!(engine.ask("hint").contains("depth=6"));
+}
+
+#[test]
+fn a_bare_environment_is_enough_and_stays_bare() {
+    let folder = Folder::new();
+    for game in GAMES {
+        let script = format!("newgame {game}\nlevel 4\n{}status", "genmove\n".repeat(20));
+        let replies = stdout_of(folder.negaply("").env_clear(), script.clone());
+        assert!(!replies.contains('?'), "{replies}");
+        stdout_of(&mut folder.negaply(""), script);
+    }
+    assert!(folder.names().is_empty());
+}
+
+#[cfg(target_arch = "x86_64")]
+#[test]
+#[ignore = "needs qemu-user"]
+fn old_processors_count_the_same() {
+    let folder = Folder::new();
+    let script = GAMES.map(|game| format!("newgame {game}\nperft 5\nlevel 7\nhint\n")).concat();
+    let counts = |emulator: &str| {
+        let replies = stdout_of(&mut folder.under(emulator, "--hash 1"), script.clone());
+        let words = replies.split_whitespace().filter(|word| !word.starts_with("time="));
+        words.collect::<Vec<_>>().join(" ")
+    };
+    for cpu in ["qemu64", "Nehalem"] {
+        assert_eq!(counts(&format!("qemu-x86_64 -cpu {cpu}")), counts(""), "{cpu}");
+    }
+}

@@ -1,0 +1,141 @@
+//! Writes that fail, or are cut off.
+
+use std::fs;
+use std::os::unix::fs::PermissionsExt;
+use std::thread;
+use std::time::Duration;
+
+use rustix::process::Signal;
+
+use super::{ending_of, signal};
+use crate::folder::Folder;
+use crate::support::{Conversation, complaint_of, finish};
+
+/// The calls by which a save reaches the disk.
+const CALLS: [&str; 4] = ["write", "pwrite64", "fsync", "rename,renameat,renameat2,unlink"];
+
+impl Folder {
+    /// Runs the program again and again, killed at each call in turn, and calls `check` after each.
+    fn kill_at_each_call(&self, arguments: &str, mut check: impl FnMut()) {
+        let mut kills = 0;
+        for calls in CALLS {
+            for turn in 1.. {
+                let strace =
+                    format!("strace -o /dev/null -e inject={calls}:signal=KILL:when={turn}");
+                let output = finish(&mut self.under(&strace, arguments), "");
+                check();
+                if output.status.success() {
+                    break;
+                }
+                kills += 1;
+                assert!(turn < 100, "{}", String::from_utf8_lossy(&output.stderr));
+            }
+        }
+        assert!(kills >= 3);
+    }
+}
+
+#[test]
+#[ignore = "needs strace"]
+fn a_killed_save_leaves_the_old_file_or_the_new() {
+    let (folder, new) = (Folder::new(), "f5d6c3\n".repeat(3000));
+    folder.write("in.txt", &new);
+    folder.write("out.txt", "old");
+    folder.kill_at_each_call("convert in.txt out.txt", || {
+        assert!(["old", &new].contains(&&*folder.read("out.txt")));
+        folder.write("out.txt", "old");
+    });
+}
+
+#[test]
+#[ignore = "needs strace"]
+fn a_killed_writer_leaves_a_whole_book_and_no_lock() {
+    let folder = Folder::new();
+    folder.run("book build old --game checkers --positions 1 --level 2");
+    folder.run("book build other --game international --positions 1 --level 2");
+    folder.run("book export other text");
+    let reset = || folder.write("book", folder.bytes("old"));
+    reset();
+    folder.run("book import book text");
+    let whole = [folder.run("book export old"), folder.run("book export book")];
+    reset();
+    folder.kill_at_each_call("book import book text", || {
+        assert!(whole.contains(&folder.run("book export book")));
+        folder.run("book import book text");
+        reset();
+    });
+}
+
+#[test]
+fn a_save_past_the_size_limit_is_an_error_and_leaves_the_old_file() {
+    let folder = Folder::new();
+    folder.write("game.txt", "f5\n");
+    let mut engine = Conversation::start(&mut folder.under("ulimit -f 0; exec", ""));
+    assert!(engine.refusal("save game.txt").starts_with("cannot save game.txt: File too large"));
+    assert_eq!(engine.ask("name"), "negaply");
+    for arguments in ["convert game.txt a.pgn", "selfplay --game checkers --games 1 --out a"] {
+        assert!(
+            complaint_of(&mut folder.under("ulimit -f 0; exec", arguments)).contains("too large")
+        );
+    }
+    assert_eq!((folder.read("game.txt"), folder.names()), ("f5\n".into(), vec!["game.txt".into()]));
+}
+
+#[test]
+fn a_read_only_file_is_not_replaced() {
+    let folder = Folder::new();
+    folder.write("game.txt", "f5\n");
+    fs::set_permissions(folder.join("game.txt"), PermissionsExt::from_mode(0o444)).unwrap();
+    assert!(folder.engine(&[]).refusal("save game.txt").ends_with("it is read-only"));
+}
+
+#[test]
+fn two_savers_never_show_a_reader_half_a_file() {
+    let (folder, games) = (Folder::new(), ["f5 d6 c3 d3 c4", "d3"]);
+    let savers = games.map(|moves| {
+        let mut saver = folder.engine(&[&format!("play {moves}"), "save game.pgn"]);
+        saver.send(&"save game.pgn\n".repeat(50));
+        saver
+    });
+    let mut reader = folder.engine(&[]);
+    for _ in 0..50 {
+        reader.ask("load game.pgn");
+        assert!(games.contains(&&*reader.ask("history")));
+        assert!(savers.iter().all(|saver| saver.reply() == "="));
+    }
+}
+
+#[test]
+fn terminated_self_play_leaves_only_whole_games() {
+    let folder = Folder::new();
+    let arguments = "selfplay --game checkers --classic --nodes 50 --games 1000000 --out samples";
+    let child = folder.negaply(arguments).spawn().unwrap();
+    while !folder.join("samples").metadata().is_ok_and(|file| file.len() > 1000) {
+        thread::sleep(Duration::from_millis(5));
+    }
+    signal(&child, Signal::TERM);
+    assert_eq!(ending_of(child).status.code(), Some(1));
+    folder.run("selfplay --merge samples --out copy");
+    assert!(folder.bytes("copy") == folder.bytes("samples"));
+}
+
+#[test]
+fn a_damaged_book_is_refused_by_name_or_unharmed() {
+    let folder = Folder::new();
+    folder.run("book build whole --game checkers --positions 3 --level 2");
+    let (whole, text) = (folder.bytes("whole"), folder.run("book export whole"));
+    let mut engine = folder.engine(&[]);
+    for at in (0..whole.len()).filter(|&at| at < 100 || at % 61 == 0) {
+        let mut flipped = whole.clone();
+        flipped[at] ^= 0x10;
+        for (damaged, may_pass) in [(&whole[..at], false), (&flipped, whole[at] == 0 || at < 100)] {
+            folder.write("damaged", damaged);
+            engine.send("set book damaged");
+            match engine.reply() {
+                reply if reply.starts_with('?') => assert!(reply.contains("damaged"), "{reply}"),
+                _ if may_pass => {}
+                _ => assert_eq!(folder.run("book export damaged"), text, "byte {at}"),
+            }
+        }
+    }
+}

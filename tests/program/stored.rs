@@ -1,0 +1,101 @@
+//! A file of each format, as a release wrote it. Every later release must open it, whole, so files
+//! are added to `tests/stored` and never changed.
+
+use std::fs;
+use std::io::Read;
+
+use flate2::read::GzDecoder;
+
+use crate::folder::Folder;
+use crate::support::{GAMES, field};
+
+/// A copy of the files, since opening one may migrate it.
+fn stored() -> Folder {
+    let folder = Folder::new();
+    for entry in fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/stored")).unwrap() {
+        let entry = entry.unwrap();
+        fs::copy(entry.path(), folder.path().join(entry.file_name())).unwrap();
+    }
+    folder
+}
+
+#[test]
+fn samples() {
+    let folder = stored();
+    for (game, count) in GAMES.into_iter().zip([129, 175, 169]) {
+        let epoch = &folder.json(&format!("train {game}.samples --epochs 1 --out new"))[0];
+        let samples = ["training_samples", "validation_samples"].map(|key| epoch[key].as_u64());
+        assert_eq!(samples.into_iter().sum::<Option<u64>>(), Some(count), "{game}");
+    }
+}
+
+#[test]
+fn weights() {
+    let folder = stored();
+    for (game, score) in GAMES.into_iter().zip(["+0.86", "+0.10", "+0.10"]) {
+        let (packed, mut file) = (folder.bytes(&format!("{game}.weights.gz")), Vec::new());
+        GzDecoder::new(&packed[..]).read_to_end(&mut file).unwrap();
+        folder.write("weights", file);
+        let new_game = format!("newgame {game}");
+        let mut engine =
+            folder.engine(&[&new_game, "set weights weights", "set algorithm minimax", "level 2"]);
+        assert_eq!(field(&engine.ask("hint"), "score"), score, "{game}");
+    }
+}
+
+#[test]
+fn endgame_tables() {
+    let total = stored().json("tables verify --game checkers --dir .").pop().unwrap();
+    assert_eq!(["wins", "draws", "losses"].map(|key| total[key].clone()), [716, 2370, 402]);
+}
+
+#[test]
+fn a_book_and_its_text() {
+    let folder = stored();
+    folder.run("book import new.book book.txt");
+    for book in ["checkers.book", "new.book"] {
+        let moves = folder.json(&format!("book show {book} --game checkers"));
+        assert_eq!((&moves[0]["move"], &moves[0]["score"]), (&"11-15".into(), &0.02.into()));
+        let text = folder.run(&format!("book export {book}"));
+        assert_eq!(text.lines().count(), folder.read("book.txt").lines().count());
+    }
+}
+
+#[test]
+fn learnt_searches() {
+    let (folder, ending) =
+        (stored(), "--XXXXX---XOOX--OOXXOXOOOOXOXOOOOOXXOXOOOOXOXXOO--OOOX---OOOOO-- X");
+    let line =
+        folder.engine(&["set learn othello.learnt", &format!("setboard {ending}")]).ask("hint");
+    assert_eq!((field(&line, "score"), field(&line, "nodes")), ("-8.00", "0"));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_score_history() {
+    let folder = stored();
+    fs::create_dir_all(folder.join(".local/share/negaply")).unwrap();
+    folder.write(".local/share/negaply/scores.db", folder.bytes("scores.db"));
+    let standing = &folder.json("scores")[0];
+    assert_eq!((&standing["wins"], &standing["best"]["margin"]), (&1.into(), &64.into()));
+}
+
+#[test]
+fn a_match_journal() {
+    let games = "match --game othello --engine level=2 --engine level=1 --games 2";
+    let report = stored().run(&format!("{games} --journal match.jsonl --resume"));
+    assert!(report.starts_with("othello, 2 of 2 games") && report.contains("+1 =0 -1"), "{report}");
+}
+
+#[test]
+fn games() {
+    let folder = stored();
+    let mut engine = folder.engine(&[]);
+    for name in ["game.txt", "game.pgn", "game.ggf", "game.sgf"] {
+        engine.ask(&format!("load {name}"));
+        assert_eq!(engine.ask("history"), "d3 c3 b3 b2 f5 a3 a1 c1 pass e3");
+        assert_eq!(engine.ask("showboard").starts_with("othello losing"), name != "game.txt");
+    }
+    engine.ask("load game.pdn");
+    assert_eq!(engine.ask("getboard"), "B:W10:B15,23");
+}
