@@ -42,16 +42,14 @@ def mebibytes(pid: int) -> float:
 
 def match(flags: str, first: str, second: str, binary: Path, games: int) -> Iterator[Game]:
     """The match's own referee checks the moves, and restarts an engine that fails."""
-    arguments = [*flags.split(), "--games", str(games), "--seed", "1", "--margin", "5", "--json"]
-    engines = [
-        word for spec in (first, second) for word in ("--engine", spec.replace("PROGRAM", str(binary)))
-    ]
-    with running(binary, "match", *arguments, *engines) as runner:
-        for number in range(games):
-            ending = json.loads(runner.until("{"))["reason"]
-            # The processes may end as soon as the last games are played.
-            pid = runner.process.pid
-            yield Game(ending, [pid, *children(pid)] if number < 0.95 * games else [])
+    # The match must outlast the last look at its processes. It ends when its stdout is closed.
+    arguments = [*flags.split(), "--games", str(games + 1000), "--seed", "1", "--margin", "5"]
+    for spec in first, second:
+        arguments += ["--engine", spec.replace("PROGRAM", str(binary))]
+    with running(binary, "match", "--json", *arguments) as runner:
+        pid = runner.process.pid
+        for _ in range(games):
+            yield Game(json.loads(runner.until("{"))["reason"], [pid, *children(pid)])
 
 
 def xboard_move(engine: Engine, reply: str) -> str:
