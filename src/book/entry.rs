@@ -51,6 +51,27 @@ pub(crate) struct Entry {
     pub(crate) weights: u32,
 }
 
+/// When an old entry stays, although a new one is offered in its place.
+#[derive(Clone, Copy)]
+pub(crate) enum Precedence {
+    /// If it is a proof.
+    Proof,
+    /// If it is a proof, and the new one is not.
+    ProofOverEstimate,
+    /// If it outranks the new one.
+    Rank,
+}
+
+impl Precedence {
+    pub(super) fn keeps(self, old: Entry, new: Entry) -> bool {
+        match self {
+            Self::Proof => old.exact,
+            Self::ProofOverEstimate => old.exact && !new.exact,
+            Self::Rank => old.outranks(new),
+        }
+    }
+}
+
 impl Entry {
     /// The entries that a search of `game` gives: the root's, then one after each line's move.
     pub(super) fn of_search(

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use rand::seq::IndexedRandom;
 
-use super::entry::{Entry, Topic};
+use super::entry::{Entry, Precedence, Topic};
 use super::store::Row;
 use crate::engine::{Engine, Game, Variant};
 use crate::game::{Action, Identity};
@@ -61,7 +61,9 @@ impl Book {
 
     /// The later entry holds, but no estimate takes the place of a proof. Tells whether it did.
     pub(super) fn insert(&mut self, identity: Identity, entry: Entry) -> bool {
-        let holds = entry.exact || self.entry(identity).is_none_or(|old| !old.exact);
+        let holds = !self
+            .entry(identity)
+            .is_some_and(|old| Precedence::ProofOverEstimate.keeps(old, entry));
         if holds {
             self.entries.insert(identity, entry);
         }

@@ -6,9 +6,9 @@ use std::path::Path;
 use anyhow::Result;
 use log::warn;
 
-use super::entry::{Entry, Topic};
+use super::entry::{Entry, Precedence, Topic};
 use super::graph::Book;
-use super::store::{Row, Store, Yields};
+use super::store::{Row, Store};
 use crate::database::IfAbsent;
 use crate::engine::{Analysis, Engine, Game, Verdict};
 use crate::game::{Action, Color, Identity};
@@ -17,7 +17,7 @@ use crate::search::{Depth, Line, MAX_DEPTH, Notes, Score};
 pub(crate) struct Memory {
     store: Store,
     /// What could not be written goes first at the next write.
-    unwritten: VecDeque<(Vec<Row>, Yields)>,
+    unwritten: VecDeque<(Vec<Row>, Precedence)>,
     focus: Option<Focus>,
     /// The moves that were searched and chosen in this game.
     trail: Vec<Step>,
@@ -124,7 +124,7 @@ impl Memory {
         }
         let rows: Vec<_> =
             entries.into_iter().map(|(place, entry)| book.row(place, entry)).collect();
-        self.write(rows, |new, old| old.outranks(new));
+        self.write(rows, Precedence::Rank);
     }
 
     /// Notes that `line` was chosen in the present position of `engine`.
@@ -195,17 +195,17 @@ impl Memory {
             let worth = guess(value.min(step.score)).get();
             value = Score::new(worth - worth / 64);
         }
-        self.write(rows, |_, old| old.exact);
+        self.write(rows, Precedence::Proof);
     }
 
-    fn write(&mut self, rows: Vec<Row>, yields: Yields) {
-        self.unwritten.extend((!rows.is_empty()).then_some((rows, yields)));
+    fn write(&mut self, rows: Vec<Row>, rule: Precedence) {
+        self.unwritten.extend((!rows.is_empty()).then_some((rows, rule)));
         self.flush();
     }
 
     fn flush(&mut self) {
-        while let Some((rows, yields)) = self.unwritten.front() {
-            if let Err(error) = self.store.write(rows, *yields) {
+        while let Some((rows, rule)) = self.unwritten.front() {
+            if let Err(error) = self.store.write(rows, *rule) {
                 return warn!("{error}");
             }
             self.unwritten.pop_front();

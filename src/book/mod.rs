@@ -10,7 +10,7 @@ mod store;
 mod tests;
 pub(crate) mod text;
 
-pub(crate) use entry::Topic;
+pub(crate) use entry::{Precedence, Topic};
 pub(crate) use graph::Book;
 pub(crate) use growth::Gardener;
 pub(crate) use memory::Memory;

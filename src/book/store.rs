@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use rusqlite::{Connection, TransactionBehavior};
 
-use super::entry::{Entry, Topic};
+use super::entry::{Entry, Precedence, Topic};
 use crate::database::{IfAbsent, Schema, wait};
 use crate::files::checksum;
 use crate::game::Identity;
@@ -38,9 +38,6 @@ pub(crate) struct Row {
     pub(crate) entry: Entry,
 }
 
-/// Tells whether a new entry gives way to the old one in its place.
-pub(crate) type Yields = fn(Entry, Entry) -> bool;
-
 pub(crate) struct Store {
     path: PathBuf,
     database: Connection,
@@ -72,9 +69,9 @@ impl Store {
         self.seen = 0;
     }
 
-    /// Writes all of `rows` or none. The entries that `yields` is asked about are read under the same
+    /// Writes all of `rows` or none. The entries that they compete with are read under the same
     /// lock.
-    pub(crate) fn write(&mut self, rows: &[Row], yields: Yields) -> Result<()> {
+    pub(crate) fn write(&mut self, rows: &[Row], rule: Precedence) -> Result<()> {
         let mut write = || {
             let change = self.database.transaction_with_behavior(TransactionBehavior::Immediate)?;
             for row in rows {
@@ -82,7 +79,7 @@ impl Store {
                 let key @ (game, position, _) =
                     &(row.topic.to_string(), row.identity.to_bytes(), weights);
                 let old = read(&change, "game = ? AND position = ? AND weights = ?", key.clone())?;
-                if old.iter().any(|(_, old)| yields(row.entry, old.entry)) {
+                if old.iter().any(|(_, old)| rule.keeps(old.entry, row.entry)) {
                     continue;
                 }
                 let (score, best) = (score.get(), best.map(Identity::to_bytes));

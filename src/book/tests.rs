@@ -2,6 +2,7 @@
 
 use std::fs;
 
+use super::Precedence;
 use super::entry::Entry;
 use super::{Book, Row, Store, Topic, text};
 use crate::database::IfAbsent;
@@ -79,7 +80,7 @@ fn each_built_in_book_is_sound_and_backed_up() {
 fn a_damaged_file_is_refused_or_still_holds_all_that_it_did() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("a.book");
-    Store::open(&path, IfAbsent::Create).unwrap().write(&rows(), |_, _| false).unwrap();
+    Store::open(&path, IfAbsent::Create).unwrap().write(&rows(), Precedence::Rank).unwrap();
     let whole = fs::read(&path).unwrap();
     let used = (0..whole.len()).filter(|&place| whole[place] != 0 || place % 500 == 0);
     for place in used.step_by(3) {

@@ -39,12 +39,10 @@ pub(super) fn run(Arguments { input, out, json }: &Arguments) -> Result<()> {
     // So that the draft is removed. A pipe could keep the flag from being looked at.
     let interrupted = input.is_file().then(catch_interrupts).transpose()?;
     let mut draft = Draft::new(out).with_context(cannot_write)?;
-    let (good, bad) = each_game(input, |sheet| {
-        ensure!(!interrupted.is_some_and(|flag| flag.load(Relaxed)), "interrupted");
-        match format.text(sheet) {
-            Ok(text) => draft.write(text.as_bytes()).map(Ok).with_context(cannot_write),
-            Err(refusal) => Ok(Err(refusal)),
-        }
+    let interrupt = &|| interrupted.is_some_and(|flag| flag.load(Relaxed));
+    let (good, bad) = each_game(input, interrupt, |sheet| match format.text(sheet) {
+        Ok(text) => draft.write(text.as_bytes()).map(Ok).with_context(cannot_write),
+        Err(refusal) => Ok(Err(refusal)),
     })?;
     ensure!(good > 0, "{} has no game that could be written", input.display());
     draft.keep().with_context(cannot_write)?;

@@ -3,15 +3,17 @@
 use std::fs::File;
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 use super::progress::{progress_bar, warn};
 use crate::records::{Collection, Sheet};
+use crate::search::Interrupt;
 
 /// Hands each legal game of a file to `take`, names those that are bad or that it refuses, and
 /// counts both kinds. An outer error of `take` ends the reading.
 pub(super) fn each_game(
     path: &Path,
+    interrupt: Interrupt,
     mut take: impl FnMut(&Sheet) -> Result<Result<()>>,
 ) -> Result<(u64, u64)> {
     let cannot_read = || format!("cannot read {}", path.display());
@@ -20,6 +22,7 @@ pub(super) fn each_game(
     let mut games = Collection::open(bar.wrap_read(file), path).with_context(cannot_read)?;
     let (mut good, mut bad) = (0, 0);
     while let Some(game) = games.next_game().with_context(cannot_read)? {
+        ensure!(!interrupt(), "interrupted");
         let taken = match game {
             Ok(sheet) => take(&sheet)?,
             Err(cause) => Err(cause),

@@ -102,7 +102,8 @@ impl Player {
     /// Uses the opponent's time, if pondering is on: searching the opponent's position fills the
     /// table with answers to the likely replies, most of all to the best one.
     pub(crate) fn ponder(&mut self, interrupt: Interrupt) {
-        if self.options.ponder && self.awaits_reply && self.uses_all_means() && !interrupt() {
+        if self.options.ponder && self.awaits_reply && self.uses_book_and_ponders() && !interrupt()
+        {
             self.equip(None);
             let depth = self.level.depth(self.variant, self.empties(self.game()));
             let limits =
@@ -116,7 +117,7 @@ impl Player {
     pub(crate) fn warm_up(&mut self) {
         self.table.make_resident();
         self.equip(self.style());
-        if self.uses_all_means() {
+        if self.uses_book_and_ponders() {
             self.books.of(self.topic());
         }
     }
@@ -167,7 +168,7 @@ impl Player {
             return legal.choose(&mut self.random).cloned();
         }
         let topic = self.topic();
-        self.uses_all_means().then(|| self.books.of(topic).pick(game, &mut self.random))?
+        self.uses_book_and_ponders().then(|| self.books.of(topic).pick(game, &mut self.random))?
     }
 
     fn study(
@@ -263,7 +264,7 @@ impl Player {
     }
 
     /// Whether neither the level nor a textbook algorithm rules out the book and pondering.
-    fn uses_all_means(&self) -> bool {
+    fn uses_book_and_ponders(&self) -> bool {
         self.level.is_in_earnest() && self.options.algorithm.is_none()
     }
 

@@ -4,6 +4,7 @@
 //! may wait for milliseconds behind its parent before the system gives it an idle core.
 
 use std::io;
+use std::thread::available_parallelism;
 
 use rayon::ThreadPool;
 
@@ -12,8 +13,11 @@ use crate::threads::pool;
 
 pub(crate) const MAX_THREADS: u16 = 256;
 
-/// More than a thread allocates in any search.
-const WORKING_BYTES: usize = 2 << 20;
+/// A thread's stack, and more than it allocates in any search.
+const THREAD_BYTES: usize = 4 << 20;
+/// The address space that glibc's allocator takes for each thread, up to so many for each core.
+const ARENA_BYTES: usize = if cfg!(target_env = "gnu") { 64 << 20 } else { 0 };
+const ARENAS_A_CORE: usize = 8;
 
 pub(crate) struct Crew {
     helpers: Option<ThreadPool>,
@@ -28,12 +32,14 @@ impl Crew {
         if threads <= 1 {
             return Ok(Self::ALONE);
         }
-        let helpers = pool(threads - 1)?;
-        // The allocator reserves much for a thread at its first request, so that must come first.
-        helpers.broadcast(|_| std::hint::black_box(Box::new(0_u8)));
-        require_room(usize::from(threads) * WORKING_BYTES).map_err(|cause| {
-            io::Error::other(format!("cannot start a thread with room to search: {cause}"))
+        let count = usize::from(threads);
+        let arenas = count.min(ARENAS_A_CORE * available_parallelism().map_or(1, usize::from));
+        require_room(count * THREAD_BYTES + arenas * ARENA_BYTES).map_err(|cause| {
+            io::Error::other(format!("cannot start {threads} threads with room to search: {cause}"))
         })?;
+        let helpers = pool(threads - 1)?;
+        // A first allocation takes the arena now, before a larger table can take its room.
+        helpers.broadcast(|_| std::hint::black_box(Box::new(0_u8)));
         Ok(Self { helpers: Some(helpers) })
     }
 

@@ -7,7 +7,7 @@
 use std::io;
 use std::sync::atomic::AtomicU64;
 
-use memmap2::{MmapMut, MmapRaw};
+use memmap2::{MmapMut, MmapOptions, MmapRaw};
 
 pub(crate) type CacheLine = [[AtomicU64; 2]; 4];
 
@@ -17,7 +17,7 @@ const SPARE_BYTES: usize = 32 << 20;
 /// Fails unless so much more can be had, with some to spare. Ordinary allocations cannot fail
 /// without ending the process, so a table or threads must not take the last of the memory.
 pub(super) fn require_room(bytes: usize) -> io::Result<()> {
-    MmapMut::map_anon(bytes + SPARE_BYTES).map(drop)
+    MmapOptions::new().len(bytes + SPARE_BYTES).no_reserve_swap().map_anon().map(drop)
 }
 
 /// Lookups all over a table miss the address cache far less often in huge pages.

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 use indexmap::{IndexMap, IndexSet};
 
 use super::{Place, open, propagate, summarize};
-use crate::book::{Book, Gardener, Store, Topic};
+use crate::book::{Book, Gardener, Precedence, Store, Topic};
 use crate::cli::games::each_game;
 use crate::cli::progress::progress_bar;
 use crate::cli::signals::catch_interrupts;
@@ -88,7 +88,7 @@ pub(super) fn build(Build { effort, place, positions }: &Build, json: bool) -> R
 
 pub(super) fn add(Add { effort, games, plies }: &Add, json: bool) -> Result<()> {
     let mut wanted = IndexMap::<Topic, IndexSet<Identity>>::new();
-    let (_, bad) = each_game(games, |sheet| {
+    let (_, bad) = each_game(games, &|| false, |sheet| {
         let topic = Topic { variant: sheet.variant, goal: sheet.game().goal() };
         let (positions, mut engine) = (wanted.entry(topic).or_default(), sheet.engine.duplicate());
         for kept in (0..=sheet.game().plies().min(*plies)).rev() {
@@ -116,7 +116,7 @@ pub(super) fn add(Add { effort, games, plies }: &Add, json: bool) -> Result<()> 
 fn expand(gardener: &mut Gardener, store: &mut Store, identity: Identity) -> Result<()> {
     let rows =
         gardener.expand(identity).context("interrupted: what was searched is in the book")?;
-    store.write(&rows, |new, old| old.exact && !new.exact)
+    store.write(&rows, Precedence::ProofOverEstimate)
 }
 
 impl Effort {

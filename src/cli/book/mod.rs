@@ -10,7 +10,7 @@ use clap::Subcommand;
 use serde_json::json;
 
 use self::growth::{Add, Build};
-use crate::book::{Book, Row, Store, Topic, text};
+use crate::book::{Book, Precedence, Row, Store, Topic, text};
 use crate::database::IfAbsent;
 use crate::engine::{Engine, Variant, Verdict};
 use crate::files;
@@ -186,7 +186,7 @@ fn import(path: &Path, source: &Path, json: bool) -> Result<()> {
                 || book.entry(row.identity).is_none_or(|old| !old.outranks(row.entry))
         });
     }
-    store.write(&rows, |new, old| old.outranks(new))?;
+    store.write(&rows, Precedence::Rank)?;
     known.extend(store.news()?);
     Book::all_of(&known).iter().try_for_each(|book| summarize(path, book, json))
 }
@@ -209,5 +209,5 @@ fn open(path: &Path, if_absent: IfAbsent) -> Result<Store> {
 
 /// Gives each position of `book` the value of its best known move, in the file too.
 fn propagate(book: &mut Book, store: &mut Store) -> Result<()> {
-    store.write(&book.back_up(), |_, old| old.exact)
+    store.write(&book.back_up(), Precedence::Proof)
 }

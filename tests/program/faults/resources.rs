@@ -8,9 +8,10 @@ fn what_cannot_be_had_is_refused_and_play_goes_on() {
     let folder = Folder::new();
     let mut engine = Conversation::start(&mut folder.under("ulimit -v 500000; exec", "--level 6"));
     assert!(engine.refusal("set hash 4000").contains("cannot allocate"));
-    assert!(engine.refusal("set threads 256").contains("cannot start a thread"));
+    engine.send("set threads 256\nhint");
+    assert!(engine.reply().starts_with("? cannot start 256 threads"));
+    assert!(engine.reply().contains("depth=6"));
     assert_eq!((engine.ask("get hash"), engine.ask("get threads")), ("64".into(), "1".into()));
-    assert!(engine.ask("hint").contains("depth=6"));
 }
 
 #[test]
@@ -18,7 +19,10 @@ fn a_bare_environment_is_enough_and_stays_bare() {
     let folder = Folder::new();
     for game in GAMES {
         let script = format!("newgame {game}\nlevel 4\n{}status", "genmove\n".repeat(20));
-        let replies = stdout_of(folder.negaply("").env_clear(), script.clone());
+        let replies = stdout_of(
+            folder.negaply("").env_clear().env("HOME", folder.join("missing")),
+            script.clone(),
+        );
         assert!(!replies.contains('?'), "{replies}");
         stdout_of(&mut folder.negaply(""), script);
     }

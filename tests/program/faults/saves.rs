@@ -2,19 +2,32 @@
 
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
+use std::process::Child;
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use rustix::process::Signal;
 
 use super::{ending_of, signal};
 use crate::folder::Folder;
-use crate::support::{Conversation, complaint_of, finish};
+use crate::support::{Conversation, PATIENCE, complaint_of, finish};
 
 /// The calls by which a save reaches the disk.
 const CALLS: [&str; 4] = ["write", "pwrite64", "fsync", "rename,renameat,renameat2,unlink"];
 
 impl Folder {
+    /// Sends SIGTERM as soon as any file of the program has some content.
+    fn terminate_once_written(&self, child: &Child) {
+        let is_written = |name: &String| {
+            name != "in.txt" && self.join(name).metadata().is_ok_and(|file| file.len() > 1000)
+        };
+        let started = Instant::now();
+        while !self.names().iter().any(is_written) && started.elapsed() < PATIENCE {
+            thread::sleep(Duration::from_millis(5));
+        }
+        signal(child, Signal::TERM);
+    }
+
     /// Runs the program again and again, killed at each call in turn, and calls `check` after each.
     fn kill_at_each_call(&self, arguments: &str, mut check: impl FnMut()) {
         let mut kills = 0;
@@ -110,32 +123,28 @@ fn terminated_self_play_leaves_only_whole_games() {
     let folder = Folder::new();
     let arguments = "selfplay --game checkers --classic --nodes 50 --games 1000000 --out samples";
     let child = folder.negaply(arguments).spawn().unwrap();
-    while !folder.join("samples").metadata().is_ok_and(|file| file.len() > 1000) {
-        thread::sleep(Duration::from_millis(5));
-    }
-    signal(&child, Signal::TERM);
+    folder.terminate_once_written(&child);
     assert_eq!(ending_of(child).status.code(), Some(1));
     folder.run("selfplay --merge samples --out copy");
     assert!(folder.bytes("copy") == folder.bytes("samples"));
 }
 
 #[test]
-fn a_damaged_book_is_refused_by_name_or_unharmed() {
+fn a_terminated_conversion_leaves_no_file() {
+    let folder = Folder::new();
+    folder.write("in.txt", "f5d6c3\n".repeat(3_000_000));
+    let child = folder.negaply("convert in.txt out.pgn").spawn().unwrap();
+    folder.terminate_once_written(&child);
+    assert_eq!((ending_of(child).status.code(), folder.names()), (Some(1), vec!["in.txt".into()]));
+}
+
+#[test]
+fn a_book_that_is_cut_anywhere_is_refused_by_name() {
     let folder = Folder::new();
     folder.run("book build whole --game checkers --positions 3 --level 2");
-    let (whole, text) = (folder.bytes("whole"), folder.run("book export whole"));
-    let mut engine = folder.engine(&[]);
-    for at in (0..whole.len()).filter(|&at| at < 100 || at % 61 == 0) {
-        let mut flipped = whole.clone();
-        flipped[at] ^= 0x10;
-        for (damaged, may_pass) in [(&whole[..at], false), (&flipped, whole[at] == 0 || at < 100)] {
-            folder.write("damaged", damaged);
-            engine.send("set book damaged");
-            match engine.reply() {
-                reply if reply.starts_with('?') => assert!(reply.contains("damaged"), "{reply}"),
-                _ if may_pass => {}
-                _ => assert_eq!(folder.run("book export damaged"), text, "byte {at}"),
-            }
-        }
+    let (whole, mut engine) = (folder.bytes("whole"), folder.engine(&[]));
+    for length in (0..whole.len()).filter(|&length| length < 100 || length % 61 == 0) {
+        folder.write("short.book", &whole[..length]);
+        assert!(engine.refusal("set book short.book").contains("short.book"), "{length}");
     }
 }

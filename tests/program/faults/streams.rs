@@ -2,7 +2,9 @@
 
 use std::fs::File;
 use std::io::{Read, Write};
+use std::sync::mpsc;
 use std::thread;
+use std::time::Duration;
 
 use super::{ending_of, peak_mebibytes};
 use crate::folder::Folder;
@@ -83,11 +85,17 @@ fn a_full_disk_is_a_failure_but_costs_no_file() {
 fn a_reader_that_stalls_and_leaves_is_no_deadlock() {
     let mut child = negaply().spawn().unwrap();
     let (mut stdin, mut stdout) = (child.stdin.take().unwrap(), child.stdout.take().unwrap());
-    // The replies to these fill any pipe, and the commands themselves fit in the queue.
-    stdin.write_all("help\n".repeat(40_000).as_bytes()).unwrap();
-    let flood = thread::spawn(move || while stdin.write_all(b"help\n").is_ok() {});
+    let (accepted, chunks) = mpsc::channel();
+    let flood = thread::spawn(move || {
+        while stdin.write_all("help\n".repeat(10_000).as_bytes()).is_ok() {
+            _ = accepted.send(());
+        }
+    });
     stdout.read_exact(&mut [0]).unwrap();
-    assert!(peak_mebibytes(&child) < 60);
+    // A slow machine only ends the count early.
+    let before_the_pause =
+        std::iter::from_fn(|| chunks.recv_timeout(Duration::from_millis(500)).ok());
+    assert!(before_the_pause.take(20).count() < 20 && peak_mebibytes(&child) < 60);
     drop(stdout);
     assert!(ending_of(child).status.success());
     flood.join().unwrap();
