@@ -145,8 +145,7 @@ impl Book {
                 pending.extend(links.iter().map(|link| (link.to, false)));
             } else if let Some(best) = links.first() {
                 // Moves that were never tried may avoid a loss, so this stays an estimate.
-                let score = best.score.clamp(-Score::SUREST_GUESS, Score::SUREST_GUESS);
-                let entry = Entry { score, best: Some(best.to), ..old };
+                let entry = Entry { score: best.score.as_guess(), best: Some(best.to), ..old };
                 if entry != old {
                     self.entries.insert(identity, entry);
                     changed.push(self.row(identity, entry));

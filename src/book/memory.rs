@@ -173,7 +173,6 @@ impl Memory {
         let Some(focus @ Focus { book, weights, .. }) = &self.focus else { return };
         let (doubt, mut rows) = (focus.doubt(), Vec::new());
         let steps: Vec<_> = self.trail.extract_if(.., |step| step.mover == loser).collect();
-        let guess = |score: Score| score.clamp(-Score::SUREST_GUESS, Score::SUREST_GUESS);
         let leaf = |score, depth| Entry {
             score,
             depth,
@@ -183,16 +182,16 @@ impl Memory {
             weights: *weights,
         };
         let (mut value, mut depth) =
-            (steps.last().map_or(Score::DRAW, |last| guess(last.score - doubt)), 0);
+            (steps.last().map_or(Score::DRAW, |last| (last.score - doubt).as_guess()), 0);
         for step in steps.iter().rev() {
             depth = (depth + 2).max(step.depth).min(MAX_DEPTH);
             if value < step.score {
                 rows.extend(step.after.map(|after| book.row(after, leaf(-value, depth))));
-                value = value.max(guess(step.score) - doubt);
+                value = value.max(step.score.as_guess() - doubt);
                 rows.extend(step.before.map(|before| book.row(before, leaf(value, depth))));
             }
             // A distant result counts a little less than a near one.
-            let worth = guess(value.min(step.score)).get();
+            let worth = value.min(step.score).as_guess().get();
             value = Score::new(worth - worth / 64);
         }
         self.write(rows, Precedence::Proof);

@@ -13,7 +13,7 @@ use serde_json::json;
 use super::progress::progress_bar;
 use super::signals::exit_with_reader;
 use super::values::thread_count;
-use crate::engine::{Analysis, Engine, Variant, Verdict};
+use crate::engine::{Analysis, Engine, Variant};
 use crate::game::{Action, Goal};
 use crate::lines::{Line, file_lines};
 use crate::search::{Aim, Crew, Limits, Request, Stopwatch, Table};
@@ -150,7 +150,7 @@ impl<'a> Solver<'a> {
         });
         let game = self.engine.game();
         let score = match &analysis {
-            Some(analysis) => margin(analysis.best.score),
+            Some(analysis) => analysis.best.score.discs() as i32,
             None => game.final_margin().unwrap_or(0),
         };
         Ok(Solution { analysis, score, listed, legal: game.legal() })
@@ -185,7 +185,10 @@ impl<'a> Solver<'a> {
 
 impl Solution {
     fn scores(&self) -> impl Iterator<Item = (&Action, i32)> {
-        self.analysis.iter().flat_map(Analysis::lines).map(|line| (&line.mv, margin(line.score)))
+        self.analysis
+            .iter()
+            .flat_map(Analysis::lines)
+            .map(|line| (&line.mv, line.score.discs() as i32))
     }
 
     /// Holds the listed scores against the moves that were solved, and against the best.
@@ -209,10 +212,6 @@ impl Solution {
             _ => Ok(()),
         }
     }
-}
-
-fn margin(verdict: Verdict) -> i32 {
-    verdict.number(64.0) as i32
 }
 
 fn figures(nodes: u64, time: Duration) -> String {

@@ -12,6 +12,11 @@ pub(crate) struct Geometry {
     pub(super) all: u64,
 }
 
+/// The number of the square in a row and column from the top left, if it is a dark one.
+pub(crate) const fn number_at(size: usize, row: usize, column: usize) -> Option<usize> {
+    if (row + column) % 2 == 1 { Some((row * size + column) / 2 + 1) } else { None }
+}
+
 /// A diagonal step, as a rotation of the word.
 #[derive(Clone, Copy)]
 pub(super) struct Direction(u32);
@@ -82,11 +87,6 @@ impl Geometry {
         (bit(self.size) - 1) << (pair * self.size)
     }
 
-    /// The number of the square in a row and column from the top left, if it is a dark one.
-    pub(super) const fn number_at(self, row: usize, column: usize) -> Option<usize> {
-        if (row + column) % 2 == 1 { Some(row * self.size / 2 + column / 2 + 1) } else { None }
-    }
-
     /// The squares of `count` rows from the `first`, which is 0 on Black's side.
     pub(super) const fn rows(self, first: usize, count: usize) -> u64 {
         self.rectangle(first, 0, count, self.size)
@@ -106,7 +106,7 @@ impl Geometry {
     ) -> u64 {
         let (mut set, mut cell) = (0, 0);
         while cell < height * width {
-            if let Some(number) = self.number_at(top + cell / width, left + cell % width) {
+            if let Some(number) = number_at(self.size, top + cell / width, left + cell % width) {
                 set |= bit(self.index(number));
             }
             cell += 1;

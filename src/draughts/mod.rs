@@ -16,5 +16,6 @@ mod trained;
 
 pub(crate) use board::Board;
 pub(crate) use classic::Classic;
+pub(crate) use geometry::number_at;
 pub(crate) use rules::{Checkers, International};
 pub(crate) use tables::{BadTable, Census, Material, Tables, Workshop};

@@ -2,6 +2,7 @@
 
 use super::board::{Board, Move};
 use super::fen;
+use super::geometry::number_at;
 use super::rules::Rules;
 use crate::game::{Action, BadPosition, Color, Notation, Objection, Piece, Position, squares};
 use crate::text::joined;
@@ -14,7 +15,7 @@ impl<R: Rules> Notation for Board<R> {
     fn diagram(&self) -> String {
         let size = R::GEOMETRY.size;
         let rows = (0..size).map(|row| {
-            let numbers = (0..size).map(|column| R::GEOMETRY.number_at(row, column));
+            let numbers = (0..size).map(|column| number_at(size, row, column));
             let pieces = numbers.clone().map(|number| number.map_or(' ', |n| self.symbol(n)));
             let key = numbers.map(|number| number.map_or("  ".into(), |n| format!("{n:2}")));
             format!("{}    {}", joined(pieces, " "), joined(key, "").trim_end())

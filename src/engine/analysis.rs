@@ -43,6 +43,11 @@ impl Verdict {
         }
     }
 
+    /// For Othello, where no win is worth more than the whole board.
+    pub(crate) fn discs(self) -> f64 {
+        self.number(64.0)
+    }
+
     pub(crate) fn score(self) -> Score {
         match self {
             Self::Lead(lead) => Score::new((lead * f64::from(Score::UNIT)).round() as i32),

@@ -144,10 +144,10 @@ impl Variant {
     /// The number that an [`Action`](crate::game::Action) has for the square in a row and column
     /// from the top left. The light squares of draughts have none.
     pub(crate) fn square_at(self, row: usize, column: usize) -> Option<u8> {
-        let cell = row * self.board_size() + column;
+        let size = self.board_size();
         match self {
-            Self::Othello => Some(cell as u8),
-            _ => ((row + column) % 2 == 1).then_some(cell as u8 / 2 + 1),
+            Self::Othello => Some((row * size + column) as u8),
+            _ => draughts::number_at(size, row, column).map(|number| number as u8),
         }
     }
 

@@ -75,7 +75,11 @@ pub(crate) const OPTIONS: &[OptionSpec] = &[
         values: "a number from 1 to 256",
         get: |player| player.crew.threads().to_string(),
         set: |player, text| {
-            player.crew = Crew::new(number(text, 1..=MAX_THREADS)?)?;
+            let threads = number(text, 1..=MAX_THREADS)?;
+            // A GUI may send its settings before each game, and a second crew needs room of its own.
+            if usize::from(threads) != player.crew.threads() {
+                player.crew = Crew::new(threads)?;
+            }
             Ok(())
         },
     },

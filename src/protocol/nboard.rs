@@ -8,7 +8,7 @@ use anyhow::{Error, Result};
 use super::NAME;
 use super::arguments::{first_word, number};
 use super::inbox::{Inbox, Urgency};
-use super::othello::{self, discs};
+use super::othello;
 use super::output::explained;
 use super::session::{Adapter, Command, Controller, Session};
 use crate::engine::{Analysis, Variant};
@@ -100,7 +100,7 @@ fn go(nboard: &mut Session<NBoard>, _: &str) -> Result<()> {
     };
     let details = choice.analysis.map(|analysis| {
         report_nodes(controller, &analysis);
-        format!("/{:.2}/{:.3}", discs(analysis.best.score), choice.time.as_secs_f64())
+        format!("/{:.2}/{:.3}", analysis.best.score.discs(), choice.time.as_secs_f64())
     });
     nboard.reply(format!("=== {}{}", spell(&choice.action), details.unwrap_or_default()))
 }
@@ -110,7 +110,7 @@ fn hint(Session { player, controller, state }: &mut Session<NBoard>, count: &str
         for line in analysis.lines() {
             let moves = joined(othello::moves(line).map(spell), "");
             let depth = if line.exact { "100%".into() } else { line.depth.to_string() };
-            controller.say(format!("search {moves} {:.2} 0 {depth}", discs(line.score)));
+            controller.say(format!("search {moves} {:.2} 0 {depth}", line.score.discs()));
         }
     };
     let count = number(count, 1..=u32::MAX)? as usize;
@@ -124,7 +124,7 @@ fn analyze(Session { player, controller, state }: &mut Session<NBoard>, _: &str)
     let mut undone = 0;
     loop {
         let analysis = player.hint(1, state.terms(), &|| controller.is_stopped(), &mut |_| {});
-        let score = analysis.ok().map(|analysis| discs(analysis.best.score));
+        let score = analysis.ok().map(|analysis| analysis.best.score.discs());
         let score = score.or(player.game().final_margin().map(f64::from));
         let Some(score) = score.filter(|_| !controller.is_stopped()) else { break };
         controller.say(format!("analysis {} {score:.2}", player.game().plies()));

@@ -19,10 +19,6 @@ pub(super) fn play_typed(player: &mut Player, action: Action, engine_has_side: b
     Ok(player.change_game(|game| game.play(mover, &[action]))?)
 }
 
-pub(super) fn discs(score: Verdict) -> f64 {
-    score.number(64.0)
-}
-
 /// The expected play, from the move on.
 pub(super) fn moves(line: &Line<Action, Verdict>) -> impl Iterator<Item = &Action> {
     std::iter::once(&line.mv).chain(&line.sequel)

@@ -8,7 +8,7 @@ use anyhow::{Context, Error, Result, bail, ensure};
 
 use super::arguments::{first_word, number};
 use super::inbox::{Inbox, Urgency};
-use super::othello::{self, discs, read_move};
+use super::othello::{self, read_move};
 use super::output::explained;
 use super::session::{Adapter, Command, Session};
 use super::{NAME, VERSION};
@@ -186,7 +186,7 @@ fn show_thinking(xboard: &mut Session<XBoard>, is_wanted: bool) -> Result<()> {
 
 /// The depth, the score and the time in hundredths, the nodes, and the expected play.
 fn thinking(Analysis { best, nodes, time, .. }: &Analysis) -> String {
-    let (score, time) = (discs(best.score) * 100.0, time.as_millis() / 10);
+    let (score, time) = (best.score.discs() * 100.0, time.as_millis() / 10);
     format!("{} {score:.0} {time} {nodes} {}", best.depth, joined(othello::moves(best), " "))
 }
 

@@ -16,7 +16,7 @@ impl Score {
     /// A position that the endgame tables call won. Any win that is seen to its end ranks higher.
     pub(super) const TABLE_WIN: Self = Self(29_500);
     /// In no game could a score up to this be taken for a proof.
-    pub(crate) const SUREST_GUESS: Self = Self(6_000);
+    const SUREST_GUESS: Self = Self(6_000);
     /// No evaluation may reach this.
     pub(crate) const SLOWEST_WIN: Self = Self(29_000);
 
@@ -28,6 +28,11 @@ impl Score {
     #[inline(always)]
     pub(crate) const fn get(self) -> i32 {
         self.0
+    }
+
+    /// The nearest score that claims no proof.
+    pub(crate) fn as_guess(self) -> Self {
+        self.clamp(-Self::SUREST_GUESS, Self::SUREST_GUESS)
     }
 
     /// How far away the end is, or the endgame tables, if this is a win or a loss.

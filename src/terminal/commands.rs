@@ -8,13 +8,14 @@ use anyhow::{Context, Result, bail, ensure};
 use super::rules::rules;
 use super::table::{Forfeit, Sitting, Table};
 use crate::engine::{Game, Variant, Verdict};
-use crate::game::{Action, OutOfMoves};
+use crate::game::{Action, Color, OutOfMoves};
 use crate::player::{Allowance, Level, Terms};
 use crate::records::{self, Format, numbered_moves};
 use crate::text::{file_and_number, joined, quoted};
 
 /// A hint is as good as so many seconds make it, whatever the level.
 const HINT_SECONDS: f64 = 0.5;
+const IS_OVER: &str = "The game is over. Type new for another.";
 
 /// The usage, what it does, and the command.
 type Command = (&'static str, &'static str, fn(&mut Table, &str) -> Result<()>);
@@ -63,7 +64,7 @@ fn play(table: &mut Table, line: &str) -> Result<()> {
         bail!("{} is no move and no command.{example} Type help for the commands.", quoted(line));
     };
     ensure!(actions.len() == 1, "Type one move at a time.");
-    let mover = table.mover().context("The game is over. Type new for another.")?;
+    let mover = table.mover().context(IS_OVER)?;
     table.player.change_game(|game| game.play(Some(mover), &actions))?;
     table.sitting.clocks.press(mover);
     redraw(table)
@@ -76,7 +77,7 @@ fn redraw(table: &mut Table) -> Result<()> {
 }
 
 fn hint(table: &mut Table, _: &str) -> Result<()> {
-    table.mover().context("The game is over.")?;
+    table.mover().context(IS_OVER)?;
     let (level, interrupt) = (table.player.level(), table.interrupt());
     let terms = Terms { time: Some(Allowance::PerMove(HINT_SECONDS)), ..Terms::default() };
     table.player.set_level(Level::Max);
@@ -101,9 +102,7 @@ fn undo(table: &mut Table, _: &str) -> Result<()> {
     if table.sitting.forfeit.take_if(|(_, how)| *how == Forfeit::Resignation).is_none() {
         return step(table, |game| game.undo(1), "take back");
     }
-    table.sitting.is_helped = true;
-    table.sitting.clocks.stop(None);
-    redraw(table)
+    go_on_with_help(table, None)
 }
 
 /// Goes back or on to the next position in which a person chooses, or to the game's last.
@@ -113,7 +112,7 @@ fn step(
     verb: &str,
 ) -> Result<()> {
     let (mover, before) = (table.mover(), table.player.game().plies());
-    ensure!(table.sitting.forfeit.is_none(), "The game is over. Type new for another.");
+    ensure!(table.sitting.forfeit.is_none(), IS_OVER);
     while table.player.change_game(ply).is_ok() && !table.is_up_to_a_person() {}
     let now = table.player.game().plies();
     if now == before || (now == 0 && !table.is_up_to_a_person()) {
@@ -121,6 +120,11 @@ fn step(
         table.player.change_game(|game| game.redo(before - now))?;
         bail!("There is no move to {verb}.");
     }
+    go_on_with_help(table, mover)
+}
+
+/// `mover` pays for the time that has passed.
+fn go_on_with_help(table: &mut Table, mover: Option<Color>) -> Result<()> {
     table.sitting.is_helped = true;
     table.sitting.clocks.stop(mover);
     redraw(table)
@@ -196,7 +200,7 @@ pub(crate) fn saved_game(name: &Path, likely: Variant) -> PathBuf {
 }
 
 fn resign(table: &mut Table, _: &str) -> Result<()> {
-    table.forfeit(table.mover().context("The game is over.")?, Forfeit::Resignation);
+    table.forfeit(table.mover().context(IS_OVER)?, Forfeit::Resignation);
     Ok(())
 }
 

@@ -1,13 +1,13 @@
 //! `negaply review`.
 
 use crate::folder::Folder;
-use crate::support::field;
+use crate::support::{ENDING, field};
 
 #[test]
 fn the_losses_of_a_solved_ending_add_up_to_the_result() {
     let folder = Folder::new();
-    let start = "setboard --XXXXX---XOOX--OOXXOXOOOOXOXOOOOOXXOXOOOOXOXXOO--OOOX---OOOOO-- X";
-    let mut engine = folder.engine(&[start, "set seed 3", "level random"]);
+    let start = format!("setboard {ENDING}");
+    let mut engine = folder.engine(&[&start, "set seed 3", "level random"]);
     let mut for_black: f64 = field(&engine.ask("solve"), "score").parse().unwrap();
     while !engine.ask("legal").is_empty() {
         engine.ask("genmove");

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{complaint_of, finish, negaply, stdout_of};
+use crate::support::{ENDING, complaint_of, finish, negaply, stdout_of};
 
 /// White's a1 flips b1 and ends the game 9 to 55. Black, to move, must pass first.
 const LAST_MOVE: &str = "-XOOOOOOXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXOX";
@@ -46,13 +46,12 @@ fn a_bad_line_is_named_and_the_others_are_solved() {
 
 #[test]
 fn all_moves_are_scored_on_request() {
-    let position = "--XXXXX---XOOX--OOXXOXOOOOXOXOOOOOXXOXOOOOXOXXOO--OOOX---OOOOO-- X";
-    let solved = rows(&stdout_of(negaply().args(["solve", "-", "--json", "--all"]), position));
+    let solved = rows(&stdout_of(negaply().args(["solve", "-", "--json", "--all"]), ENDING));
     let moves = solved[0]["moves"].as_object().unwrap();
-    let legal = stdout_of(&mut negaply(), format!("setboard {position}\nlegal\n"));
+    let legal = stdout_of(&mut negaply(), format!("setboard {ENDING}\nlegal\n"));
     assert_eq!(moves.len(), legal.split_whitespace().count() - 2);
     assert_eq!(moves.values().map(Value::as_i64).max().unwrap(), solved[0]["score"].as_i64());
-    assert_eq!(results(&["--threads", "3"], position)[0][2], solved[0]["score"]);
+    assert_eq!(results(&["--threads", "3"], ENDING)[0][2], solved[0]["score"]);
 }
 
 #[test]

@@ -7,7 +7,7 @@ use std::io::Read;
 use flate2::read::GzDecoder;
 
 use crate::folder::Folder;
-use crate::support::{GAMES, field};
+use crate::support::{ENDING, GAMES, field};
 
 /// A copy of the files, since opening one may migrate it.
 fn stored() -> Folder {
@@ -63,10 +63,9 @@ fn a_book_and_its_text() {
 
 #[test]
 fn learnt_searches() {
-    let (folder, ending) =
-        (stored(), "--XXXXX---XOOX--OOXXOXOOOOXOXOOOOOXXOXOOOOXOXXOO--OOOX---OOOOO-- X");
+    let folder = stored();
     let line =
-        folder.engine(&["set learn othello.learnt", &format!("setboard {ending}")]).ask("hint");
+        folder.engine(&["set learn othello.learnt", &format!("setboard {ENDING}")]).ask("hint");
     assert_eq!((field(&line, "score"), field(&line, "nodes")), ("-8.00", "0"));
 }
 

@@ -7,6 +7,9 @@ use std::thread;
 use std::time::Duration;
 
 pub(crate) const GAMES: [&str; 3] = ["othello", "checkers", "international"];
+/// An ending of 14 empty squares, which Black loses by 8 discs.
+pub(crate) const ENDING: &str =
+    "--XXXXX---XOOX--OOXXOXOOOOXOXOOOOOXXOXOOOOXOXXOO--OOOX---OOOOO-- X";
 pub(crate) const PATIENCE: Duration = Duration::from_mins(2);
 
 /// The program with all three streams piped.

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use crate::engine::{Analysis, Verdict};
 use crate::game::{Action, Color};
-use crate::protocol::othello::{discs, moves};
+use crate::protocol::othello::moves;
 use crate::search::Line;
 use crate::text::joined;
 use crate::wire::ggf::spell;
@@ -19,7 +19,7 @@ pub(super) fn row(analysis: &Analysis, line: &Line<Action, Verdict>, turn: Color
     let moves = moves(line).zip([turn, !turn].into_iter().cycle()).map(|(action, color)| {
         if color == Color::Black { spell(action).to_ascii_lowercase() } else { spell(action) }
     });
-    let score = discs(line.score).round() as i32;
+    let score = line.score.discs().round() as i32;
     format!("{} {}", figures(line.depth, score, analysis.nodes, analysis.time), joined(moves, " "))
 }
 

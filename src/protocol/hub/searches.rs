@@ -3,7 +3,7 @@
 use anyhow::{Result, bail, ensure};
 
 use super::{Hub, pairs};
-use crate::engine::Analysis;
+use crate::engine::{Analysis, Verdict};
 use crate::game::Action;
 use crate::player::{Allowance, Level, Terms, read_seconds};
 use crate::protocol::arguments::{first_word, number};
@@ -11,9 +11,6 @@ use crate::protocol::session::Session;
 use crate::search::MAX_DEPTH;
 use crate::text::joined;
 use crate::wire::hub::spell;
-
-/// The score of a win on the board, in men. Each ply before it takes off a hundredth.
-const WIN: f64 = 100.0;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Purpose {
@@ -101,7 +98,8 @@ fn search(hub: &mut Session<Hub>, purpose: Purpose, terms: Terms) -> Result<Stri
 }
 
 fn info(Analysis { best, nodes, time, .. }: &Analysis) -> String {
-    let score = best.score.number(WIN - (1 + best.sequel.len()) as f64 / 100.0);
+    // Each ply before a win takes a hundredth off it.
+    let score = best.score.number(Verdict::WIN - (1 + best.sequel.len()) as f64 / 100.0);
     let (depth, time) = (best.depth, time.as_secs_f64());
     let speed = *nodes as f64 / time.max(1e-6) / 1e6;
     let line = joined(std::iter::once(&best.mv).chain(&best.sequel).map(spell), " ");

@@ -1,7 +1,7 @@
 //! Edax's console, and `-solve`.
 
-use super::{ENDING, TO_A_PASS, WIPE_OUT, transcript};
-use crate::support::{Conversation, finish, negaply, stdout_of};
+use super::{TO_A_PASS, WIPE_OUT, transcript};
+use crate::support::{Conversation, ENDING, finish, negaply, stdout_of};
 
 fn console(script: &str) -> String {
     stdout_of(negaply().args(["-q", "-l", "1"]), script)

@@ -14,8 +14,6 @@ use crate::support::{Conversation, negaply, stdout_of};
 const TO_A_PASS: [&str; 8] = ["d3", "c3", "b3", "b2", "f5", "a3", "a1", "c1"];
 /// Moves of Othello by which Black takes every disc.
 const WIPE_OUT: [&str; 9] = ["e6", "f4", "e3", "f6", "g5", "d6", "e7", "f5", "c5"];
-/// An ending of 14 empty squares, which Black loses by 8 discs.
-const ENDING: &str = "--XXXXX---XOOX--OOXXOXOOOOXOXOOOOOXXOXOOOOXOXXOO--OOOX---OOOOO-- X";
 
 /// The lines that answer a piped script.
 fn transcript(arguments: &[&str], script: &str) -> Vec<String> {

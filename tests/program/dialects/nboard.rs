@@ -1,6 +1,7 @@
 //! NBoard.
 
-use super::{ENDING, TO_A_PASS, WIPE_OUT, transcript};
+use super::{TO_A_PASS, WIPE_OUT, transcript};
+use crate::support::ENDING;
 
 const START: &str = "---------------------------O*------*O--------------------------- *";
 

@@ -15,6 +15,17 @@ fn what_cannot_be_had_is_refused_and_play_goes_on() {
 }
 
 #[test]
+fn a_thread_that_the_system_refuses_is_an_error() {
+    let folder = Folder::new();
+    // The stacks are larger than the check for room expects, so only the first few fit.
+    let limit = "ulimit -v 4000000; RUST_MIN_STACK=500000000 exec";
+    let mut engine = Conversation::start(&mut folder.under(limit, "--level 6"));
+    assert!(engine.refusal("set threads 12").starts_with("cannot start a thread"));
+    assert_eq!(engine.ask("get threads"), "1");
+    assert!(engine.ask("hint").contains("depth=6"));
+}
+
+#[test]
 fn a_bare_environment_is_enough_and_stays_bare() {
     let folder = Folder::new();
     for game in GAMES {

@@ -10,10 +10,7 @@ use rand::{RngExt, SeedableRng};
 use rustix::process::Signal;
 
 use super::signal;
-use crate::support::{Conversation, GAMES, field, negaply};
-
-/// Black loses it by 8 discs.
-const ENDING: &str = "--XXXXX---XOOX--OOXXOXOOOOXOXOOOOOXXOXOOOOXOXXOO--OOOX---OOOOO-- X";
+use crate::support::{Conversation, ENDING, GAMES, field, negaply};
 
 fn engine(arguments: &str) -> Conversation {
     Conversation::start(
