@@ -14,7 +14,7 @@ pub(crate) struct Geometry {
 
 /// The number of the square in a row and column from the top left, if it is a dark one.
 pub(crate) const fn number_at(size: usize, row: usize, column: usize) -> Option<usize> {
-    if (row + column) % 2 == 1 { Some((row * size + column) / 2 + 1) } else { None }
+    if (row + column) % 2 == 1 { Some(row * size / 2 + column / 2 + 1) } else { None }
 }
 
 /// A diagonal step, as a rotation of the word.

@@ -36,6 +36,8 @@ pub(crate) struct Collection {
     count: u64,
     /// The game of the last record, as a collection tends to be of one.
     likely: Variant,
+    /// Whether a line of the title is a legal game, as when files of two formats were joined.
+    pub(crate) has_game_in_title: bool,
 }
 
 enum Source {
@@ -51,13 +53,13 @@ struct Text {
     has_more: bool,
 }
 
-/// Game `number` of a file, from 1. A record that suits both draughts games is taken for `likely`.
+/// Game `number` of a file, from 1. It is of the `likely` game unless it or the records before it tell.
 pub(crate) fn load(path: &Path, number: u64, likely: Variant) -> Result<Sheet> {
     let find = || {
-        let mut games = Collection::open(files::open(path)?, path)?;
-        while let Some(draft) = games.next_draft()? {
+        let mut games = Collection { likely, ..Collection::open(files::open(path)?, path)? };
+        while let Some(sheet) = games.next_game()? {
             if games.count == number {
-                return draft.and_then(|it| it.replay(likely)).context(format!("game {number}"));
+                return sheet.context(format!("game {number}"));
             }
         }
         bail!("there is no game {number}, as it has {}", games.count)
@@ -70,15 +72,16 @@ impl Collection {
     pub(crate) fn open(mut input: impl Read + 'static, path: &Path) -> Result<Self> {
         let mut start = Vec::new();
         input.by_ref().take(wthor::HEADER as u64).read_to_end(&mut start)?;
-        let source = if wthor::begins(&start) {
-            Source::Wthor(Wthor::open(&start, Box::new(input), path)?)
+        let (source, has_game_in_title) = if wthor::begins(&start) {
+            (Source::Wthor(Wthor::open(&start, Box::new(input), path)?), false)
         } else {
             let decoder = Decoder::new(Cursor::new(start).chain(input))?;
             let mut text = Text { decoder, window: String::new(), used: 0, has_more: true };
             let reader = text.skip_title()?;
-            Source::Text(text, reader)
+            let has_game = text.window[..text.used].lines().any(transcript::is_legal_game);
+            (Source::Text(text, reader), has_game)
         };
-        Ok(Self { source, count: 0, likely: Variant::Othello })
+        Ok(Self { source, count: 0, likely: Variant::Othello, has_game_in_title })
     }
 
     /// The number of the last game that was read.
@@ -88,19 +91,15 @@ impl Collection {
 
     /// After a bad game the next can be read. After an error of the file itself, none can.
     pub(crate) fn next_game(&mut self) -> Result<Option<Result<Sheet>>> {
-        let Some(draft) = self.next_draft()? else { return Ok(None) };
-        let sheet = draft.and_then(|draft| draft.replay(self.likely));
-        self.likely = sheet.as_ref().map_or(self.likely, |sheet| sheet.variant);
-        Ok(Some(sheet))
-    }
-
-    fn next_draft(&mut self) -> Result<Option<Result<Draft>>> {
         let draft = match &mut self.source {
             Source::Text(text, reader) => text.next_draft(*reader)?,
             Source::Wthor(wthor) => wthor.next_draft()?,
         };
-        self.count += u64::from(draft.is_some());
-        Ok(draft)
+        let Some(draft) = draft else { return Ok(None) };
+        let sheet = draft.and_then(|draft| draft.replay(self.likely));
+        self.count += 1;
+        self.likely = sheet.as_ref().map_or(self.likely, |sheet| sheet.variant);
+        Ok(Some(sheet))
     }
 }
 

@@ -64,7 +64,7 @@ pub(super) fn take_tag(draft: &mut Draft, name: &str, value: &str) -> Result<()>
 fn game_type(value: &str) -> Result<Variant> {
     let number = value.split(',').next().unwrap_or(value).trim();
     match (number, OTHER_TYPES.iter().find(|it| it.0 == number)) {
-        ("othello", _) => Ok(Variant::Othello),
+        _ if number.eq_ignore_ascii_case("othello") => Ok(Variant::Othello),
         ("20", _) => Ok(Variant::International),
         ("21", _) => Ok(Variant::Checkers),
         (_, Some((_, name))) => bail!("{name} (GameType {number}) is not supported"),

@@ -54,6 +54,7 @@ fn every_format_gives_the_same_game_however_it_is_dressed() {
         "(;FF[4]GM[2]AB[e4][d5]AW[d4][e5]PL[B]\nB[d3];W[c3];B[b3];W[b2];B[f5];W[a3];B[a1];W[c1];B[PA];W[e3];\n)".into(),
         "[Date \"1\"]\n[Date \"2\"]\n[Result \"8-5\"]\n1. D3 C3\n3. B3 B2 {x} 5. F5 A3 7. A1 C1 9. -- E3 8-5".into(),
         "1.d3 c3 2.b3 b2 3.f5 a3 4.a1 c1 5.e3".into(),
+        "[GameType \"Othello\"]\n1.d3 c3 2.b3 b2 3.f5 a3 4.a1 c1 5.e3 *".into(),
     ] as [String; _] {
         for dressed in [text.clone(), text.to_lowercase(), text.to_uppercase(), format!("Games 1-50\n\n{}\n\n", text.replace('\n', "\r\n\r\n"))] {
             assert_eq!(read(&dressed), [WITH_PASS], "{dressed}");

@@ -49,6 +49,10 @@ pub(crate) fn read_line(line: &str, variant: Variant) -> Option<Result<Sheet>> {
     (!content(line).is_empty()).then(|| draft(line).and_then(replay))
 }
 
+pub(super) fn is_legal_game(line: &str) -> bool {
+    begins(line) && draft(line).and_then(|draft| draft.replay(Variant::Othello)).is_ok()
+}
+
 pub(super) fn write(sheet: &Sheet) -> String {
     let moves = sheet.plies_without_passes().into_iter().map(|(_, action)| action);
     let moves = joined(moves, if sheet.variant.is_draughts() { " " } else { "" });

@@ -74,6 +74,25 @@ fn convert_names_the_bad_games_and_keeps_the_rest() {
 }
 
 #[test]
+fn a_record_that_suits_both_draughts_games_follows_the_one_before() {
+    let folder = Folder::new();
+    folder.write("two.txt", "32-28 19-23\nW:W32:B1;32-27\n");
+    let mut engine = folder.engine(&["newgame checkers", "load two.txt 2"]);
+    assert!(engine.ask("showboard").starts_with("international"));
+}
+
+#[test]
+fn convert_warns_of_games_that_it_takes_for_a_title() {
+    let folder = Folder::new();
+    folder.write("joined.pgn", "f5d6\n[Event \"x\"]\n1. d3 *\n");
+    let output = finish(&mut folder.negaply("convert joined.pgn out.txt"), "");
+    assert!(
+        String::from_utf8_lossy(&output.stderr).contains("before the first record are left out")
+    );
+    assert_eq!(folder.read("out.txt"), "d3\n");
+}
+
+#[test]
 fn no_part_of_an_overlong_line_is_taken_for_a_game() {
     let folder = Folder::new();
     folder.write("in.txt", format!("f5\n# {}f5f6\nf5f4\n", " ".repeat(2_500_000)));
