@@ -65,7 +65,8 @@ fn greet(nboard: &mut Session<NBoard>, _: &str) -> Result<()> {
 }
 
 fn set(nboard: &mut Session<NBoard>, arguments: &str) -> Result<()> {
-    match first_word(arguments) {
+    let (name, value) = first_word(arguments);
+    match (&*name.to_ascii_lowercase(), value) {
         ("depth", depth) => nboard.state.level = Some(Level::graded(number(depth, 0..=MAX_DEPTH)?)),
         ("game", text) => {
             let record = Record::read(text)?;
@@ -121,19 +122,24 @@ fn hint(Session { player, controller, state }: &mut Session<NBoard>, count: &str
 
 /// Scores each position of the game. From the end back, the table helps with the one before.
 fn analyze(Session { player, controller, state }: &mut Session<NBoard>, _: &str) -> Result<()> {
-    let mut undone = 0;
+    let end = player.game().plies();
     loop {
         let analysis = player.hint(1, state.terms(), &|| controller.is_stopped(), &mut |_| {});
         let score = analysis.ok().map(|analysis| analysis.best.score.discs());
         let score = score.or(player.game().final_margin().map(f64::from));
         let Some(score) = score.filter(|_| !controller.is_stopped()) else { break };
         controller.say(format!("analysis {} {score:.2}", player.game().plies()));
-        if player.change_game(|game| game.undo(1)).is_err() {
-            break;
-        }
-        undone += 1;
+        let Some(before) = player.game().plies().checked_sub(1) else { break };
+        // `undo` would take a pass that was left out back along with the move after it.
+        player.change_game(|game| {
+            game.rewind(before);
+            anyhow::Ok(())
+        })?;
     }
-    Ok(player.change_game(|game| game.redo(undone))?)
+    while player.game().plies() < end {
+        player.change_game(|game| game.redo(1))?;
+    }
+    Ok(())
 }
 
 fn report_nodes(controller: &Controller, analysis: &Analysis) {

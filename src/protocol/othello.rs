@@ -29,7 +29,7 @@ pub(super) fn read_move(word: &str) -> Result<Action> {
     if matches!(word, "@@" | "@@@@") {
         return Ok(Action::Pass);
     }
-    match Action::read_all(word.strip_prefix("P@").unwrap_or(word)).as_deref() {
+    match Action::read_all(word.to_ascii_lowercase().trim_start_matches("p@")).as_deref() {
         Ok([action]) => Ok(action.clone()),
         _ => bail!("{} is not one move", quoted(word)),
     }

@@ -16,6 +16,12 @@ pub(super) fn board_size(call: Call) -> Result<Reply> {
     games::new_game(Call { arguments: "", ..call })
 }
 
+/// Unlike `newgame`, it keeps the goal, which a GUI cannot name.
+pub(super) fn set_game(call: Call) -> Result<Reply> {
+    call.player.new_game(call.arguments.parse()?, call.player.game().goal());
+    Ok(Reply::DONE)
+}
+
 pub(super) fn komi(call: Call) -> Result<Reply> {
     ensure!(
         call.arguments.parse().is_ok_and(f64::is_finite),

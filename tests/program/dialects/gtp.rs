@@ -23,3 +23,9 @@ fn gogui_is_told_of_a_forced_pass_and_of_the_end() {
     assert_eq!(asked("d3c3b3b2f5a3a1c1"), "= pass");
     assert_eq!(asked("e6f4e3f6g5d6e7f5c5"), "=");
 }
+
+#[test]
+fn quarrys_choice_of_game_keeps_the_goal() {
+    let replies = replies("newgame checkers losing\nset_game Othello\nshowboard\n");
+    assert!(replies[2].starts_with("= othello losing"), "{replies:?}");
+}

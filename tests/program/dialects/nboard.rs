@@ -59,3 +59,11 @@ fn a_move_after_a_pass_that_was_left_out_is_charged_to_its_mover() {
     let script = "move e3//356400\nmove f2\nset depth 60\ngo";
     assert!(answers("TI[99:00:00]", &TO_A_PASS, script)[1].starts_with("=== "));
 }
+
+#[test]
+fn an_analysis_has_the_position_after_a_pass_that_was_left_out() {
+    let lines = answers("", &TO_A_PASS, "SET DEPTH 1\nmove e3\nanalyze\nanalyze");
+    let plies: Vec<_> = lines.iter().map(|line| line.split(' ').nth(1).unwrap()).collect();
+    let expected: Vec<_> = (0..=10).rev().map(|plies| plies.to_string()).collect();
+    assert_eq!(plies, [&expected[..], &expected].concat());
+}
