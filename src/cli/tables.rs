@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::atomic::Ordering::Relaxed;
 
 use anyhow::{Context, Result, ensure};
-use clap::{Subcommand, value_parser};
+use clap::Subcommand;
 use indicatif::ProgressBar;
 use serde_json::json;
 
@@ -31,7 +31,7 @@ enum Task {
     #[command(after_help = "Example:\n  negaply tables build --game international --pieces 4")]
     Build {
         /// The pieces of both sides together: up to 6 in checkers, 5 in international
-        #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(2..))]
+        #[arg(long, value_name = "N")]
         pieces: u32,
         #[command(flatten)]
         place: Place,
@@ -40,7 +40,7 @@ enum Task {
     #[command(after_help = "Example:\n  negaply tables verify --game checkers --dir tables")]
     Verify {
         /// Check the tables up to so many pieces [default: the most that the folder has]
-        #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(2..))]
+        #[arg(long, value_name = "N")]
         pieces: Option<u32>,
         #[command(flatten)]
         place: Place,
@@ -72,9 +72,10 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
     let folder = folder.context("there is no home folder to keep tables in: give --dir")?;
     let (game, name) = (place.game, folder.display());
     let mut tables = game.tables(&folder).context("only checkers and international have tables")?;
-    let (pieces, limit) = (pieces.unwrap_or_else(|| tables.pieces_on_disk()), tables.limit());
-    ensure!(pieces <= limit, "{game} has tables of at most {limit} pieces");
-    ensure!(pieces > 0, "{name} has no tables of {game}");
+    let pieces = pieces.or_else(|| tables.pieces_on_disk());
+    let pieces = pieces.with_context(|| format!("{name} has no tables of {game}"))?;
+    let limit = tables.limit();
+    ensure!((2..=limit).contains(&pieces), "{game} tables have from 2 to {limit} pieces");
     if builds {
         std::fs::create_dir_all(&folder).with_context(|| format!("cannot make {name}"))?;
     }

@@ -17,9 +17,9 @@ pub(crate) struct LoadedTables(Arc<dyn Any + Send + Sync>);
 impl LoadedTables {
     /// The sound slices of a folder if it has any file, and what is wrong with the others.
     pub(crate) fn load(mut folder: Box<dyn Workshop>) -> (Option<Self>, Vec<BadTable>) {
-        let pieces = folder.pieces_on_disk();
+        let Some(pieces) = folder.pieces_on_disk() else { return (None, Vec::new()) };
         let faults = folder.load_all(pieces);
-        ((pieces > 0).then(|| Self(folder.into_endings())), faults)
+        (Some(Self(folder.into_endings())), faults)
     }
 
     /// `None` if they are of another game.

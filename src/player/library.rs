@@ -53,8 +53,8 @@ pub(super) struct Shelf {
     pub(super) name: String,
     folder: Option<PathBuf>,
     opened: HashMap<Variant, Option<LoadedTables>>,
-    /// Why slices were left out.
-    pub(super) faults: Vec<String>,
+    /// What the user should know: why slices were left out, or that there are none.
+    pub(super) remarks: Vec<String>,
 }
 
 impl Shelf {
@@ -80,11 +80,16 @@ impl Shelf {
         for variant in Variant::ALL {
             shelf.open(variant);
         }
+        if let Some(folder) = &shelf.folder
+            && shelf.opened.values().all(Option::is_none)
+        {
+            shelf.remarks.push(format!("there are no tables in {}", folder.display()));
+        }
         Ok(shelf)
     }
 
     fn at(name: &str, folder: Option<PathBuf>) -> Self {
-        Self { name: name.into(), folder, opened: HashMap::new(), faults: Vec::new() }
+        Self { name: name.into(), folder, opened: HashMap::new(), remarks: Vec::new() }
     }
 
     pub(super) fn open(&mut self, variant: Variant) {
@@ -92,7 +97,7 @@ impl Shelf {
             let (tables, faults) = LoadedTables::load(variant.tables(self.folder.as_ref()?)?);
             for fault in faults {
                 warn!("{fault}");
-                self.faults.push(fault.to_string());
+                self.remarks.push(format!("left out: {fault}"));
             }
             tables
         });

@@ -225,9 +225,9 @@ impl Player {
         self.engine.final_score()
     }
 
-    /// Why slices of the endgame tables were left out.
-    pub(crate) fn table_faults(&self) -> &[String] {
-        &self.shelf.faults
+    /// What is wrong with the endgame tables.
+    pub(crate) fn table_remarks(&self) -> &[String] {
+        &self.shelf.remarks
     }
 
     fn topic(&self) -> Topic {

@@ -64,9 +64,12 @@ fn what_cannot_be_built_is_refused_before_any_file() {
     let folder = Folder::new();
     folder
         .assert_fails("tables build --game othello --pieces 3", "only checkers and international");
-    folder.assert_fails("tables build --game international --pieces 6", "at most 5 pieces");
+    folder.assert_fails("tables build --game international --pieces 6", "from 2 to 5 pieces");
     folder.assert_fails("tables verify --game checkers", "has no tables");
     assert!(folder.engine(&[]).refusal("set tables nowhere").contains("nowhere"));
+    assert_eq!(folder.engine(&[]).ask("set tables ."), "there are no tables in .");
+    folder
+        .assert_fails("tables build --game checkers --pieces 1", "tables have from 2 to 6 pieces");
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 0);
 }
 

@@ -21,7 +21,7 @@ pub(crate) trait Workshop: Send + Sync {
     fn size(&self, material: Material) -> u64;
 
     /// The most pieces for which the folder has a file.
-    fn pieces_on_disk(&self) -> u32;
+    fn pieces_on_disk(&self) -> Option<u32>;
 
     /// Takes in every sound slice of up to so many pieces, and tells what is wrong with the others.
     fn load_all(&mut self, pieces: u32) -> Vec<BadTable>;
@@ -47,10 +47,10 @@ impl<R: Rules> Workshop for Tables<R> {
         Index::<R>::new(material).entries() as u64
     }
 
-    fn pieces_on_disk(&self) -> u32 {
+    fn pieces_on_disk(&self) -> Option<u32> {
         let exists = |&material: &Material| Slice::<R>::path(&self.folder, material).exists();
         let all = if self.folder.is_dir() { Material::up_to(R::TABLE_PIECES) } else { Vec::new() };
-        all.into_iter().rfind(exists).map_or(0, Material::pieces)
+        all.into_iter().rfind(exists).map(Material::pieces)
     }
 
     fn load_all(&mut self, pieces: u32) -> Vec<BadTable> {

@@ -31,8 +31,8 @@ pub(super) fn time(call: Call) -> Result<Reply> {
 pub(super) fn set(call: Call) -> Result<Reply> {
     let (name, value) = first_word(call.arguments);
     call.player.set_option(name, value)?;
-    let faults = if name.eq_ignore_ascii_case("tables") { call.player.table_faults() } else { &[] };
-    Ok(Reply::Text(joined(faults.iter().map(|fault| format!("left out: {fault}")), "\n")))
+    let is_tables = name.eq_ignore_ascii_case("tables");
+    Ok(if is_tables { Reply::Text(call.player.table_remarks().join("\n")) } else { Reply::DONE })
 }
 
 pub(super) fn get(call: Call) -> Result<Reply> {
