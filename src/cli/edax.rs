@@ -8,6 +8,7 @@ use clap::Command;
 
 use crate::protocol::Dialect;
 use crate::protocol::edax::Setting;
+use crate::text::quoted;
 
 #[derive(Default)]
 pub(super) struct Flags {
@@ -44,6 +45,11 @@ impl Flags {
             } else if flags.take(&word, &mut arguments)? {
                 flags.are_given = true;
             } else {
+                // clap would take it for a run of one-letter flags, and name only the first.
+                let is_edax_style = word.starts_with('-')
+                    && !word.starts_with("--")
+                    && !["-h", "-V"].contains(&&*word);
+                ensure!(!is_edax_style, "unknown flag {}; --help lists them", quoted(&word));
                 others.push(argument);
             }
         }

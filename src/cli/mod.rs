@@ -41,7 +41,8 @@ struct Arguments {
     serve: serve::Arguments,
 }
 
-const EXAMPLE: &str = r"Edax's flags work too: -gtp, -nboard, -xboard, -edax, -q, -l N, -n N, -solve FILE and more.
+const EXAMPLE: &str = r"These of Edax's flags work too: -gtp, -nboard, -xboard, -edax, -q, -verbose N, -solve FILE, -l N,
+-d N, -t TIME, -move-time TIME, -n N, -h BITS, -ponder on, -book-usage off.
 
 Example:
   printf 'newgame checkers\nlevel 10\nplay 11-15\ngenmove\n' | negaply";

@@ -28,6 +28,7 @@ fn a_bad_flag_is_named() {
         ("-l 4 bench", "no subcommand"),
         ("--threads 2 dxp", "write dxp first"),
         ("-solve .", "cannot read ."),
+        ("-q -mode 0", "unknown flag '-mode'"),
         ("-cassio", "not spoken"),
         ("-solve missing.obf", "cannot read missing.obf"),
         ("--game chess", "unknown game 'chess'"),
