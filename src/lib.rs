@@ -9,10 +9,11 @@ mod cpu;
 mod encoding;
 mod files;
 mod lines;
+mod room;
 mod text;
-mod threads;
 
 mod database;
+mod threads;
 
 mod game;
 

@@ -5,14 +5,49 @@ use std::{io, thread};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
+use crate::room::require_room;
+
+/// A thread's stack, and more than it allocates in any search.
+const THREAD_BYTES: usize = 4 << 20;
+/// The address space that glibc's allocator takes for each thread, up to so many for each core.
+const ARENA_BYTES: usize = if cfg!(target_env = "gnu") { 64 << 20 } else { 0 };
+const ARENAS_A_CORE: usize = 8;
+
+pub(crate) fn cores() -> usize {
+    thread::available_parallelism().map_or(1, usize::from)
+}
+
 /// The thread lasts as long as `work` or the process.
 pub(crate) fn spawn(name: &str, work: impl FnOnce() + Send + 'static) -> io::Result<()> {
     thread::Builder::new().name(name.into()).spawn(work).map(drop).map_err(refusal)
 }
 
-/// With 0 `threads`, it has one for each core.
-pub(crate) fn pool(threads: u16) -> io::Result<ThreadPool> {
-    ThreadPoolBuilder::new().num_threads(threads.into()).build().map_err(refusal)
+pub(crate) fn pool(threads: usize) -> io::Result<ThreadPool> {
+    require_room_for(threads)?;
+    start(threads)
+}
+
+/// The pool that makes up so many `threads` together with the calling one.
+pub(crate) fn helpers(threads: usize) -> io::Result<ThreadPool> {
+    require_room_for(threads)?;
+    start(threads - 1)
+}
+
+pub(crate) fn require_room_for(threads: usize) -> io::Result<()> {
+    let arenas = threads.min(ARENAS_A_CORE * cores());
+    require_room(threads * THREAD_BYTES + arenas * ARENA_BYTES).map_err(|cause| {
+        let plural = if threads == 1 { "" } else { "s" };
+        io::Error::other(format!(
+            "cannot start {threads} thread{plural} with room to work: {cause}"
+        ))
+    })
+}
+
+fn start(threads: usize) -> io::Result<ThreadPool> {
+    let pool = ThreadPoolBuilder::new().num_threads(threads).build().map_err(refusal)?;
+    // A first allocation takes the arena now, before something larger can take its room.
+    pool.broadcast(|_| std::hint::black_box(Box::new(0_u8)));
+    Ok(pool)
 }
 
 fn refusal(cause: impl Display) -> io::Error {

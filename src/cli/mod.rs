@@ -24,9 +24,11 @@ mod values;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use clap::{CommandFactory, Parser, Subcommand};
 use clap_complete::Shell;
+
+use crate::room::require_room;
 
 /// An engine for Othello, English checkers and international draughts.
 ///
@@ -93,6 +95,7 @@ fn perform() -> Result<()> {
         Err(help) => return Ok(help.print()?),
     };
     ensure!(arguments.task.is_none() || !flags.are_given, "Edax's flags go with no subcommand");
+    require_room(0).context("there is too little memory to start")?;
     let setup = match &arguments.task {
         Some(Task::Dxp(arguments)) => &arguments.setup,
         _ => &arguments.serve.setup,

@@ -101,7 +101,7 @@ impl ForGame for &Arguments {
         let interrupted = catch_interrupts()?;
         let interrupt = &|| interrupted.load(Relaxed);
         let run = self.self_play::<P>(interrupt)?;
-        let pool = pool(self.threads)?;
+        let pool = pool(self.threads.into())?;
         let mut store = Store::open::<P>(&self.out, &run.header())?;
 
         let games = self.games.unwrap_or(0);

@@ -13,7 +13,7 @@ use super::signals::catch_interrupts;
 use super::values::thread_count;
 use crate::draughts::{BadTable, Census, Material, Workshop};
 use crate::engine::{Variant, default_tables_folder};
-use crate::threads::pool;
+use crate::threads::{cores, pool};
 
 /// Build or verify the endgame tables of checkers or international draughts
 #[derive(clap::Args)]
@@ -85,7 +85,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
     faults.iter().for_each(warn);
     let mut commentary = Commentary::default();
     let work = || place.go_through(&mut *tables, pieces, builds, &mut commentary);
-    let wrong = pool(place.threads.unwrap_or(0))?.install(work)?;
+    let wrong = pool(place.threads.map_or_else(cores, usize::from))?.install(work)?;
     ensure!(
         builds || wrong + faults.len() == 0,
         "the tables are not sound: delete any that are named above, and run tables build"
@@ -128,6 +128,7 @@ impl Place {
                     tables.provide(material, progress)?;
                 } else if let Err(fault) = tables.verify(material, progress) {
                     ensure!(!matches!(fault, BadTable::Interrupted), "interrupted");
+                    ensure!(matches!(fault, BadTable::Inconsistent(..)), fault);
                     bar.suspend(|| warn(fault));
                     wrong += 1;
                 }

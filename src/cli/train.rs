@@ -11,6 +11,7 @@ use super::progress::{Commentary, progress_bar};
 use crate::engine::{ForGame, Playable, read_weights};
 use crate::files;
 use crate::game::Goal;
+use crate::room::require_room;
 use crate::train::{Examples, Fit, Settings, describe, holds_samples};
 use crate::weights::Weights;
 
@@ -130,6 +131,7 @@ impl Arguments {
         for path in bar.wrap_iter(self.samples.iter()) {
             examples.load(path, goal, self.lambda)?;
         }
+        require_room(0).context("the samples leave too little memory to train")?;
         examples.settle();
         bar.finish_and_clear();
         ensure!(examples.sizes().0 > 0, "there are no samples to train on");

@@ -4,20 +4,12 @@
 //! may wait for milliseconds behind its parent before the system gives it an idle core.
 
 use std::io;
-use std::thread::available_parallelism;
 
 use rayon::ThreadPool;
 
-use super::memory::require_room;
-use crate::threads::pool;
+use crate::threads::helpers;
 
 pub(crate) const MAX_THREADS: u16 = 256;
-
-/// A thread's stack, and more than it allocates in any search.
-const THREAD_BYTES: usize = 4 << 20;
-/// The address space that glibc's allocator takes for each thread, up to so many for each core.
-const ARENA_BYTES: usize = if cfg!(target_env = "gnu") { 64 << 20 } else { 0 };
-const ARENAS_A_CORE: usize = 8;
 
 pub(crate) struct Crew {
     helpers: Option<ThreadPool>,
@@ -29,18 +21,7 @@ impl Crew {
 
     /// `threads` counts the one that calls the search.
     pub(crate) fn new(threads: u16) -> io::Result<Self> {
-        if threads <= 1 {
-            return Ok(Self::ALONE);
-        }
-        let count = usize::from(threads);
-        let arenas = count.min(ARENAS_A_CORE * available_parallelism().map_or(1, usize::from));
-        require_room(count * THREAD_BYTES + arenas * ARENA_BYTES).map_err(|cause| {
-            io::Error::other(format!("cannot start {threads} threads with room to search: {cause}"))
-        })?;
-        let helpers = pool(threads - 1)?;
-        // A first allocation takes the arena now, before a larger table can take its room.
-        helpers.broadcast(|_| std::hint::black_box(Box::new(0_u8)));
-        Ok(Self { helpers: Some(helpers) })
+        Ok(Self { helpers: (threads > 1).then(|| helpers(threads.into())).transpose()? })
     }
 
     pub(crate) fn threads(&self) -> usize {

@@ -7,18 +7,11 @@
 use std::io;
 use std::sync::atomic::AtomicU64;
 
-use memmap2::{MmapMut, MmapOptions, MmapRaw};
+use memmap2::{MmapMut, MmapRaw};
+
+use crate::room::require_room;
 
 pub(crate) type CacheLine = [[AtomicU64; 2]; 4];
-
-/// Enough for the weights, the book and the commands that wait.
-const SPARE_BYTES: usize = 32 << 20;
-
-/// Fails unless so much more can be had, with some to spare. Ordinary allocations cannot fail
-/// without ending the process, so a table or threads must not take the last of the memory.
-pub(super) fn require_room(bytes: usize) -> io::Result<()> {
-    MmapOptions::new().len(bytes + SPARE_BYTES).no_reserve_swap().map_anon().map(drop)
-}
 
 /// Lookups all over a table miss the address cache far less often in huge pages.
 pub(crate) fn huge_zeroed(bytes: usize) -> io::Result<MmapMut> {

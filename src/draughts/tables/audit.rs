@@ -11,6 +11,7 @@ use crate::cpu::{Cpu, dispatch};
 use crate::draughts::board::{Board, Move};
 use crate::draughts::rules::Rules;
 use crate::game::{ByColor, Position};
+use crate::room::require_room;
 use crate::search::Fate;
 
 /// For the side to move.
@@ -60,6 +61,8 @@ pub(super) fn verify<R: Rules>(
     slice: &Slice<R>,
     progress: Progress,
 ) -> Result<(), BadTable> {
+    require_room(slice.index.block_list_bytes())
+        .map_err(|_| BadTable::NoRoom(slice.index.material))?;
     let blocks: Vec<_> = slice.index.blocks().collect();
     let path = || Slice::<R>::path(&tables.folder, slice.index.material);
     blocks.par_chunks(1 + (1 << 16) / slice.index.block_entries()).try_for_each(|blocks| {

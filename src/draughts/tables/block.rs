@@ -40,6 +40,11 @@ impl<R: Rules> Solver<R> {
         Self { cells: [Vec::new(), Vec::new()], queues, farthest: 0, moves: Vec::new() }
     }
 
+    /// Room for every position of a pair to be queued, in lists that grow by doubling.
+    pub(super) fn bytes_for(block_entries: usize) -> usize {
+        2 * block_entries * 2 * (size_of::<Cell>() + size_of::<(usize, Board<R>)>())
+    }
+
     /// The entries of both blocks. `solved` gives the fate of any position that a move leaves them for.
     #[inline(always)]
     pub(super) fn solve(

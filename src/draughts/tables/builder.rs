@@ -14,6 +14,7 @@ use crate::cpu::{Cpu, dispatch};
 use crate::draughts::board::Board;
 use crate::draughts::rules::Rules;
 use crate::game::{ByColor, squares};
+use crate::room::require_room;
 use crate::search::Fate;
 
 /// Is told how many more positions are done, and answers whether to go on.
@@ -38,8 +39,8 @@ pub(super) fn build<R: Rules>(
     materials.dedup();
     let blank = |material| {
         let index = Index::new(material);
-        let (mut entries, path) = (Vec::new(), Slice::<R>::path(&tables.folder, material));
-        entries.try_reserve(index.entries()).map_err(|no| BadTable::Unwritable(path, no.into()))?;
+        let mut entries = Vec::new();
+        entries.try_reserve(index.entries()).map_err(|_| BadTable::NoRoom(material))?;
         entries.resize(index.entries(), 0);
         Ok((index, entries))
     };
@@ -47,7 +48,10 @@ pub(super) fn build<R: Rules>(
         Draft { tables, slices: materials.into_iter().map(blank).collect::<Result<_, _>>()? };
 
     let index = draft.slices[0].0;
-    let batch = (BATCH / index.block_entries()).max(rayon::current_num_threads());
+    let threads = rayon::current_num_threads();
+    let batch = (BATCH / index.block_entries()).max(threads);
+    let solvers = threads.min(index.block_count()) * Solver::<R>::bytes_for(index.block_entries());
+    require_room(solvers + index.block_list_bytes()).map_err(|_| BadTable::NoRoom(material))?;
     let mut blocks: Vec<_> = index.blocks().collect();
     if draft.slices.len() == 1 {
         // Each block is then solved as the partner of another too.

@@ -31,6 +31,8 @@ pub(crate) enum BadTable {
     Unwritable(PathBuf, io::Error),
     #[error("{}: the entry of {} does not follow from its successors", .0.display(), .1)]
     Inconsistent(PathBuf, String),
+    #[error("there is too little memory for the slice {0}")]
+    NoRoom(Material),
     #[error("interrupted: the same command goes on from here")]
     Interrupted,
 }

@@ -62,6 +62,16 @@ impl<R: Rules> Index<R> {
         self.radices[2] * self.radices[3]
     }
 
+    /// Those that are unused count too.
+    pub(super) fn block_count(&self) -> usize {
+        self.radices[0] * self.radices[1]
+    }
+
+    /// Enough for a list of the blocks that grows by doubling, and for sorting it.
+    pub(super) fn block_list_bytes(&self) -> usize {
+        3 * self.block_count() * size_of::<ByColor<u64>>()
+    }
+
     /// White must be to move, here as below.
     #[inline(always)]
     pub(super) fn of(&self, board: &Board<R>) -> usize {

@@ -1,7 +1,7 @@
 //! Too little memory, too few threads, no home, and an old processor.
 
 use crate::folder::Folder;
-use crate::support::{Conversation, GAMES, stdout_of};
+use crate::support::{Conversation, GAMES, finish, stdout_of};
 
 #[test]
 fn what_cannot_be_had_is_refused_and_play_goes_on() {
@@ -12,6 +12,30 @@ fn what_cannot_be_had_is_refused_and_play_goes_on() {
     assert!(engine.reply().starts_with("? cannot start 256 threads"));
     assert!(engine.reply().contains("depth=6"));
     assert_eq!((engine.ask("get hash"), engine.ask("get threads")), ("64".into(), "1".into()));
+}
+
+#[test]
+fn no_subcommand_aborts_for_want_of_memory() {
+    let folder = Folder::new();
+    stdout_of(&mut folder.negaply("selfplay --game checkers --games 2 --level 1 --out seen"), "");
+    for task in [
+        "tables build --game checkers --pieces 3 --threads 4 --dir out",
+        "selfplay --game checkers --games 4 --level 1 --threads 4 --out out",
+        "match --game checkers --engine level=1 --engine level=2 --games 4 --concurrency 4 --journal out",
+        "train seen --epochs 1 --out out",
+    ] {
+        for megabytes in [50, 60, 80, 100, 140, 200, 280, 400, 4000] {
+            let limit = format!("ulimit -v {megabytes}000; exec");
+            let task = format!("{task}-{}-{megabytes}", &task[..5]);
+            let output = finish(&mut folder.under(&limit, &task), "");
+            let is_refused = output.status.code() == Some(1)
+                && String::from_utf8_lossy(&output.stderr).contains("memory");
+            assert!(
+                output.status.success() || (is_refused && megabytes < 4000),
+                "{task}: {output:?}"
+            );
+        }
+    }
 }
 
 #[test]
