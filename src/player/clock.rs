@@ -75,7 +75,9 @@ impl Clock {
         };
         let (left, to_go) = (left?, self.to_go.or(to_go));
         let usable = (left - RESERVE).max(left / 8.0);
-        let share = usable / f64::from(moves_ahead.min(to_go.unwrap_or(u32::MAX))) + increment;
+        // What stalls have taken from the reserve is made up first.
+        let surplus = (increment - (RESERVE - left).max(0.0)).max(0.0);
+        let share = usable / f64::from(moves_ahead.min(to_go.unwrap_or(u32::MAX))) + surplus;
         // The increment comes only after the move, so the clock alone must cover it.
         let most = usable * if to_go == Some(1) { 0.9 } else { MAX_FRACTION };
         let lag = lag(overhead, share.min(most));
@@ -181,9 +183,18 @@ mod tests {
         }
     }
 
+    fn typical(budget: Budget) -> Duration {
+        budget.soft.div_f64(SOFT_FRACTION).min(budget.hard)
+    }
+
+    #[test]
+    fn the_reserve_lasts_on_a_machine_that_makes_every_move_late() {
+        let (lowest, _) = simulate("0.2+0.002", 150, 0.0002, |budget| 3 * typical(budget));
+        assert!(lowest > RESERVE / 2.0, "{lowest}");
+    }
+
     #[test]
     fn most_of_the_time_is_used() {
-        let typical = |budget: Budget| budget.soft.div_f64(SOFT_FRACTION).min(budget.hard);
         for (control, available) in [("60+0", 60.0), ("60+1", 120.0), ("20/100", 300.0)] {
             let (_, total) = simulate(control, 60, 0.01, typical);
             assert!((0.8 * available..available).contains(&total), "{control}: {total}");
