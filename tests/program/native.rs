@@ -182,11 +182,18 @@ fn searching_beats_chance_with_either_goal() {
     }
 }
 
+/// The total of the bench's nodes. A commit that changes the search changes this on purpose.
+const BENCH_SIGNATURE: u64 = 10_263_459;
+
 #[test]
-fn the_bench_names_its_path_and_sums_its_nodes() {
-    let stdout = stdout_of(negaply().arg("bench").env("NEGAPLY_CPU", "portable"), "");
-    let lines: Vec<Vec<_>> = stdout.lines().map(|line| line.split_whitespace().collect()).collect();
-    let total: u64 = lines[1..4].iter().map(|words| words[1].parse::<u64>().unwrap()).sum();
-    assert_eq!(lines[0], ["cpu", "portable"]);
-    assert_eq!(lines[4..], [["signature", &total.to_string()]]);
+fn the_bench_has_its_signature_on_every_cpu_path() {
+    for path in ["portable", "fastest"] {
+        let stdout = stdout_of(negaply().arg("bench").env("NEGAPLY_CPU", path), "");
+        let lines: Vec<Vec<_>> = stdout.lines().map(|l| l.split_whitespace().collect()).collect();
+        assert!(path != "portable" || lines[0] == ["cpu", "portable"], "{stdout}");
+        let (last, games) = lines[1..].split_last().unwrap();
+        let total: u64 = games.iter().map(|words| words[1].parse::<u64>().unwrap()).sum();
+        assert_eq!(total, BENCH_SIGNATURE, "{path}");
+        assert_eq!(last, &["signature", &total.to_string()]);
+    }
 }
