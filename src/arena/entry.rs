@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use super::plan::Plan;
 use crate::engine::Variant;
+use crate::formats::records::{Decision, Sheet, Tags};
 use crate::game::{Action, ByColor, Color, Goal};
-use crate::records::{Decision, Sheet, Tags};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Entry {

@@ -9,9 +9,9 @@ use anyhow::{Context, Result};
 use super::entry::Entry;
 use super::plan::Plan;
 use crate::engine::Variant;
-use crate::files;
+use crate::formats::records::Format;
 use crate::game::Goal;
-use crate::records::Format;
+use crate::platform::files;
 
 pub(crate) struct GameFile {
     path: PathBuf,

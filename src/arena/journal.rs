@@ -11,7 +11,7 @@ use serde_json::Value;
 
 use super::entry::Entry;
 use super::plan::Plan;
-use crate::files;
+use crate::platform::files;
 
 const VERSION: u64 = 1;
 /// The key that marks a line as a plan, and holds the version.

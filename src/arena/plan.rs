@@ -11,7 +11,7 @@ use super::rating::Sprt;
 use super::spec::Spec;
 use crate::engine::Variant;
 use crate::game::Goal;
-use crate::shard::Shard;
+use crate::platform::shard::Shard;
 
 const MAX_GAMES: u64 = 100_000_000;
 const MAX_ENGINES: usize = 256;
@@ -137,7 +137,7 @@ impl Plan {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::text::joined;
+    use crate::platform::text::joined;
 
     fn schedule(plan: &Plan) -> String {
         let seats = plan.numbers().map(|number| plan.fixture(number).unwrap().seats);

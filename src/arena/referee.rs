@@ -13,11 +13,11 @@ use super::fault::Fault;
 use super::openings::Opening;
 use super::plan::Plan;
 use crate::engine::{Game, Status};
+use crate::formats::records::today;
+use crate::game::random::{Random, generator_for};
 use crate::game::{Action, ByColor, Color, IllegalMove, Outcome};
+use crate::platform::text::{joined, shortened};
 use crate::player::GameClock;
-use crate::random::{Random, generator_for};
-use crate::records::today;
-use crate::text::{joined, shortened};
 
 /// Plays game `number` of the plan. There is no entry if the match was halted meanwhile.
 pub(super) fn play(

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::rating::{Elo, Hypothesis};
 use super::standings::{Row, Standings};
-use crate::text::joined;
+use crate::platform::text::joined;
 
 pub(crate) struct Report<'a>(pub(crate) &'a Standings<'a>);
 

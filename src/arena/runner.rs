@@ -20,7 +20,7 @@ use super::referee;
 use super::spec::Protocol;
 use super::tolerance::Tolerance;
 use crate::game::ByColor;
-use crate::threads::require_room_for;
+use crate::platform::threads::require_memory_for;
 
 /// A signal to all of a job's processes may end an engine just before it halts the match.
 const SIGNAL_LAG: Duration = Duration::from_millis(50);
@@ -63,7 +63,7 @@ impl<'a> Arena<'a> {
     ) -> Result<()> {
         let Self { first_table, mut openings, concurrency } = self;
         // Each table has a thread, and one for the stderr of each of its engines.
-        require_room_for(3 * concurrency)?;
+        require_memory_for(3 * concurrency)?;
         let venue = first_table.venue;
         let played: HashSet<_> = played.iter().map(|entry| entry.number).collect();
         let numbers = venue.plan.numbers().filter(|number| !played.contains(number));

@@ -13,8 +13,8 @@ use super::fault::Fault;
 use super::link::{Deadline, Halt, Link};
 use super::process::Process;
 use super::spec::Spec;
-use crate::lines::MAX_LINE;
-use crate::wire::dxp::{Claim, Message, TERMINATOR, decode, full_address};
+use crate::formats::dxp::{Claim, Message, TERMINATOR, decode, full_address};
+use crate::platform::lines::MAX_LINE;
 
 /// The longest that one attempt to connect or to write may block.
 const ATTEMPT: Duration = Duration::from_secs(1);

@@ -8,9 +8,9 @@ use std::str::FromStr;
 use anyhow::{Context, Error, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 
+use crate::formats::words::{pair, pairs};
+use crate::platform::text::quoted;
 use crate::player::TimeControl;
-use crate::text::quoted;
-use crate::wire::words::{pair, pairs};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
@@ -227,7 +227,7 @@ mod tests {
             Spec::complete(&texts.map(|text| text.parse().unwrap()), "5".parse().unwrap())
         };
         assert_eq!(
-            crate::text::joined(complete(["name=a time=off", ""]).unwrap(), ", "),
+            crate::platform::text::joined(complete(["name=a time=off", ""]).unwrap(), ", "),
             "name=a protocol=native time=off, name=engine2 protocol=native time=5"
         );
         assert!(complete(["name=a", "name=a"]).is_err());

@@ -7,8 +7,8 @@ use rand::seq::IndexedRandom;
 use super::entry::{Entry, Precedence, Topic};
 use super::store::Row;
 use crate::engine::{Engine, Game, Variant};
+use crate::game::random::Random;
 use crate::game::{Action, Identity};
-use crate::random::Random;
 use crate::search::Score;
 
 const SHOWN_PLIES: usize = 10;

@@ -9,9 +9,9 @@ use log::warn;
 use super::entry::{Entry, Precedence, Topic};
 use super::graph::Book;
 use super::store::{Row, Store};
-use crate::database::IfAbsent;
 use crate::engine::{Analysis, Engine, Game, Verdict};
 use crate::game::{Action, Color, Identity};
+use crate::platform::database::IfAbsent;
 use crate::search::{Depth, Line, MAX_DEPTH, Notes, Score};
 
 pub(crate) struct Memory {

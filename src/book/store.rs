@@ -6,9 +6,9 @@ use anyhow::{Context, Result, ensure};
 use rusqlite::{Connection, TransactionBehavior};
 
 use super::entry::{Entry, Precedence, Topic};
-use crate::database::{IfAbsent, Schema, wait};
-use crate::files::checksum;
 use crate::game::Identity;
+use crate::platform::database::{IfAbsent, Schema, wait};
+use crate::platform::files::checksum;
 use crate::search::Score;
 
 /// A changed row gets a new `id`, so a reader finds all news above the last one that it saw.

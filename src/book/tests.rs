@@ -5,10 +5,10 @@ use std::fs;
 use super::Precedence;
 use super::entry::Entry;
 use super::{Book, Row, Store, Topic, text};
-use crate::database::IfAbsent;
 use crate::engine::{Engine, Variant};
+use crate::game::random::generator;
 use crate::game::{Action, Goal, Identity};
-use crate::random::generator;
+use crate::platform::database::IfAbsent;
 use crate::search::Score;
 
 const OTHELLO: Topic = Topic { variant: Variant::Othello, goal: Goal::Win };

@@ -8,8 +8,8 @@ use super::entry::{Entry, Topic};
 use super::store::Row;
 use crate::engine::{Game, Variant};
 use crate::game::Action;
+use crate::platform::text::quoted;
 use crate::search::Score;
-use crate::text::quoted;
 
 const OPENING: &str = "negaply book ";
 const VERSION: u32 = 1;

@@ -6,9 +6,9 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use serde_json::json;
 
-use crate::cpu::CpuPath;
 use crate::engine::Variant;
 use crate::game::{Action, Goal};
+use crate::platform::cpu::CpuPath;
 use crate::search::{Aim, Crew, Depth, Limits, Request, Stopwatch, Table};
 
 /// Run a fixed set of searches, and report nodes, time and the CPU path in use

@@ -9,9 +9,9 @@ use clap::{ValueEnum, value_parser};
 use super::progress::progress_bar;
 use crate::engine::Evaluation;
 use crate::game::Goal;
+use crate::game::random::generator;
 use crate::othello::Board;
 use crate::othello::calibration::{Deviations, Rankings};
-use crate::random::generator;
 use crate::search::{Aim, Crew, Limits, Policy, Request, Stopwatch, Table, Tenancy};
 use crate::train::positions;
 

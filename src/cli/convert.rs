@@ -8,9 +8,9 @@ use anyhow::{Context, Result, ensure};
 use serde_json::json;
 
 use super::games::each_game;
-use super::signals::catch_interrupts;
-use crate::files::{self, Draft};
-use crate::records::Format;
+use crate::formats::records::Format;
+use crate::platform::files::{self, Draft};
+use crate::platform::signals::catch_interrupts;
 
 /// Write every game of a file in another format
 ///

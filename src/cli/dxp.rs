@@ -9,10 +9,10 @@ use serde_json::json;
 
 use super::setup::Setup;
 use crate::engine::Variant;
+use crate::formats::dxp::{Claim, MAX_COUNT, full_address};
 use crate::game::Goal;
+use crate::platform::text::joined;
 use crate::protocol::dxp::{self, Challenge, Finished};
-use crate::text::joined;
-use crate::wire::dxp::{Claim, MAX_COUNT, full_address};
 
 /// Play international draughts against another program over TCP, by the DXP protocol
 ///

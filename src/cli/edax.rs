@@ -6,9 +6,9 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, bail, ensure};
 use clap::Command;
 
+use crate::platform::text::quoted;
 use crate::protocol::Dialect;
 use crate::protocol::edax::Setting;
-use crate::text::quoted;
 
 #[derive(Default)]
 pub(super) struct Flags {

@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 
 use super::progress::{progress_bar, warn};
-use crate::records::{Collection, Sheet};
+use crate::formats::records::{Collection, Sheet};
 use crate::search::Interrupt;
 
 /// Hands each legal game of a file to `take`, names those that are bad or that it refuses, and

@@ -10,16 +10,16 @@ use clap::value_parser;
 use rand::RngExt;
 
 use super::progress::{progress_bar, warn};
-use super::signals::catch_interrupts;
 use crate::arena::{
     Arena, Contents, Entry, GameFile, Journal, OpeningList, Plan, Report, Spec, Sprt, Standings,
     Tolerance,
 };
 use crate::engine::Variant;
-use crate::files;
+use crate::game::random::generator;
+use crate::platform::files;
+use crate::platform::shard::Shard;
+use crate::platform::signals::catch_interrupts;
 use crate::player::{TimeControl, read_duration};
-use crate::random::generator;
-use crate::shard::Shard;
 
 /// Play a match or a tournament between engines, and rate them
 ///

@@ -6,6 +6,8 @@ mod calibrate;
 mod convert;
 mod dxp;
 mod edax;
+#[cfg(fuzzing)]
+pub(crate) mod fuzz;
 mod games;
 mod matches;
 mod play;
@@ -15,7 +17,6 @@ mod scores;
 mod selfplay;
 mod serve;
 mod setup;
-mod signals;
 mod solve;
 mod tables;
 mod train;
@@ -28,7 +29,7 @@ use anyhow::{Context, Result, ensure};
 use clap::{CommandFactory, Parser, Subcommand};
 use clap_complete::Shell;
 
-use crate::room::require_room;
+use crate::platform::memory::require_memory;
 
 /// An engine for Othello, English checkers and international draughts.
 ///
@@ -86,7 +87,7 @@ pub fn run() -> ExitCode {
 }
 
 fn perform() -> Result<()> {
-    signals::survive_size_limit()?;
+    crate::platform::signals::survive_size_limit()?;
     let (flags, others) = edax::Flags::extract(&Arguments::command(), std::env::args_os())?;
     let arguments = match Arguments::try_parse_from(others) {
         Ok(arguments) => arguments,
@@ -95,7 +96,7 @@ fn perform() -> Result<()> {
         Err(help) => return Ok(help.print()?),
     };
     ensure!(arguments.task.is_none() || !flags.are_given, "Edax's flags go with no subcommand");
-    require_room(0).context("there is too little memory to start")?;
+    require_memory(0).context("there is too little memory to start")?;
     let setup = match &arguments.task {
         Some(Task::Dxp(arguments)) => &arguments.setup,
         _ => &arguments.serve.setup,

@@ -5,12 +5,12 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 
-use super::signals::{catch_ctrl_c, exit_with_reader};
 use super::values::assignment;
 use crate::engine::Variant;
+use crate::formats::records;
 use crate::game::{Color, Goal};
+use crate::platform::signals::{catch_ctrl_c, exit_with_reader};
 use crate::player::{Level, Name, Player, TimeControl};
-use crate::records;
 use crate::terminal::{Console, Seating, Table, saved_game};
 
 /// Play a game in the terminal, against the engine or between two people

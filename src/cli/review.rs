@@ -8,12 +8,12 @@ use clap::value_parser;
 use serde_json::json;
 
 use super::progress::progress_bar;
-use super::signals::exit_with_reader;
 use super::values::{depth, thread_count};
 use crate::engine::{Variant, Verdict};
-use crate::files;
+use crate::formats::records;
+use crate::platform::files;
+use crate::platform::signals::exit_with_reader;
 use crate::player::{Level, Player};
-use crate::records;
 use crate::review::{self, Ply, Review};
 use crate::search::Depth;
 

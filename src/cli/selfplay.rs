@@ -9,14 +9,14 @@ use clap::value_parser;
 use serde_json::json;
 
 use super::progress::progress_bar;
-use super::signals::catch_interrupts;
 use super::values::{depth, thread_count};
 use crate::engine::{Evaluation, ForGame, Playable, Variant};
 use crate::game::Goal;
-use crate::header::Header;
+use crate::game::header::Header;
+use crate::platform::shard::Shard;
+use crate::platform::signals::catch_interrupts;
+use crate::platform::threads::pool;
 use crate::search::{Depth, Interrupt, Limits};
-use crate::shard::Shard;
-use crate::threads::pool;
 use crate::train::{SelfPlay, Store, describe, merge};
 
 const DEFAULT_NODES: u64 = 2000;

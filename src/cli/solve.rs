@@ -11,14 +11,14 @@ use indicatif::ProgressBar;
 use serde_json::json;
 
 use super::progress::progress_bar;
-use super::signals::exit_with_reader;
 use super::values::thread_count;
 use crate::engine::{Analysis, Engine, Variant};
+use crate::formats::obf;
 use crate::game::{Action, Goal};
-use crate::lines::{Line, file_lines};
+use crate::platform::lines::{Line, file_lines};
+use crate::platform::signals::exit_with_reader;
+use crate::platform::text::joined;
 use crate::search::{Aim, Crew, Limits, Request, Stopwatch, Table};
-use crate::text::joined;
-use crate::wire::obf;
 
 /// How many moves of the best play a row of the table shows.
 const SHOWN_PLIES: usize = 10;

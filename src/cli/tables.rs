@@ -9,11 +9,11 @@ use indicatif::ProgressBar;
 use serde_json::json;
 
 use super::progress::{Commentary, progress_bar, warn};
-use super::signals::catch_interrupts;
 use super::values::thread_count;
 use crate::draughts::{BadTable, Census, Material, Workshop};
 use crate::engine::{Variant, default_tables_folder};
-use crate::threads::{cores, pool};
+use crate::platform::signals::catch_interrupts;
+use crate::platform::threads::{cores, pool};
 
 /// Build or verify the endgame tables of checkers or international draughts
 #[derive(clap::Args)]

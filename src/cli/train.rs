@@ -9,11 +9,11 @@ use serde_json::json;
 
 use super::progress::{Commentary, progress_bar};
 use crate::engine::{ForGame, Playable, read_weights};
-use crate::files;
+use crate::eval::Weights;
 use crate::game::Goal;
-use crate::room::require_room;
+use crate::platform::files;
+use crate::platform::memory::require_memory;
 use crate::train::{Examples, Fit, Settings, describe, holds_samples};
-use crate::weights::Weights;
 
 /// Fit a weights file to the samples of `selfplay`
 ///
@@ -131,7 +131,7 @@ impl Arguments {
         for path in bar.wrap_iter(self.samples.iter()) {
             examples.load(path, goal, self.lambda)?;
         }
-        require_room(0).context("the samples leave too little memory to train")?;
+        require_memory(0).context("the samples leave too little memory to train")?;
         examples.settle();
         bar.finish_and_clear();
         ensure!(examples.sizes().0 > 0, "there are no samples to train on");

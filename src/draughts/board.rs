@@ -4,8 +4,8 @@ use std::marker::PhantomData;
 
 use super::geometry::Direction;
 use super::rules::Rules;
-use crate::cpu::Cpu;
 use crate::game::{ByColor, Color, Goal, Key, Outcome, Packing, Position, Reason, bit, squares};
+use crate::platform::cpu::Cpu;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Board<R> {

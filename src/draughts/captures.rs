@@ -3,8 +3,8 @@
 use super::board::{Board, Move};
 use super::geometry::Direction;
 use super::rules::Rules;
-use crate::cpu::{Cpu, Portable};
 use crate::game::{bit, squares};
+use crate::platform::cpu::{Cpu, Portable};
 
 impl<R: Rules> Board<R> {
     /// In how many directions a man captures.

@@ -12,7 +12,7 @@ use nom::{IResult, Parser};
 use super::board::Board;
 use super::rules::Rules;
 use crate::game::{BadPosition, ByColor, Color, bit, squares};
-use crate::text::{joined, parse_all, quoted, unquoted};
+use crate::platform::text::{joined, parse_all, quoted, unquoted};
 
 /// A square or a range of squares, as written.
 struct Entry {

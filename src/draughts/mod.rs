@@ -9,7 +9,7 @@ mod kings;
 mod notation;
 mod policy;
 mod rules;
-mod tables;
+mod tablebase;
 #[cfg(test)]
 mod tests;
 mod trained;
@@ -18,4 +18,4 @@ pub(crate) use board::Board;
 pub(crate) use classic::Classic;
 pub(crate) use geometry::number_at;
 pub(crate) use rules::{Checkers, International};
-pub(crate) use tables::{BadTable, Census, Material, Tables, Workshop};
+pub(crate) use tablebase::{BadTable, Census, Material, Tables, Workshop};

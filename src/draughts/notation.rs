@@ -5,7 +5,7 @@ use super::fen;
 use super::geometry::number_at;
 use super::rules::Rules;
 use crate::game::{Action, BadPosition, Color, Notation, Objection, Piece, Position, squares};
-use crate::text::joined;
+use crate::platform::text::joined;
 
 impl<R: Rules> Notation for Board<R> {
     fn read(text: &str) -> Result<Self, BadPosition> {

@@ -2,8 +2,8 @@
 
 use super::board::{Board, Move};
 use super::rules::Rules;
-use crate::cpu::Cpu;
 use crate::game::{Goal, Position};
+use crate::platform::cpu::Cpu;
 use crate::search::{Depth, Policy, Score};
 
 impl<R: Rules> Policy for Board<R> {

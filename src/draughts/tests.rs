@@ -4,10 +4,10 @@ use proptest::prelude::*;
 
 use super::rules::Rules;
 use super::{Board, Checkers, International};
-use crate::cpu::Portable;
 use crate::game::testing::{assert_perft, assert_round_trips, reachable, seeded};
 use crate::game::{Action, ByColor, Color, Goal, Notation, Position, Record};
-use crate::text::joined;
+use crate::platform::cpu::Portable;
+use crate::platform::text::joined;
 
 fn record<R: Rules>(fen: &str) -> Record<Board<R>> {
     Record::new(Board::read(fen).unwrap(), Goal::Win)

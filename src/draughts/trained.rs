@@ -11,10 +11,10 @@ use super::classic::material;
 use super::geometry::Geometry;
 use super::kings;
 use super::rules::{Checkers, International, Rules};
-use crate::cpu::Cpu;
+use crate::eval::{Features, Indices, Link, Network, Patterns, Sum};
 use crate::game::{Color, Goal, Position, squares};
+use crate::platform::cpu::Cpu;
 use crate::search::{Evaluator, Margin, Margins, Score};
-use crate::weights::{Features, Indices, Link, Network, Patterns, Sum};
 
 /// A window is four rows by four columns, which hold eight squares.
 const WINDOW: usize = 4;

@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use crate::cpu::Portable;
 use crate::game::{Action, Notation};
+use crate::platform::cpu::Portable;
 use crate::search::{Line, Report, Score};
 
 pub(crate) type Analysis = Report<Action, Verdict>;

@@ -2,11 +2,11 @@
 
 use std::fmt;
 
-use crate::cpu::{Portable, dispatch};
 use crate::game::{
     Action, BadPosition, ByColor, Color, Goal, Identity, IllegalMove, Key, Notation, OutOfMoves,
     Outcome, Packing, Piece, Reason, Record, counted_plies, perft,
 };
+use crate::platform::cpu::{Portable, dispatch};
 
 pub(crate) trait Game {
     fn goal(&self) -> Goal;

@@ -6,12 +6,12 @@ use std::sync::{Arc, OnceLock};
 
 use thiserror::Error;
 
-use crate::cpu::dispatch;
-use crate::files;
+use crate::eval::{Features, Weights};
+use crate::game::header::BadFile;
 use crate::game::{Goal, Notation, Packing};
-use crate::header::BadFile;
+use crate::platform::cpu::dispatch;
+use crate::platform::files;
 use crate::search::{Algorithm, Evaluator, Report, Request, Subject, search};
-use crate::weights::{Features, Weights};
 
 pub(crate) trait Playable: Notation + Features + Packing {
     type Classic: Evaluator<Self> + Copy + Send;

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use crate::draughts::{BadTable, Workshop};
-use crate::files;
+use crate::platform::files;
 use crate::search::Endings;
 
 pub(crate) fn default_tables_folder() -> Option<PathBuf> {

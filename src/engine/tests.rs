@@ -7,16 +7,16 @@ use proptest::prelude::*;
 
 use super::analysis::Verdict;
 use super::{Analysis, Engine, Evaluation, Variant};
-use crate::cpu::Portable;
 use crate::draughts::{self, Checkers, International};
 use crate::game::testing::{reachable, seeded};
 use crate::game::{Action, Goal, Position};
 use crate::othello;
+use crate::platform::cpu::Portable;
+use crate::platform::text::joined;
 use crate::search::testing::{FakeClock, assert_equals_negamax, full_width_scores, negamax, run};
 use crate::search::{
     Aim, Budget, Crew, Limits, MAX_DEPTH, Policy, Request, Subject, Table, Tenancy,
 };
-use crate::text::joined;
 
 fn goals() -> impl Strategy<Value = Goal> {
     prop_oneof![Just(Goal::Win), Just(Goal::Lose)]

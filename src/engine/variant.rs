@@ -11,8 +11,8 @@ use super::searcher::{Engine, Searcher};
 use crate::draughts::{self, Checkers, International, Tables, Workshop};
 use crate::game::{Color, Goal, Position};
 use crate::othello;
+use crate::platform::text::quoted;
 use crate::search::Tenancy;
-use crate::text::quoted;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Variant {

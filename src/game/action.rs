@@ -11,7 +11,7 @@ use nom::sequence::{preceded, terminated};
 use nom::{IResult, Parser};
 use thiserror::Error;
 
-use crate::text::{joined, quoted};
+use crate::platform::text::{joined, quoted};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Action {

@@ -3,12 +3,14 @@
 mod action;
 mod bits;
 mod color;
+pub(crate) mod header;
 mod identity;
 mod notation;
 mod outcome;
 mod packing;
 mod perft;
 mod position;
+pub(crate) mod random;
 mod record;
 #[cfg(test)]
 pub(crate) mod testing;

@@ -1,7 +1,7 @@
 //! Counting the leaves of the game tree, to check and to time a move generator.
 
 use super::Position;
-use crate::cpu::Cpu;
+use crate::platform::cpu::Cpu;
 
 /// Subtrees at least this deep are worth a look at the stop signal.
 const POLL_DEPTH: u32 = 4;

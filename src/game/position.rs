@@ -4,7 +4,7 @@ use std::fmt::Debug;
 use std::ops::BitXor;
 
 use super::{ByColor, Color, Goal, Outcome};
-use crate::cpu::{Cpu, Portable};
+use crate::platform::cpu::{Cpu, Portable};
 
 pub(crate) trait Position: Copy + Eq + Debug + Send + Sync + 'static {
     type Move: Copy + Eq + Debug + Send + Sync;

@@ -5,8 +5,8 @@ use thiserror::Error;
 use super::{
     Action, Color, Goal, Notation, Objection, Outcome, Reason, counted_plies, is_third_repetition,
 };
-use crate::cpu::Portable;
-use crate::text::joined;
+use crate::platform::cpu::Portable;
+use crate::platform::text::joined;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Record<P: Notation> {

@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::{Action, Notation, Position, perft};
-use crate::cpu::{Portable, dispatch};
+use crate::platform::cpu::{Portable, dispatch};
 
 /// The same `cases` on every run.
 pub(crate) fn seeded(cases: u32) -> ProptestConfig {

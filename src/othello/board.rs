@@ -3,8 +3,8 @@
 use std::cmp::Ordering;
 
 use super::kernels;
-use crate::cpu::Cpu;
 use crate::game::{ByColor, Color, Goal, Key, Outcome, Packing, Position, Reason, bit, squares};
+use crate::platform::cpu::Cpu;
 
 pub(super) const CORNERS: u64 = 0x8100_0000_0000_0081;
 /// The diagonal neighbours of the corners.

@@ -2,8 +2,8 @@
 
 use super::board::{Board, CORNERS, Discs, X_SQUARES};
 use super::kernels::neighbours;
-use crate::cpu::Cpu;
 use crate::game::Goal;
+use crate::platform::cpu::Cpu;
 use crate::search::{Evaluator, Score};
 
 // All values are in hundredths of a disc.

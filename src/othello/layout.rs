@@ -6,7 +6,7 @@
 use std::sync::LazyLock;
 
 use super::board::transformed;
-use crate::weights::{Indices, Patterns};
+use crate::eval::{Indices, Patterns};
 
 /// Each shape stands on the board in all its distinct rotations and reflections.
 const SHAPES: [&[usize]; 13] = [

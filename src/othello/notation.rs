@@ -11,9 +11,9 @@ use nom::number::complete::recognize_float;
 use nom::{IResult, Parser};
 
 use super::board::{Board, Move};
-use crate::cpu::Portable;
 use crate::game::{Action, BadPosition, ByColor, Color, Notation, Objection, Piece, Position, bit};
-use crate::text::{parse_all, quoted, unquoted};
+use crate::platform::cpu::Portable;
+use crate::platform::text::{parse_all, quoted, unquoted};
 
 impl Notation for Board {
     fn read(text: &str) -> Result<Self, BadPosition> {

@@ -2,8 +2,8 @@
 
 use super::board::{Board, CORNERS, Move, X_SQUARES};
 use super::solver;
-use crate::cpu::Cpu;
 use crate::game::{Goal, Position, bit};
+use crate::platform::cpu::Cpu;
 use crate::search::{Depth, Evaluator, Leader, Policy, Score, Tenancy};
 
 /// The score of a game won by all 64 discs.

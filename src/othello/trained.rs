@@ -9,10 +9,11 @@ use super::forecast::Forecasts;
 use super::layout::{
     CENTRES, CORNER_PATTERNS, COUNT_SLOTS, FIRST_SLOTS, LANES, LAYOUT, Layout, PATTERNS,
 };
-use crate::cpu::Cpu;
+use crate::eval::{Embedding, Features, Head, Indices, Link, Network, Sum};
 use crate::game::Goal;
-use crate::search::{Depth, Evaluator, Forecast, Score, huge_zeroed};
-use crate::weights::{Embedding, Features, Head, Indices, Link, Network, Sum};
+use crate::platform::cpu::Cpu;
+use crate::platform::memory::huge_zeroed;
+use crate::search::{Depth, Evaluator, Forecast, Score};
 
 const PHASE_EMPTIES: usize = 4;
 
@@ -142,10 +143,10 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::cpu::Portable;
     use crate::game::testing::{reachable, seeded};
     use crate::game::{Position, bit, squares};
     use crate::othello::board::transformed;
+    use crate::platform::cpu::Portable;
 
     fn sorted_features(board: &Board) -> Vec<(usize, usize)> {
         let mut features = Vec::new();

@@ -13,8 +13,8 @@ use thiserror::Error;
 
 use super::style::{Name, Style};
 use crate::engine::Variant;
+use crate::platform::text::{joined, parse_all, quoted};
 use crate::search::{Depth, MAX_DEPTH};
-use crate::text::{joined, parse_all, quoted};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Level {

@@ -9,9 +9,9 @@ use anyhow::{Result, ensure};
 use log::warn;
 
 use crate::book::{self, Book, Row, Store, Topic};
-use crate::database::IfAbsent;
 use crate::engine::{LoadedTables, Variant, default_tables_folder};
-use crate::text::unquoted;
+use crate::platform::database::IfAbsent;
+use crate::platform::text::unquoted;
 
 pub(super) struct Books {
     /// The option's value.

@@ -24,9 +24,9 @@ pub(crate) use self::thought::{CannotSearch, Choice};
 pub(crate) use self::time_control::{TimeControl, read_duration, read_seconds};
 use crate::book::{Memory, Topic};
 use crate::engine::{Engine, Game, Status, Variant};
+use crate::formats::records::{Sheet, Tags};
+use crate::game::random::{Random, generator};
 use crate::game::{Action, BadPosition, ByColor, Color, Goal, IllegalMove, Outcome};
-use crate::random::{Random, generator};
-use crate::records::{Sheet, Tags};
 use crate::search::{Crew, Score, Table, TableTooLarge};
 
 const DEFAULT_HASH_MEBIBYTES: usize = 64;

@@ -10,9 +10,9 @@ use super::library::{Books, Shelf};
 use super::{Player, read_seconds};
 use crate::book::Memory;
 use crate::engine::LoadedWeights;
-use crate::random::generator;
+use crate::game::random::generator;
+use crate::platform::text::{joined, quoted, unquoted};
 use crate::search::{Algorithm, Crew, MAX_THREADS, Table};
-use crate::text::{joined, quoted, unquoted};
 
 /// The options that are plain values.
 #[derive(Default)]

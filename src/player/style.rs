@@ -5,7 +5,7 @@ use std::fmt;
 use rand::seq::IndexedRandom;
 
 use crate::engine::{Analysis, Variant};
-use crate::random::Random;
+use crate::game::random::Random;
 use crate::search::{Algorithm, Depth};
 
 /// Where the levels for people stop, so that even a wild position is answered at once.

@@ -14,7 +14,7 @@ use nom::sequence::{preceded, separated_pair, terminated};
 use nom::{IResult, Parser};
 use thiserror::Error;
 
-use crate::text::{parse_all, quoted};
+use crate::platform::text::{parse_all, quoted};
 
 /// Over thirty years. The bound keeps all arithmetic on times far from overflow.
 const MAX_SECONDS: f64 = 1e9;

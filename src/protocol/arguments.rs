@@ -6,7 +6,7 @@ use std::str::FromStr;
 
 use anyhow::{Context, Result};
 
-use crate::text::quoted;
+use crate::platform::text::quoted;
 
 /// The first word of `text`, and the rest.
 pub(super) fn first_word(text: &str) -> (&str, &str) {

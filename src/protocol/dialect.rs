@@ -8,7 +8,7 @@ use super::native;
 use super::nboard::NBoard;
 use super::session::Adapter;
 use super::xboard::XBoard;
-use crate::lines::Line;
+use crate::platform::lines::Line;
 
 /// What a controller is told that opens in another protocol, or too late in one of ours.
 pub(super) const SPOKEN: &str = "negaply speaks GTP, or Hub, NBoard or XBoard if the first line is hub, nboard 2 or xboard; \

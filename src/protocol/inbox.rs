@@ -11,8 +11,8 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 
 use log::debug;
 
-use crate::lines::Line;
-use crate::threads::{on_hang_up, spawn};
+use crate::platform::lines::Line;
+use crate::platform::threads::{on_hang_up, spawn};
 
 /// With this many bytes waiting, reading pauses until commands have run.
 const MAX_QUEUED: usize = 8 << 20;

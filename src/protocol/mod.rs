@@ -29,7 +29,7 @@ use std::sync::Arc;
 
 pub(crate) use self::dialect::Dialect;
 use self::inbox::Inbox;
-use crate::lines::lines;
+use crate::platform::lines::lines;
 use crate::player::Player;
 
 /// The target under which the conversation is logged.
@@ -50,7 +50,7 @@ pub(crate) fn serve(player: Player, dialect: Option<Dialect>) -> io::Result<()> 
 #[cfg(fuzzing)]
 pub(crate) fn rehearse(
     player: Player,
-    script: impl Iterator<Item = crate::lines::Line>,
+    script: impl Iterator<Item = crate::platform::lines::Line>,
     dialect: Dialect,
 ) -> io::Result<()> {
     converse(player, Inbox::hurried(script, dialect::Triage::new(Some(dialect))), Some(dialect))

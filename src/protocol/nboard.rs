@@ -12,11 +12,11 @@ use super::othello;
 use super::output::explained;
 use super::session::{Adapter, Command, Controller, Session};
 use crate::engine::{Analysis, Variant};
+use crate::formats::ggf::{Clock, Ply, Record, spell};
 use crate::game::Action;
+use crate::platform::text::joined;
 use crate::player::{Allowance, Level, OPTIONS, Player, Terms};
 use crate::search::MAX_DEPTH;
-use crate::text::joined;
-use crate::wire::ggf::{Clock, Ply, Record, spell};
 
 #[derive(Default)]
 pub(super) struct NBoard {

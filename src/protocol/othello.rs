@@ -4,9 +4,9 @@ use anyhow::{Result, bail};
 
 use crate::engine::{Variant, Verdict};
 use crate::game::Action;
+use crate::platform::text::quoted;
 use crate::player::Player;
 use crate::search::Line;
-use crate::text::quoted;
 
 pub(super) fn new_game(player: &mut Player) {
     player.new_game(Variant::Othello, player.game().goal());

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use log::debug;
 
-use crate::text::shortened;
+use crate::platform::text::shortened;
 
 /// A cause may repeat a line of any length. With this much of it and whatever a dialect adds, an
 /// error stays under 1,000 characters.

@@ -9,7 +9,7 @@ use anyhow::{Error, Result};
 use super::arguments::first_word;
 use super::inbox::{Inbox, Ticket, Urgency};
 use super::output::send;
-use crate::lines::Line;
+use crate::platform::lines::Line;
 use crate::player::Player;
 
 /// A command's names, with spaces between them, and what it does with its arguments.

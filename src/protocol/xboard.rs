@@ -13,11 +13,11 @@ use super::output::explained;
 use super::session::{Adapter, Command, Session};
 use super::{NAME, VERSION};
 use crate::engine::{Analysis, Status};
+use crate::formats::rows;
 use crate::game::{Action, Color};
+use crate::platform::text::{joined, quoted, shortened};
 use crate::player::{Level, Player, Terms, TimeControl, read_duration};
 use crate::search::MAX_DEPTH;
-use crate::text::{joined, quoted, shortened};
-use crate::wire::rows;
 
 const FEATURES: &str = "variants=\"reversi\" setboard=1 usermove=1 playother=1 ping=1 memory=1 \
                         smp=1 analyze=0 colors=0 draw=0 sigint=0 sigterm=0 done=1";

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use super::Ply;
 use crate::engine::{Game, Variant};
 use crate::game::{Action, Piece};
-use crate::text::joined;
+use crate::platform::text::joined;
 
 /// The side of a square, and the room for coordinates round the board.
 const CELL: usize = 40;

@@ -9,9 +9,9 @@ use anyhow::Result;
 pub(crate) use self::page::page;
 pub(crate) use self::table::table;
 use crate::engine::{Variant, Verdict};
+use crate::formats::records::Sheet;
 use crate::game::{Action, ByColor, Color};
 use crate::player::{Level, Player, Terms};
-use crate::records::Sheet;
 use crate::search::{Depth, Score};
 
 /// How many of each side's mistakes are summed up as its worst.

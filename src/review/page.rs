@@ -7,7 +7,7 @@ use html_escape::encode_safe as escaped;
 use super::diagram::diagram;
 use super::{Ply, Review, shown};
 use crate::game::Color;
-use crate::text::joined;
+use crate::platform::text::joined;
 
 const STYLE: &str = include_str!("page.css");
 

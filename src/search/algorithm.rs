@@ -7,7 +7,7 @@ use super::request::{Depth, Line, MAX_DEPTH, Report, Request};
 use super::score::Score;
 use super::subject::Subject;
 use super::textbook::Textbook;
-use crate::cpu::Portable;
+use crate::platform::cpu::Portable;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Algorithm {

@@ -7,7 +7,7 @@ use std::io;
 
 use rayon::ThreadPool;
 
-use crate::threads::helpers;
+use crate::platform::threads::helpers;
 
 pub(crate) const MAX_THREADS: u16 = 256;
 

@@ -5,8 +5,8 @@ use std::cmp::Reverse;
 use super::policy::Policy;
 use super::request::Line;
 use super::score::Score;
-use crate::cpu::Portable;
 use crate::game::{Position, counted_plies};
+use crate::platform::cpu::Portable;
 
 /// What a win or a loss is worth if the draw limit comes first. The opponent may yet err.
 const OVERDUE: i32 = Score::UNIT / 10;

@@ -13,7 +13,7 @@ use super::prover::Prover;
 use super::request::{Aim, Depth, Report, Request};
 use super::score::Score;
 use super::worker::Worker;
-use crate::cpu::Cpu;
+use crate::platform::cpu::Cpu;
 
 pub(crate) struct Leader<'a, P: Policy, E> {
     pub(crate) job: &'a Job<'a, P, E>,

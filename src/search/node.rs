@@ -1,7 +1,7 @@
 //! A position together with what the path to it decides: the draw count and the table key.
 
-use crate::cpu::Cpu;
 use crate::game::{Key, Position, counted_plies};
+use crate::platform::cpu::Cpu;
 
 /// With fewer plies than this left before a draw, their number is part of the table key, since
 /// scores then depend on it.

@@ -2,7 +2,7 @@
 
 use super::policy::Policy;
 use super::request::Depth;
-use crate::cpu::Cpu;
+use crate::platform::cpu::Cpu;
 
 const HISTORY_LIMIT: i32 = 16_384;
 

@@ -6,8 +6,8 @@ use super::probcut::Forecast;
 use super::request::{Depth, MAX_DEPTH};
 use super::score::Score;
 use super::table::Tenancy;
-use crate::cpu::Cpu;
 use crate::game::{Goal, Position};
+use crate::platform::cpu::Cpu;
 
 /// How one game is searched.
 pub(crate) trait Policy: Position {

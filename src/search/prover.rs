@@ -10,8 +10,8 @@ use super::node::Node;
 use super::policy::{Evaluator, Policy};
 use super::score::Score;
 use super::table::{Bound, Entry};
-use crate::cpu::Cpu;
 use crate::game::{Color, Key};
+use crate::platform::cpu::Cpu;
 
 /// Longer paths would endanger the stack. Only positions far too rich to prove have them.
 const MAX_PATH: usize = 1500;

@@ -11,7 +11,7 @@ use super::request::{Depth, MAX_DEPTH, Report, Request};
 use super::score::Score;
 use super::subject::Subject;
 use super::worker::Worker;
-use crate::cpu::Cpu;
+use crate::platform::cpu::Cpu;
 
 /// Searches the root, and calls `progress` after each pass. There is no report if the game is over.
 pub(crate) fn search<P: Policy, E: Evaluator<P>>(

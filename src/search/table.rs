@@ -9,11 +9,11 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use thiserror::Error;
 
-use super::memory::{CacheLine, Memory};
 use super::request::Depth;
 use super::score::Score;
-use crate::cpu::prefetch;
 use crate::game::Key;
+use crate::platform::cpu::prefetch;
+use crate::platform::memory::{AtomicMemory, CacheLine};
 
 /// The bits of a packed entry below its generation.
 const ENTRY_BITS: u32 = 34;
@@ -89,7 +89,7 @@ pub(crate) enum Tenancy {
 }
 
 impl Tenancy {
-    fn share_of(self, memory: &Memory) -> usize {
+    fn share_of(self, memory: &AtomicMemory) -> usize {
         memory.lines().len() / if self == Self::WithSolver { 2 } else { 1 }
     }
 }
@@ -105,7 +105,7 @@ pub(crate) struct Annex<'a> {
 }
 
 pub(crate) struct Table {
-    memory: Memory,
+    memory: AtomicMemory,
     /// How many of the lines are the search's. The rest are the annex.
     own_lines: usize,
     /// Counts searches. Entries carry it as their age.
@@ -117,7 +117,7 @@ pub(crate) struct Table {
 
 impl Table {
     pub(crate) fn new(mebibytes: usize, tenancy: Tenancy) -> Result<Self, TableTooLarge> {
-        let memory = Memory::zeroed(mebibytes.max(1).saturating_mul(1 << 20))
+        let memory = AtomicMemory::zeroed(mebibytes.max(1).saturating_mul(1 << 20))
             .map_err(|cause| TableTooLarge { mebibytes, cause })?;
         let own_lines = tenancy.share_of(&memory);
         Ok(Self { memory, own_lines, generation: 1, oldest: 1, resident: false })

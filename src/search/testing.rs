@@ -8,8 +8,8 @@ use super::{
     Aim, Crew, Depth, Evaluator, Limits, Policy, Report, Request, Score, Subject, Table, Watch,
     search,
 };
-use crate::cpu::{Cpu, Portable, dispatch};
 use crate::game::{ByColor, Color, Goal, Key, Outcome, Position};
+use crate::platform::cpu::{Cpu, Portable, dispatch};
 
 /// A clock that goes on by a millisecond each time it is read.
 #[derive(Default)]

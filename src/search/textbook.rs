@@ -7,8 +7,8 @@ use super::brake::{Counter, Stopped};
 use super::policy::{Evaluator, Policy};
 use super::request::Depth;
 use super::score::Score;
-use crate::cpu::Portable;
 use crate::game::{Color, Goal};
+use crate::platform::cpu::Portable;
 
 pub(super) struct Textbook<'a, E> {
     pub(super) evaluator: &'a E,

@@ -12,8 +12,8 @@ use super::probcut::{CONFIDENCE, Omen};
 use super::request::Depth;
 use super::score::{Score, Window};
 use super::table::{Bound, Entry};
-use crate::cpu::Cpu;
 use crate::game::Key;
+use crate::platform::cpu::Cpu;
 
 /// Where a path ends however much it was extended.
 const MAX_PLY: usize = 320;

@@ -8,10 +8,10 @@ use anyhow::{Context, Result, bail, ensure};
 use super::rules::rules;
 use super::table::{Forfeit, Sitting, Table};
 use crate::engine::{Game, Variant, Verdict};
+use crate::formats::records::{self, Format, numbered_moves};
 use crate::game::{Action, Color, OutOfMoves};
+use crate::platform::text::{file_and_number, joined, quoted};
 use crate::player::{Allowance, Level, Terms};
-use crate::records::{self, Format, numbered_moves};
-use crate::text::{file_and_number, joined, quoted};
 
 /// A hint is as good as so many seconds make it, whatever the level.
 const HINT_SECONDS: f64 = 0.5;

@@ -8,7 +8,7 @@ use anyhow::Result;
 use rustyline::DefaultEditor;
 use rustyline::error::ReadlineError;
 
-use crate::lines::{Line, lines};
+use crate::platform::lines::{Line, lines};
 
 /// Stands for a line that is no text, or is too long.
 const UNREADABLE: &str = "\u{fffd}";

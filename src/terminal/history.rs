@@ -6,11 +6,11 @@ use anyhow::{Context, Result};
 use rusqlite::Connection;
 use serde::Serialize;
 
-use crate::database::{IfAbsent, Schema};
-use crate::files;
+use crate::formats::records::{Decision, Sheet, today};
 use crate::game::Color;
-use crate::records::{Decision, Sheet, today};
-use crate::text::joined;
+use crate::platform::database::{IfAbsent, Schema};
+use crate::platform::files;
+use crate::platform::text::joined;
 
 const SCHEMA: Schema = Schema {
     name: "score history",

@@ -14,10 +14,10 @@ use super::commands;
 use super::console::Console;
 use super::history::History;
 use crate::engine::Status;
+use crate::formats::records::{Decision, Sheet};
 use crate::game::{Action, ByColor, Color};
+use crate::platform::text::joined;
 use crate::player::Player;
-use crate::records::{Decision, Sheet};
-use crate::text::joined;
 
 const LINE_WIDTH: usize = 79;
 

@@ -8,12 +8,12 @@ use rand::seq::SliceRandom;
 
 use super::examples::{Example, Examples};
 use super::head::{Activity, Head, add_scaled, dot};
-use crate::cpu::{Cpu, dispatch, prefetch};
 use crate::engine::Playable;
+use crate::eval::{Link, Network, VALUE_BITS, WIDTH};
 use crate::game::Goal;
-use crate::random::{Random, generator};
+use crate::game::random::{Random, generator};
+use crate::platform::cpu::{Cpu, dispatch, prefetch};
 use crate::search::Score;
-use crate::weights::{Link, Network, VALUE_BITS, WIDTH};
 
 /// How many examples lie between two reports of progress.
 const CHUNK: usize = 1 << 16;

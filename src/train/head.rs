@@ -5,8 +5,8 @@ use std::array::from_fn;
 use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
 use rand::RngExt;
 
-use crate::random::Random;
-use crate::weights::{self, HIDDEN, INPUTS, VALUE_BITS, WEIGHT_BITS};
+use crate::eval::{self as weights, HIDDEN, INPUTS, VALUE_BITS, WEIGHT_BITS};
+use crate::game::random::Random;
 
 /// The examples whose gradients make one step.
 const BATCH: u32 = 128;

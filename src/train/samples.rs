@@ -8,9 +8,9 @@ use std::path::{Path, PathBuf};
 use thiserror::Error;
 
 use crate::engine::Variant;
-use crate::files;
+use crate::game::header::{BadFile, Header, Kind};
 use crate::game::{Color, Goal, Packing};
-use crate::header::{BadFile, Header, Kind};
+use crate::platform::files;
 use crate::search::Score;
 
 pub(super) const KIND: Kind = Kind { name: "samples", version: 1 };

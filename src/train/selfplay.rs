@@ -5,16 +5,16 @@ use rand::seq::IndexedRandom;
 use rayon::prelude::*;
 
 use super::samples::{KIND, Sample, SampledGame};
-use crate::cpu::Portable;
 use crate::engine::{Evaluation, Playable};
+use crate::eval::Link;
+use crate::game::header::Header;
+use crate::game::random::{Random, generator_for};
 use crate::game::{Color, Goal, counted_plies, is_third_repetition};
-use crate::header::Header;
-use crate::random::{Random, generator_for};
+use crate::platform::cpu::Portable;
 use crate::search::{
     Aim, Crew, Depth, Interrupt, Limits, Report, Request, Score, Stopwatch, Subject, Table,
     TableTooLarge,
 };
-use crate::weights::Link;
 
 /// The opening has from this many random plies to three times as many.
 const RANDOM_PLIES: usize = 6;

@@ -7,9 +7,9 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use super::samples::{BadSamples, Reader, SampledGame};
-use crate::files::{self, Draft};
 use crate::game::Packing;
-use crate::header::{BadFile, Header};
+use crate::game::header::{BadFile, Header};
+use crate::platform::files::{self, Draft};
 
 /// A samples file that is being added to.
 pub(crate) struct Store {

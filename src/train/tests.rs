@@ -7,14 +7,14 @@ use rand::RngExt;
 use super::examples::targets;
 use super::samples::{Reader, Sample, SampledGame};
 use super::{Examples, Fit, SelfPlay, Settings, Store};
-use crate::cpu::Portable;
 use crate::draughts::{self, Checkers, International};
 use crate::engine::{Evaluation, Playable};
+use crate::eval::{Network, Weights};
+use crate::game::random::generator;
 use crate::game::{Goal, Position};
 use crate::othello;
-use crate::random::generator;
+use crate::platform::cpu::Portable;
 use crate::search::{Evaluator, Limits, Score};
-use crate::weights::{Network, Weights};
 
 type CheckersBoard = draughts::Board<Checkers>;
 type InternationalBoard = draughts::Board<International>;

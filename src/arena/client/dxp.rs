@@ -6,10 +6,10 @@ use super::{Channel, Client, Conditions, Start, Turn};
 use crate::arena::fault::Fault;
 use crate::arena::spec::Spec;
 use crate::engine::Variant;
+use crate::formats::dxp::{Claim, Code, MAX_COUNT, Message, Request};
 use crate::game::{Action, Goal};
+use crate::platform::text::quoted;
 use crate::player::{GameClock, TimeControl};
-use crate::text::quoted;
-use crate::wire::dxp::{Claim, Code, MAX_COUNT, Message, Request};
 
 pub(super) struct Dxp {
     /// Whether the engine takes a game to be under way.

@@ -3,7 +3,7 @@
 use super::{Channel, read_move};
 use crate::arena::fault::Fault;
 use crate::game::{Action, Color};
-use crate::text::{quoted, shortened};
+use crate::platform::text::{quoted, shortened};
 
 /// Commands that go out in one write. They carry no ids, which some engines echo wrongly.
 #[derive(Default)]

@@ -8,11 +8,11 @@ use super::{Channel, Client, Conditions, Ply, Start, Turn, read_move};
 use crate::arena::fault::Fault;
 use crate::arena::spec::Spec;
 use crate::engine::Variant;
+use crate::formats::hub::{reinterpret, spell, write_position};
+use crate::formats::words::{pair, value};
 use crate::game::{Action, Goal};
+use crate::platform::text::{quoted, shortened};
 use crate::player::{GameClock, TimeControl};
-use crate::text::{quoted, shortened};
-use crate::wire::hub::{reinterpret, spell, write_position};
-use crate::wire::words::{pair, value};
 
 pub(super) struct Hub {
     variant: Variant,

@@ -17,8 +17,8 @@ use super::fault::Fault;
 use super::spec::{Protocol, Spec};
 use crate::engine::{Game, Variant};
 use crate::game::{Action, Color, Goal};
+use crate::platform::text::quoted;
 use crate::player::{GameClock, TimeControl};
-use crate::text::quoted;
 
 /// Lines to and from an engine.
 pub(super) trait Channel {

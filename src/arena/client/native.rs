@@ -5,8 +5,8 @@ use super::{Channel, Client, Conditions, Ply, Start, Turn};
 use crate::arena::fault::Fault;
 use crate::arena::spec::Spec;
 use crate::game::Action;
+use crate::platform::text::joined;
 use crate::player::TimeControl;
-use crate::text::joined;
 
 pub(super) struct Native {
     spec: Spec,

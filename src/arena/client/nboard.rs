@@ -8,9 +8,9 @@ use anyhow::{Result, bail};
 use super::{Channel, Client, Conditions, Ply, Start, Turn, read_move, require_plain_othello};
 use crate::arena::fault::Fault;
 use crate::arena::spec::Spec;
+use crate::formats::ggf;
 use crate::game::{Action, ByColor};
 use crate::player::TimeControl;
-use crate::wire::ggf;
 
 /// A game record must have a clock. This one leaves the depth as the only limit.
 const AMPLE_TIME: Duration = Duration::from_hours(10);

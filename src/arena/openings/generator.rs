@@ -7,7 +7,7 @@ use rand::seq::IndexedRandom;
 use super::Opening;
 use crate::engine::{Engine, Status, Variant, Verdict};
 use crate::game::Goal;
-use crate::random::{Random, generator};
+use crate::game::random::{Random, generator};
 use crate::search::{Aim, Crew, Depth, Limits, Request, Stopwatch, Table, TableTooLarge, Tenancy};
 
 /// After this many rejections in a row, positions have become scarce, and openings grow by a ply.

@@ -7,12 +7,12 @@ use std::path::Path;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::Opening;
-use crate::encoding::Decoder;
 use crate::engine::{Status, Variant};
+use crate::formats::records::{Sheet, read_line};
 use crate::game::Key;
-use crate::lines::MAX_LINE;
-use crate::records::{Sheet, read_line};
-use crate::text::joined;
+use crate::platform::encoding::Decoder;
+use crate::platform::lines::MAX_LINE;
+use crate::platform::text::joined;
 
 const MAX_BYTES: u64 = 16 << 20;
 const MAX_OPENINGS: usize = 1_000_000;

@@ -13,7 +13,7 @@ pub(crate) use self::list::OpeningList;
 use super::link::Halt;
 use super::plan::{Fixture, Plan};
 use crate::game::Action;
-use crate::random::generator;
+use crate::game::random::generator;
 
 /// Legal moves, with any passes, that leave a game to be played.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

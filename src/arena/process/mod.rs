@@ -19,8 +19,8 @@ use super::client::Channel;
 use super::fault::Fault;
 use super::link::{Deadline, Halt, Link};
 use super::spec::Spec;
-use crate::lines::MAX_LINE;
-use crate::text::shortened;
+use crate::platform::lines::MAX_LINE;
+use crate::platform::text::shortened;
 
 /// The time to obey `quit`.
 const FAREWELL: Duration = Duration::from_secs(1);

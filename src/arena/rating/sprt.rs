@@ -10,7 +10,7 @@ use nom::number::complete::double;
 use serde::{Deserialize, Serialize};
 
 use super::{Pentanomial, expected_score};
-use crate::text::parse_all;
+use crate::platform::text::parse_all;
 
 const DEFAULT_ERROR_RATE: f64 = 0.05;
 const MAX_ELO: f64 = 1000.0;

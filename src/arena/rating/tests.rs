@@ -3,7 +3,7 @@
 use rand::RngExt;
 
 use super::*;
-use crate::random::{Random, generator};
+use crate::game::random::{Random, generator};
 
 /// Two players, and openings that favour one colour.
 struct Simulation {

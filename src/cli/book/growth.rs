@@ -10,11 +10,11 @@ use super::{Place, open, propagate, summarize};
 use crate::book::{Book, Gardener, Precedence, Store, Topic};
 use crate::cli::games::each_game;
 use crate::cli::progress::progress_bar;
-use crate::cli::signals::catch_interrupts;
 use crate::cli::values::{depth, thread_count};
-use crate::database::IfAbsent;
 use crate::engine::Engine;
 use crate::game::Identity;
+use crate::platform::database::IfAbsent;
+use crate::platform::signals::catch_interrupts;
 use crate::search::{Aim, Crew, Depth, Limits, Request, Stopwatch, Table};
 
 const HASH_MEBIBYTES: usize = 128;

@@ -11,12 +11,12 @@ use serde_json::json;
 
 use self::growth::{Add, Build};
 use crate::book::{Book, Precedence, Row, Store, Topic, text};
-use crate::database::IfAbsent;
 use crate::engine::{Engine, Variant, Verdict};
-use crate::files;
 use crate::game::{Action, Goal};
-use crate::lines::file_lines;
-use crate::text::joined;
+use crate::platform::database::IfAbsent;
+use crate::platform::files;
+use crate::platform::lines::file_lines;
+use crate::platform::text::joined;
 
 const BUILTIN: &str = "builtin";
 

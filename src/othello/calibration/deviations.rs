@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use crate::cpu::{Portable, dispatch};
 use crate::game::Goal;
 use crate::othello::forecast::{ending_terms, midgame_terms};
 use crate::othello::{Board, Trained};
+use crate::platform::cpu::{Portable, dispatch};
 use crate::search::{Depth, Evaluator, Limits, Request, Score, Subject, search};
 
 const DEEPEST: Depth = 12;

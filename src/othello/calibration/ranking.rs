@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
-use crate::cpu::dispatch;
 use crate::game::Goal;
+use crate::game::random::Random;
 use crate::othello::solver::ranking::{CAREFUL, QUICK, THOROUGH, THOROUGH_EMPTIES};
 use crate::othello::solver::shallow;
 use crate::othello::solver::survey::{Attempt, Choice, survey};
 use crate::othello::{Board, Trained};
-use crate::random::Random;
+use crate::platform::cpu::dispatch;
 use crate::search::{Job, Request, Subject};
 
 const STEPS: usize = 100;

@@ -9,7 +9,7 @@ use std::arch::x86_64::{
 };
 
 use super::rays::{ENDS, INNER, LEAPS, RAYS, STRIDES};
-use crate::cpu::Avx2;
+use crate::platform::cpu::Avx2;
 
 #[inline(always)]
 pub(super) fn placements(token: Avx2, own: u64, other: u64) -> u64 {

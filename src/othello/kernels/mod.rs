@@ -5,7 +5,7 @@ mod avx2;
 mod portable;
 pub(super) mod rays;
 
-use crate::cpu::Cpu;
+use crate::platform::cpu::Cpu;
 
 /// The squares where `own` can place a disc.
 #[inline(always)]
@@ -54,10 +54,10 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::cpu::dispatch;
     use crate::game::testing::seeded;
     use crate::game::{bit, squares};
     use crate::othello::board::CORNERS;
+    use crate::platform::cpu::dispatch;
 
     /// Walks each direction square by square.
     fn walked_flips(own: u64, other: u64, square: usize) -> u64 {

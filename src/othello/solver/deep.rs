@@ -8,9 +8,9 @@ use super::shallow::{self, Shallow};
 use super::table::Table;
 use super::team::{self, SplitPoint, Team};
 use super::{BEST, Best, Child, Confidence, NO_SCORE};
-use crate::cpu::Cpu;
 use crate::game::squares;
 use crate::othello::board::{Board, Discs};
+use crate::platform::cpu::Cpu;
 use crate::search::{Evaluator, Frame, Job, RootSearch, Score, Stopped, Worker};
 
 /// One thread's solver.

@@ -16,7 +16,7 @@ mod team;
 use self::deep::Solver;
 use self::team::Team;
 use super::board::{Board, Discs};
-use crate::cpu::Cpu;
+use crate::platform::cpu::Cpu;
 use crate::search::{Crew, Evaluator, Leader, Pass, RootSearch};
 
 const BEST: i32 = 64;

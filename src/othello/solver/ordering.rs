@@ -3,9 +3,9 @@
 use super::Child;
 use super::deep::Solver;
 use super::ranking::{Outlook, Ranker, THOROUGH_EMPTIES};
-use crate::cpu::Cpu;
 use crate::game::{Position, squares};
 use crate::othello::board::{Board, Discs, Move};
+use crate::platform::cpu::Cpu;
 use crate::search::{Evaluator, Score, Stopped, Window};
 
 /// For each empty square above nine, the deficit from which no move is expected to make it up.

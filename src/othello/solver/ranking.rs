@@ -3,10 +3,10 @@
 //! A move's rank is a weighted sum of its traits. Higher in the tree more of them are worth their
 //! cost, and each grade has its own weights, which `negaply calibrate` fits.
 
-use crate::cpu::Cpu;
 use crate::game::bit;
 use crate::othello::board::{CORNERS, Discs};
 use crate::othello::kernels::neighbours;
+use crate::platform::cpu::Cpu;
 
 /// From the replies to the move, and its square.
 pub(in crate::othello) const QUICK: usize = 6;

@@ -2,9 +2,9 @@
 
 use super::deep::Solver;
 use super::{BEST, shallow};
-use crate::cpu::Cpu;
 use crate::game::Position;
 use crate::othello::board::{Board, Move};
+use crate::platform::cpu::Cpu;
 use crate::search::{Counter, Depth, Evaluator, RootSearch, Score, Stopped, Trial};
 
 impl<'a, E: Evaluator<Board>, C: Cpu> RootSearch<'a, Move> for Solver<'a, E, C> {

@@ -8,10 +8,10 @@ use std::marker::PhantomData;
 
 use super::ranking::{Ranker, odd_quadrants};
 use super::{BEST, NO_SCORE, last};
-use crate::cpu::Cpu;
 use crate::game::{Goal, bit, squares};
 use crate::othello::board::Discs;
 use crate::othello::kernels;
+use crate::platform::cpu::Cpu;
 
 pub(in crate::othello) const MOST_EMPTIES: i32 = Eleven::EMPTIES;
 

@@ -5,10 +5,10 @@ use rand::seq::IndexedRandom;
 use super::Confidence;
 use super::deep::Solver;
 use super::ranking::{Ranker, THOROUGH};
-use crate::cpu::Cpu;
+use crate::game::random::Random;
 use crate::game::squares;
 use crate::othello::board::{Board, Discs};
-use crate::random::Random;
+use crate::platform::cpu::Cpu;
 use crate::search::{Evaluator, Job, RootSearch, Score, Stopped, Window};
 
 /// The nodes that are measured. Above them a selective solve only finds the way down.

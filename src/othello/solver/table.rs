@@ -4,9 +4,10 @@
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
 use super::{BEST, Best, Confidence};
-use crate::cpu::prefetch;
 use crate::othello::board::Discs;
-use crate::search::{Annex, CacheLine};
+use crate::platform::cpu::prefetch;
+use crate::platform::memory::CacheLine;
+use crate::search::Annex;
 
 /// A line is three positions, then their 32-bit facts and the generation of its last change.
 const ENTRIES: usize = 3;

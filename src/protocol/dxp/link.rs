@@ -9,9 +9,9 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, anyhow};
 use log::debug;
 
-use crate::lines::{Line, split};
+use crate::formats::dxp::{Message, TERMINATOR, decode};
+use crate::platform::lines::{Line, split};
 use crate::protocol::inbox::{Inbox, Ticket, Urgency};
-use crate::wire::dxp::{Message, TERMINATOR, decode};
 
 /// The least time between two messages with none from the other end between them. pydraughts loses
 /// the second of two that it reads together, and a socket does not tell what has been read.

@@ -12,10 +12,10 @@ use anyhow::{Context, Result, bail, ensure};
 use self::link::Link;
 use super::{NAME, VERSION};
 use crate::engine::{Status, Variant};
+use crate::formats::dxp::{Claim, Code, Message, Request};
 use crate::game::{Action, Color, Outcome};
+use crate::platform::text::quoted;
 use crate::player::{Player, Terms, TimeControl};
-use crate::text::quoted;
-use crate::wire::dxp::{Claim, Code, Message, Request};
 
 /// The games that an initiator asks for.
 #[derive(Clone, Copy)]

@@ -16,11 +16,11 @@ use super::inbox::{Inbox, Urgency};
 use super::othello::{self, read_move};
 use super::output::explained;
 use super::session::{Adapter, Command, Session};
+use crate::formats::ggf::spell;
 use crate::game::{Action, Color};
+use crate::platform::text::{joined, quoted};
 use crate::player::{CannotSearch, Player, Terms};
 use crate::search::MAX_DEPTH;
-use crate::text::{joined, quoted};
-use crate::wire::ggf::spell;
 
 pub(super) struct Console {
     quiet: bool,

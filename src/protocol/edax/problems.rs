@@ -10,12 +10,12 @@ use anyhow::{Context, Result, ensure};
 use super::table::{self, HEADER, RULE};
 use super::warn;
 use crate::engine::Analysis;
-use crate::lines::{Line, file_lines};
+use crate::formats::obf;
+use crate::platform::lines::{Line, file_lines};
 use crate::player::{Allowance, Player, Terms, TimeControl};
 use crate::protocol::inbox::{Inbox, Urgency};
 use crate::protocol::othello;
 use crate::protocol::session::Controller;
-use crate::wire::obf;
 
 /// Writes a row for each position or, if `is_detailed`, its board and a row for each depth.
 /// A line that is no position is named on stderr, and makes the whole a failure.

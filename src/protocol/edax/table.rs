@@ -3,11 +3,11 @@
 use std::time::Duration;
 
 use crate::engine::{Analysis, Verdict};
+use crate::formats::ggf::spell;
 use crate::game::{Action, Color};
+use crate::platform::text::joined;
 use crate::protocol::othello::moves;
 use crate::search::Line;
-use crate::text::joined;
-use crate::wire::ggf::spell;
 
 pub(super) const HEADER: &str =
     " depth|score|       time   |  nodes (N)  |   N/s    | principal variation";

@@ -12,10 +12,10 @@ use super::inbox::{Inbox, Urgency};
 use super::output::{await_reader, explained, has_unread};
 use super::session::{Adapter, Command, Controller, Session};
 use crate::engine::Variant;
+use crate::formats::{hub, words};
 use crate::game::Action;
+use crate::platform::text::quoted;
 use crate::player::{Player, Terms};
-use crate::text::quoted;
-use crate::wire::{hub, words};
 
 #[derive(Default)]
 pub(super) struct Hub {

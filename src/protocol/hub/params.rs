@@ -4,12 +4,12 @@ use anyhow::{Context, Result};
 
 use super::{Hub, required};
 use crate::engine::Variant;
+use crate::formats::words::pair;
 use crate::game::Goal;
+use crate::platform::text::{joined, quoted};
 use crate::player::OPTIONS;
 use crate::protocol::session::Session;
 use crate::protocol::{NAME, VERSION};
-use crate::text::{joined, quoted};
-use crate::wire::words::pair;
 
 const VARIANTS: [(&str, Variant, Goal); 3] = [
     ("normal", Variant::International, Goal::Win),

@@ -4,13 +4,13 @@ use anyhow::{Result, bail, ensure};
 
 use super::{Hub, pairs};
 use crate::engine::{Analysis, Verdict};
+use crate::formats::hub::spell;
 use crate::game::Action;
+use crate::platform::text::joined;
 use crate::player::{Allowance, Level, Terms, read_seconds};
 use crate::protocol::arguments::{first_word, number};
 use crate::protocol::session::Session;
 use crate::search::MAX_DEPTH;
-use crate::text::joined;
-use crate::wire::hub::spell;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Purpose {

@@ -6,9 +6,9 @@ use std::io;
 use anyhow::{Context, Result};
 
 use crate::game::Color;
+use crate::platform::text::quoted;
 use crate::player::Player;
 use crate::protocol::inbox::{Inbox, Ticket};
-use crate::text::quoted;
 
 pub(super) struct Call<'a> {
     pub(super) player: &'a mut Player,

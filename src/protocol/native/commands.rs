@@ -5,10 +5,10 @@ use anyhow::{Context, Result, ensure};
 use super::call::{Call, Reply};
 use super::{files, games, gogui, gtp, searches, settings};
 use crate::game::Action;
+use crate::platform::text::{joined, quoted};
 use crate::player::OPTIONS;
 use crate::protocol::dialect::{SPOKEN, is_greeting};
 use crate::protocol::{NAME, VERSION};
-use crate::text::{joined, quoted};
 
 struct Command {
     /// The name, then the arguments: `[OPTIONAL]`, `REQUIRED`, and `...` for any further words.

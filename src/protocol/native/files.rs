@@ -5,9 +5,9 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 
 use super::call::{Call, Reply};
+use crate::formats::records;
+use crate::platform::text::file_and_number;
 use crate::protocol::arguments::number;
-use crate::records;
-use crate::text::file_and_number;
 
 pub(super) fn load(call: Call) -> Result<Reply> {
     let (path, game) = split(call.arguments)?;

@@ -6,9 +6,9 @@ use nom::character::complete::{digit1, space0, space1};
 use nom::combinator::{eof, opt, verify};
 use nom::sequence::terminated;
 
-use crate::lines::Line;
+use crate::platform::lines::Line;
+use crate::platform::text::shortened;
 use crate::protocol::inbox::{self, Urgency};
-use crate::text::shortened;
 
 /// With its id and an ellipsis, an error stays under 1,000 characters.
 const MAX_ERROR: usize = 960;

@@ -4,8 +4,8 @@ use anyhow::{Result, bail, ensure};
 
 use super::call::{Call, Reply};
 use crate::game::{Action, Color, Goal};
+use crate::platform::text::joined;
 use crate::protocol::arguments::first_word;
-use crate::text::joined;
 
 pub(super) fn new_game(call: Call) -> Result<Reply> {
     let (losing, names): (Vec<_>, Vec<_>) =

@@ -5,7 +5,7 @@ use anyhow::{Result, ensure};
 use super::call::{Call, Reply};
 use crate::engine::{Game, Variant};
 use crate::game::Action;
-use crate::text::joined;
+use crate::platform::text::joined;
 
 pub(super) fn game_id(call: Call) -> Result<Reply> {
     othello(&call).map(|_| Reply::text("Othello"))

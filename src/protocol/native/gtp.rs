@@ -6,9 +6,9 @@ use super::call::{Call, Reply, color};
 use super::games;
 use crate::engine::Status;
 use crate::game::{Color, Outcome, Reason};
+use crate::platform::text::quoted;
 use crate::player::{TimeControl, read_duration, read_seconds};
 use crate::protocol::arguments::{first_word, number};
-use crate::text::quoted;
 
 pub(super) fn board_size(call: Call) -> Result<Reply> {
     let (variant, size) = (call.player.variant(), call.player.variant().board_size());

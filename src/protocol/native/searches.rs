@@ -4,11 +4,11 @@ use anyhow::{Context, Result};
 
 use super::call::{Call, Reply, color};
 use crate::engine::Analysis;
+use crate::platform::text::joined;
 use crate::player::Terms;
 use crate::protocol::arguments::number;
 use crate::protocol::output::send;
 use crate::search::MAX_DEPTH;
-use crate::text::joined;
 
 pub(super) fn genmove(call: Call) -> Result<Reply> {
     let mover = (!call.arguments.is_empty()).then(|| color(call.arguments)).transpose()?;

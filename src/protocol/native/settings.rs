@@ -3,9 +3,9 @@
 use anyhow::{Result, ensure};
 
 use super::call::{Call, Reply, color};
+use crate::platform::text::joined;
 use crate::player::{OPTIONS, read_seconds};
 use crate::protocol::arguments::first_word;
-use crate::text::joined;
 
 pub(super) fn level(call: Call) -> Result<Reply> {
     if call.arguments.is_empty() {

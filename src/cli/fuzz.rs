@@ -1,0 +1,184 @@
+//! What the fuzzer does with an input. Any panic is a finding; `scripts/fuzz.sh` runs it.
+#![expect(clippy::unwrap_used, reason = "a finding is reported by panicking")]
+
+use std::io::Cursor;
+use std::path::Path;
+
+use bytemuck::cast_slice_mut;
+
+use crate::arena::{Contents, Spec};
+use crate::book::text;
+use crate::draughts::Material;
+use crate::engine::{ForGame, Game, Playable, Variant};
+use crate::eval::Weights;
+use crate::formats::dxp::{self, Message};
+use crate::formats::records::{Collection, Format};
+use crate::game::{Action, Goal};
+use crate::platform::cpu::Portable;
+use crate::platform::files::checksum;
+use crate::platform::lines::{Line, file_lines, lines};
+use crate::platform::text::first_line;
+use crate::player::{Level, Player, Terms, TimeControl};
+use crate::protocol::{Dialect, rehearse};
+use crate::search::Evaluator;
+
+/// Feeds `input` to the parsers that `target` names. It writes files in the current folder.
+///
+/// # Panics
+///
+/// If the program has a fault, or there is no such target.
+pub fn fuzz(target: &str, input: &[u8]) {
+    match target {
+        "native" => converse(Dialect::Native, input),
+        "hub" => converse(Dialect::Hub { paced: false }, input),
+        "nboard" => converse(Dialect::NBoard, input),
+        "xboard" => converse(Dialect::XBoard, input),
+        "edax" => converse(Dialect::Edax { quiet: false }, input),
+        "dxp" => messages(input),
+        "positions" => positions(&String::from_utf8_lossy(input)),
+        "games" => games(input),
+        "weights" => Variant::ALL[input.len() % Variant::ALL.len()].apply(WeightsFile(input)),
+        "tables" => tables(input),
+        "texts" => texts(input),
+        _ => panic!("there is no target {target}"),
+    }
+}
+
+fn small_player() -> Player {
+    let mut player = Player::new().unwrap();
+    for (name, value) in [("hash", "1"), ("book", "off"), ("tables", "off"), ("seed", "1")] {
+        player.set_option(name, value).unwrap();
+    }
+    player
+}
+
+/// Leaves out the commands that could reach any file, or take all memory.
+fn converse(dialect: Dialect, input: &[u8]) {
+    let risks = ["save", "load", "learn", "weights", "tables", "book", "hash", "memory"];
+    let is_harmless = |line: &Line| {
+        let text = line.text.to_ascii_lowercase();
+        !text.starts_with("h ") && !risks.iter().any(|word| text.contains(word))
+    };
+    rehearse(small_player(), lines(input).filter(is_harmless), dialect).unwrap();
+}
+
+fn messages(input: &[u8]) {
+    let mut engine = Variant::International.engine(Goal::Win);
+    let texts = input.split(|&byte| byte == dxp::TERMINATOR).map(dxp::decode);
+    for message in texts.filter_map(|text| Message::read(&text)) {
+        assert!(Message::read(&message.to_string()).is_some(), "{message}");
+        match message {
+            Message::Request(dxp::Request { position: Some(fen), .. }) => {
+                _ = engine.game_mut().set_up(&fen);
+            }
+            Message::Move { action, .. } => _ = engine.game_mut().play(None, &[action]),
+            _ => {}
+        }
+    }
+}
+
+/// A position, and on the next line moves.
+fn positions(text: &str) {
+    let (position, moves) = first_line(text);
+    for variant in Variant::ALL {
+        let mut engine = variant.engine(Goal::Win);
+        if engine.game_mut().set_up(position).is_ok() {
+            _ = engine.game_mut().play(None, &Action::read_all(moves).unwrap_or_default());
+            assert_text_is_read_back(engine.game_mut());
+        }
+    }
+}
+
+fn assert_text_is_read_back(game: &mut dyn Game) {
+    let position = game.position();
+    for (action, identity) in game.successors() {
+        game.set_up(&position).unwrap();
+        game.play(None, &Action::read_all(&action.to_string()).unwrap()).unwrap();
+        assert_eq!(game.identity(), identity, "{position}: {action}");
+    }
+}
+
+/// Each game that is read must come back from each format that holds it.
+fn games(input: &[u8]) {
+    let open = |bytes: &[u8]| Collection::open(Cursor::new(bytes.to_vec()), Path::new("games"));
+    let Ok(mut collection) = open(input) else { return };
+    for sheet in std::iter::from_fn(|| collection.next_game().unwrap()).flatten() {
+        for name in ["a.pgn", "a.pdn", "a.ggf", "a.sgf"] {
+            let Ok(text) = Format::of(Path::new(name)).unwrap().text(&sheet) else { continue };
+            let again = open(text.as_bytes()).unwrap().next_game().unwrap().unwrap().unwrap();
+            assert_eq!(again.game().position(), sheet.game().position(), "{text}");
+        }
+    }
+}
+
+struct WeightsFile<'a>(&'a [u8]);
+
+impl ForGame for WeightsFile<'_> {
+    type Output = ();
+
+    /// No mutation keeps a checksum right, so an input that is no header serves as the numbers.
+    fn run<P: Playable>(self) {
+        if self.0.starts_with(b"n") {
+            return drop(Weights::read::<P>(Goal::Win, self.0));
+        }
+        let mut network =
+            Weights::read::<P>(Goal::Win, P::builtin(Goal::Win).file).unwrap().network;
+        fill(cast_slice_mut(&mut network.heads), self.0);
+        fill(cast_slice_mut(&mut network.embeddings), self.0);
+        let file = Weights::encode::<P>(Goal::Win, &network);
+        let trained =
+            P::trained(Weights::read::<P>(Goal::Win, &file[..]).unwrap().network, Goal::Win);
+        let mut position = P::START;
+        while let Some(&mv) = position.moves().first().filter(|_| position.pieces() > 3) {
+            let score = trained.evaluate(Portable, &position, &trained.state(&position));
+            assert!(!P::is_proof(score), "{score:?}");
+            let next = position.after(Portable, mv);
+            if !next.restarts_count(&std::mem::replace(&mut position, next)) {
+                break;
+            }
+        }
+    }
+}
+
+/// The input is each file of two pieces if it begins like one, and else their entries.
+fn tables(input: &[u8]) {
+    let mut tables = Variant::Checkers.tables(Path::new(".")).unwrap();
+    for material in Material::up_to(2) {
+        let mut file = input.to_vec();
+        if !input.starts_with(b"n") {
+            let mut entries = vec![0; tables.size(material) as usize];
+            fill(&mut entries, input);
+            file = [format!("negaply table 1 checkers win {material}\n").into(), entries].concat();
+            file.extend(checksum([&file[..]]).to_le_bytes());
+        }
+        std::fs::write(format!("checkers-{material}.table"), file).unwrap();
+    }
+    tables.load_all(2);
+    for material in Material::up_to(2) {
+        _ = (tables.census(material), tables.verify(material, &|_| true));
+    }
+    let mut player = small_player();
+    player.set_option("tables", ".").unwrap_or_default();
+    player.set_level(Level::Plies(4));
+    for position in ["W:WK14:BK4", "B:W30:B3", "W:WK18:B14,K2"] {
+        player.set_game(Variant::Checkers, position, &[]).unwrap();
+        player.hint(2, Terms::default(), &|| false, &mut |_| {}).unwrap();
+    }
+}
+
+/// A book, a match's journal, and the values of flags.
+fn texts(input: &[u8]) {
+    if let Ok(rows) = text::read(file_lines(input).map(|line| Ok(line?.text))) {
+        assert_eq!(text::read(text::write(&rows).iter().map(Ok)).unwrap().len(), rows.len());
+    }
+    _ = Contents::read(input);
+    for line in lines(input).map(|line| line.text) {
+        _ = (line.parse::<TimeControl>(), line.parse::<Level>(), line.parse::<Spec>());
+    }
+}
+
+fn fill(bytes: &mut [u8], pattern: &[u8]) {
+    for chunk in bytes.chunks_mut(pattern.len().max(1)).filter(|_| !pattern.is_empty()) {
+        chunk.copy_from_slice(&pattern[..chunk.len()]);
+    }
+}

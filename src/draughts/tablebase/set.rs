@@ -1,0 +1,61 @@
+//! The slices of one game that a folder holds.
+
+use std::path::{Path, PathBuf};
+
+use super::file::{BadTable, Slice, decode};
+use super::material::Material;
+use crate::draughts::board::Board;
+use crate::draughts::rules::Rules;
+use crate::game::Position;
+use crate::platform::cpu::{Cpu, dispatch};
+use crate::search::{Endings, Fate};
+
+pub(crate) struct Tables<R> {
+    pub(super) folder: PathBuf,
+    /// By the number of their material.
+    slices: Vec<Option<Slice<R>>>,
+    most_pieces: u32,
+}
+
+impl<R: Rules> Tables<R> {
+    pub(crate) fn empty(folder: &Path) -> Self {
+        let slices = std::iter::repeat_with(|| None).take(Material::NUMBERS).collect();
+        Self { folder: folder.into(), slices, most_pieces: 0 }
+    }
+
+    /// Takes in a slice, if its file is sound.
+    pub(super) fn load(&mut self, material: Material) -> Result<(), BadTable> {
+        self.slices[material.number()] = Some(Slice::open(&self.folder, material)?);
+        self.most_pieces = self.most_pieces.max(material.pieces());
+        Ok(())
+    }
+
+    pub(super) fn slice(&self, material: Material) -> Option<&Slice<R>> {
+        self.slices[material.number()].as_ref()
+    }
+
+    #[inline(always)]
+    pub(super) fn fate(&self, board: &Board<R>) -> Option<Fate> {
+        if board.own == 0 {
+            return Some(Fate::Loss(0));
+        }
+        if board.other == 0 || board.pieces() > self.most_pieces {
+            return None;
+        }
+        let slice = self.slice(Material::of(board))?;
+        Some(decode(slice.entries()[slice.index.of(&board.with_white_to_move())]))
+    }
+}
+
+impl<R: Rules> Endings<Board<R>> for Tables<R> {
+    fn most_pieces(&self) -> u32 {
+        self.most_pieces
+    }
+
+    fn probe(&self, board: &Board<R>) -> Option<Fate> {
+        dispatch!(|cpu| cpu.enter(
+            #[inline(always)]
+            || self.fate(board)
+        ))
+    }
+}

@@ -1,0 +1,169 @@
+//! GGF, the record of an Othello game that NBoard sends: `(;GM[Othello]BO[8 ... *]B[F5//1.5];)`.
+
+use std::fmt;
+
+use nom::bytes::complete::{tag, take_till};
+use nom::character::complete::{char, multispace0};
+use nom::combinator::opt;
+use nom::multi::{many0, separated_list1};
+use nom::number::complete::double;
+use nom::sequence::{delimited, preceded, terminated};
+use nom::{IResult, Parser};
+use thiserror::Error;
+
+use super::properties::{Property, property};
+use crate::game::{Action, ByColor, Color};
+use crate::platform::text::{parse_all, quoted};
+
+#[derive(Clone, Default)]
+pub(crate) struct Record {
+    /// The first position, as a board string.
+    pub(crate) start: String,
+    /// The clocks at the start.
+    pub(crate) clocks: ByColor<Option<Clock>>,
+    pub(crate) plies: Vec<Ply>,
+}
+
+/// In seconds.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Clock {
+    pub(crate) left: f64,
+    pub(crate) increment: f64,
+}
+
+#[derive(Clone)]
+pub(crate) struct Ply {
+    pub(crate) color: Color,
+    pub(crate) action: Action,
+    pub(crate) seconds: f64,
+}
+
+#[derive(Debug, Error)]
+pub(crate) enum BadRecord {
+    #[error("a game is NAME[value] fields between (; and ;)")]
+    Syntax,
+    #[error("the game needs a BO field with a board of size 8")]
+    Board,
+    #[error("cannot read {0} as a move, such as F5, PA or F5/1.5/2.3")]
+    Move(String),
+}
+
+impl Record {
+    pub(crate) fn read(text: &str) -> Result<Self, BadRecord> {
+        let fields = many0(terminated(property, multispace0));
+        let game = delimited((tag("(;"), multispace0), fields, tag(";)"));
+        let (mut record, mut start) = (Self::default(), None);
+        let properties = parse_all(game, text).ok_or(BadRecord::Syntax)?;
+        for Property { name, value, .. } in &properties {
+            match *name {
+                "BO" => start = value.trim().strip_prefix("8 "),
+                "TI" => record.clocks = record.clocks.map(|own| own.or(Clock::read(value))),
+                "TB" => record.clocks.black = Clock::read(value),
+                "TW" => record.clocks.white = Clock::read(value),
+                "B" => record.plies.push(Ply::read(Color::Black, value)?),
+                "W" => record.plies.push(Ply::read(Color::White, value)?),
+                _ => {}
+            }
+        }
+        Ok(Self { start: start.ok_or(BadRecord::Board)?.into(), ..record })
+    }
+
+    /// The clock of `color` after its moves.
+    pub(crate) fn clock(&self, color: Color) -> Option<Clock> {
+        let own = self.plies.iter().filter(|ply| ply.color == color);
+        Some(own.fold(self.clocks[color]?, |clock, ply| Clock {
+            left: clock.left - ply.seconds + clock.increment,
+            ..clock
+        }))
+    }
+}
+
+impl Clock {
+    /// `15:00`, or `15:00/0:05` with an increment. A game without a clock has zero.
+    fn read(text: &str) -> Option<Self> {
+        let increment = preceded((take_till(|c| c == '/'), char('/')), time);
+        let (_, (left, increment)) = (time, opt(increment)).parse(text).ok()?;
+        (left > 0.0).then_some(Self { left, increment: increment.unwrap_or(0.0) })
+    }
+}
+
+impl Ply {
+    /// A move, and then perhaps an evaluation and its seconds: `F5/1.5/2.3`.
+    pub(crate) fn read(color: Color, text: &str) -> Result<Self, BadRecord> {
+        let mut parts = text.split('/');
+        let action = parts.next().and_then(|word| parse_all(Action::parse, word.trim()));
+        let action = action.ok_or_else(|| BadRecord::Move(quoted(text)))?;
+        let seconds = parts.nth(1).and_then(|text| parse_all(time, text.trim()));
+        Ok(Self { color, action, seconds: seconds.unwrap_or(0.0) })
+    }
+}
+
+impl fmt::Display for Record {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("(;GM[Othello]PC[negaply]PB[black]PW[white]RE[?]")?;
+        let ByColor { black, white } = self.clocks.map(Option::unwrap_or_default);
+        if black == white {
+            write!(f, "TI[{black}]")?;
+        } else {
+            write!(f, "TB[{black}]TW[{white}]")?;
+        }
+        write!(f, "TY[8]BO[8 {}]", self.start.replace('X', "*"))?;
+        for ply in &self.plies {
+            write!(f, "{}[{ply}]", if ply.color == Color::Black { 'B' } else { 'W' })?;
+        }
+        f.write_str(";)")
+    }
+}
+
+/// In whole seconds, rounded down.
+impl fmt::Display for Clock {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let minutes = |seconds: f64| format!("{}:{:02}", seconds as u64 / 60, seconds as u64 % 60);
+        f.write_str(&minutes(self.left))?;
+        if self.increment >= 1.0 { write!(f, "/{}", minutes(self.increment)) } else { Ok(()) }
+    }
+}
+
+impl fmt::Display for Ply {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&spell(&self.action))?;
+        if self.seconds > 0.0 { write!(f, "/0.00/{:.3}", self.seconds) } else { Ok(()) }
+    }
+}
+
+/// `F5`, or `PA` for a pass.
+pub(crate) fn spell(action: &Action) -> String {
+    if *action == Action::Pass { "PA".into() } else { action.to_string().to_ascii_uppercase() }
+}
+
+/// Seconds, perhaps after minutes and hours.
+fn time(text: &str) -> IResult<&str, f64> {
+    let parts = separated_list1(char(':'), double);
+    let total = parts.map(|parts| parts.into_iter().fold(0.0, |sum, part| sum * 60.0 + part));
+    total.map_opt(|total: f64| (0.0..1e9).contains(&total).then_some(total)).parse(text)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn clocks(fields: &str) -> [Option<f64>; 2] {
+        let record = Record::read(&format!("(;GM[othello] BO[8 cells *]{fields};)")).unwrap();
+        [Color::Black, Color::White].map(|color| record.clock(color).map(|clock| clock.left))
+    }
+
+    #[test]
+    fn each_clock_loses_the_seconds_of_its_own_moves() {
+        let moves = "B[F5//1.5]W[d6/-1.00/1:00]B[PA/2]W[pass//nan]";
+        assert_eq!(clocks(&format!("TI[15:00//02:00]{moves}")), [Some(898.5), Some(840.0)]);
+        assert_eq!(clocks(&format!("TW[1:00/0:05]TI[10]{moves}")), [Some(8.5), Some(10.0)]);
+        assert_eq!(clocks(&format!("TI[0]{moves}")), [None, None]);
+    }
+
+    #[test]
+    fn a_broken_record_is_refused() {
+        for text in ["", "(;BO[8 x]", "(;BO[10 x];)", "(;B[F5];)", "(;BO[8 x]B[F5D6];)"] {
+            assert!(Record::read(text).is_err(), "{text}");
+        }
+    }
+}

@@ -1,0 +1,64 @@
+//! The formats that can be written, each known by its extension.
+
+use std::path::Path;
+
+use anyhow::{Context, Result, anyhow, ensure};
+
+use super::sheet::Sheet;
+use super::{ggf, pgn, sgf, transcript};
+use crate::engine::Variant;
+use crate::platform::files;
+use crate::platform::text::joined;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Format {
+    extension: &'static str,
+    holds: fn(Variant) -> bool,
+    write: fn(&Sheet) -> String,
+}
+
+const FORMATS: [Format; 5] = [
+    Format { extension: "pgn", holds: |game| !game.is_draughts(), write: pgn::write },
+    Format { extension: "ggf", holds: |game| !game.is_draughts(), write: ggf::write },
+    Format { extension: "sgf", holds: |game| !game.is_draughts(), write: sgf::write },
+    Format { extension: "pdn", holds: Variant::is_draughts, write: pgn::write },
+    Format { extension: "txt", holds: |_| true, write: transcript::write },
+];
+
+impl Format {
+    pub(crate) fn of(path: &Path) -> Result<Self> {
+        let extension = path.extension().unwrap_or_default();
+        let found = FORMATS.into_iter().find(|it| extension.eq_ignore_ascii_case(it.extension));
+        found.with_context(|| format!("the name must end in {}", extensions(|_| true)))
+    }
+
+    /// The extension of a format that keeps all about a game.
+    pub(crate) fn usual_extension(variant: Variant) -> &'static str {
+        FORMATS.iter().find(|it| (it.holds)(variant)).map_or("txt", |it| it.extension)
+    }
+
+    pub(crate) fn require(self, variant: Variant) -> Result<()> {
+        let others = || extensions(|it| (it.holds)(variant));
+        ensure!(
+            (self.holds)(variant),
+            ".{} cannot hold {variant}: use {}",
+            self.extension,
+            others()
+        );
+        Ok(())
+    }
+
+    /// Whole lines. A file of several games is their texts one after another.
+    pub(crate) fn text(self, sheet: &Sheet) -> Result<String> {
+        self.require(sheet.variant).map(|()| (self.write)(sheet))
+    }
+}
+
+fn extensions(filter: impl FnMut(&&Format) -> bool) -> String {
+    joined(FORMATS.iter().filter(filter).map(|it| format!(".{}", it.extension)), " or ")
+}
+
+pub(crate) fn save(path: &Path, sheet: &Sheet) -> Result<()> {
+    let save = || anyhow::Ok(files::save(path, [Format::of(path)?.text(sheet)?.as_bytes()])?);
+    save().map_err(|cause| anyhow!("cannot save {}: {cause}", path.display()))
+}

@@ -1,0 +1,94 @@
+//! GGF, the format of the GGS server, NBoard and Edax.
+
+use anyhow::{Context, Result, ensure};
+use jiff::Timestamp;
+
+use super::draft::Draft;
+use super::sheet::{DATE_FORMAT, Decision, Sheet, Tags};
+use super::tree::Properties;
+use crate::engine::Variant;
+use crate::formats::ggf::{Ply, spell};
+use crate::formats::properties::written;
+use crate::game::{ByColor, Color, Goal};
+use crate::platform::text::quoted;
+
+pub(super) fn draft(line: &Properties) -> Result<Draft> {
+    let game = line.get("GM").unwrap_or("othello");
+    ensure!(
+        matches!(game.parse(), Ok(Variant::Othello)),
+        "the game {} is not supported",
+        quoted(game)
+    );
+    let board = line.get("BO").context("it has no BO field with the first position")?;
+    let (size, start) = board.split_once(char::is_whitespace).unwrap_or((board, ""));
+    ensure!(size == "8", "the board size {} is not supported, only 8x8", quoted(size));
+
+    // After a colon, `RE` may say how the game ended.
+    let margin = line.get("RE").and_then(|result| result.split(':').next()?.parse::<f64>().ok());
+    let tags = Tags {
+        names: ByColor { black: line.tag("PB"), white: line.tag("PW") },
+        event: line.tag("EV"),
+        site: line.tag("PC"),
+        round: line.tag("RO"),
+        date: date(&line.tag("DT")),
+        result: margin.filter(|it| it.is_finite()).map(|it| Decision::by_lead(Color::Black, it)),
+        others: Vec::new(),
+    };
+    // In the type of a game, `a` stands for anti: playing to lose.
+    let is_losing = line.get("TY").is_some_and(|kind| kind.contains(['a', 'A']));
+    let (variant, start) = (Some(Variant::Othello), Some(start.into()));
+    let mut draft = Draft { variant, is_losing, start, tags, ..Draft::default() };
+    for property in &line.0 {
+        if let Some(color) = Color::from_name(property.name) {
+            let ply = Ply::read(color, &property.value);
+            draft.add(
+                Some(color),
+                ply.with_context(|| format!("move {}", draft.moves.len() + 1))?.action,
+            );
+        }
+    }
+    Ok(draft)
+}
+
+/// A Unix time, or a date that may have the time after an underscore.
+fn date(text: &str) -> String {
+    let seconds = text.parse().ok().filter(|_| text.len() > "20261231".len());
+    match seconds.and_then(|seconds| Timestamp::from_second(seconds).ok()) {
+        Some(time) => time.strftime(DATE_FORMAT).to_string(),
+        None => text.split('_').next().unwrap_or(text).into(),
+    }
+}
+
+pub(super) fn write(sheet: &Sheet) -> String {
+    let (Tags { names, event, site, round, date, .. }, goal) = (&sheet.tags, sheet.game().goal());
+    let result = match (sheet.discs(), sheet.decision()) {
+        (Some(discs), _) => {
+            format!("{:+}.000", goal.sign() * (discs.black as i32 - discs.white as i32))
+        }
+        (_, Some(Decision::Win(Color::Black))) => "+64.000:r".into(),
+        (_, Some(Decision::Win(Color::White))) => "-64.000:r".into(),
+        (_, Some(Decision::Draw)) => "+0.000:s".into(),
+        (_, None) => "?".into(),
+    };
+    let start = sheet.game().set_up_position();
+    let start = start.unwrap_or_else(|| sheet.variant.engine(goal).game().position());
+    let fields = [
+        ("PC", &**site),
+        ("EV", event),
+        ("RO", round),
+        ("DT", date),
+        ("PB", if names.black.is_empty() { "?" } else { &names.black }),
+        ("PW", if names.white.is_empty() { "?" } else { &names.white }),
+        ("RE", &result),
+        ("TY", if goal == Goal::Lose { "8a" } else { "8" }),
+        ("BO", &format!("8 {}", start.replace('X', "*"))),
+    ];
+    let mut text = String::from("(;GM[Othello]");
+    text.extend(
+        fields.iter().filter(|it| !it.1.is_empty()).map(|(name, value)| written(name, value)),
+    );
+    for (color, action) in sheet.plies() {
+        text.extend([if color == Color::Black { "B[" } else { "W[" }, &spell(&action), "]"]);
+    }
+    text + ";)\n"
+}

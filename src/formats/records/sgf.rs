@@ -1,0 +1,155 @@
+//! SGF for Othello. Quarry writes a square as two letters, and Edax as a letter and a digit.
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::draft::Draft;
+use super::sheet::{Decision, Sheet, Tags};
+use super::tree::Properties;
+use crate::engine::Variant;
+use crate::formats::properties::written;
+use crate::game::{Action, ByColor, Color, Goal};
+use crate::platform::text::quoted;
+
+const LOSING: &str = "losing";
+const MOVES_IN_A_LINE: usize = 10;
+
+pub(super) fn draft(line: &Properties) -> Result<Draft> {
+    match line.get("GM").unwrap_or("1") {
+        "2" => {}
+        "1" => bail!("the game Go is not supported, only Othello, which is GM[2]"),
+        game => bail!("the game GM[{game:.9}] is not supported, only Othello, which is GM[2]"),
+    }
+    let size = line.get("SZ").unwrap_or("8");
+    ensure!(
+        matches!(size, "8" | "8:8"),
+        "the board size {} is not supported, only 8x8",
+        quoted(size)
+    );
+
+    let result = line.get("RE").and_then(|result| match result.split_once('+') {
+        Some((winner, _)) => Color::from_name(winner).map(Decision::Win),
+        None => (result == "0" || result.eq_ignore_ascii_case("draw")).then_some(Decision::Draw),
+    });
+    let tags = Tags {
+        names: ByColor { black: line.tag("PB"), white: line.tag("PW") },
+        event: line.tag("EV"),
+        site: line.tag("PC"),
+        round: line.tag("RO"),
+        date: with_separator(&line.tag("DT"), '-', "."),
+        result,
+        others: Vec::new(),
+    };
+    let is_losing = line.get("RU").is_some_and(|rules| rules.eq_ignore_ascii_case(LOSING));
+    let mut draft = Draft { variant: Some(Variant::Othello), is_losing, tags, ..Draft::default() };
+    for property in &line.0 {
+        let number = draft.moves.len() + 1;
+        let is_set_up = ["AB", "AW", "AE"].iter().any(|it| it.eq_ignore_ascii_case(property.name));
+        ensure!(
+            !is_set_up || number == 1,
+            "move {number}: discs are set up in the middle of the game"
+        );
+        if let Some(color) = Color::from_name(property.name) {
+            draft.add(
+                Some(color),
+                action(property.value.trim()).with_context(|| format!("move {number}"))?,
+            );
+        }
+    }
+    let first_mover = draft.moves.first().and_then(|&(color, _)| color);
+    let mover = line.get("PL").and_then(Color::from_name).or(first_mover).unwrap_or(Color::Black);
+    Ok(Draft { start: Some(format!("{} {mover}", cells(line)?)), ..draft })
+}
+
+/// The discs that the game sets up, or else the usual four.
+fn cells(line: &Properties) -> Result<String> {
+    let mut cells = ['-'; 64];
+    if line.get("AB").or(line.get("AW")).is_none() {
+        (cells[27], cells[28], cells[35], cells[36]) = ('O', 'X', 'X', 'O');
+    }
+    for (name, disc) in [("AB", 'X'), ("AW", 'O'), ("AE", '-')] {
+        for area in line.all(name) {
+            // Two corners stand for a rectangle.
+            let (from, to) = area.split_once(':').unwrap_or((area, area));
+            let (from, to) = (usize::from(square(from)?), usize::from(square(to)?));
+            (from..=to)
+                .filter(|at| (from % 8..=to % 8).contains(&(at % 8)))
+                .for_each(|at| cells[at] = disc);
+        }
+    }
+    Ok(String::from_iter(cells))
+}
+
+fn action(text: &str) -> Result<Action> {
+    let is_pass = ["", "tt", "pa", "pass"].iter().any(|pass| text.eq_ignore_ascii_case(pass));
+    if is_pass { Ok(Action::Pass) } else { square(text).map(Action::Place) }
+}
+
+fn square(text: &str) -> Result<u8> {
+    match *text.to_ascii_lowercase().as_bytes() {
+        [column @ b'a'..=b'h', row @ b'a'..=b'h'] => Ok((row - b'a') * 8 + (column - b'a')),
+        [column @ b'a'..=b'h', row @ b'1'..=b'8'] => Ok((row - b'1') * 8 + (column - b'a')),
+        _ => bail!("cannot read {} as a square", quoted(text)),
+    }
+}
+
+/// Changes the separator of a date that is a year, a month and a day in digits.
+fn with_separator(date: &str, old: char, new: &str) -> String {
+    let is_plain = date.split(old).map(str::len).eq([4, 2, 2]) && !date.contains('?');
+    if is_plain { date.replace(old, new) } else { date.into() }
+}
+
+/// In Quarry's dialect, which is that of the standard.
+pub(super) fn write(sheet: &Sheet) -> String {
+    let Tags { names, event, site, round, date, .. } = &sheet.tags;
+    let margin = sheet.discs().map_or(String::new(), |it| it.black.abs_diff(it.white).to_string());
+    let result = match sheet.decision() {
+        Some(Decision::Win(color)) => format!("{}+{margin}", letter(color)),
+        Some(Decision::Draw) => "0".into(),
+        None => "Void".into(),
+    };
+    let fields = [
+        ("RU", if sheet.game().goal() == Goal::Lose { LOSING } else { "" }),
+        ("EV", event),
+        ("PC", site),
+        ("RO", round),
+        ("DT", &with_separator(date, '.', "-")),
+        ("PB", &names.black),
+        ("PW", &names.white),
+        ("RE", &result),
+    ];
+    let mut text = String::from("(;GM[2]FF[4]CA[UTF-8]SZ[8]\n");
+    text.extend(
+        fields
+            .iter()
+            .filter(|it| !it.1.is_empty())
+            .map(|(name, value)| written(name, value) + "\n"),
+    );
+    if let Some(start) = sheet.game().set_up_position() {
+        for (name, disc) in [("AB", 'X'), ("AW", 'O')] {
+            let discs =
+                start.chars().zip(0..64).filter(|it| it.0 == disc).flat_map(|it| point(it.1));
+            let discs: String = discs.collect();
+            text.extend((!discs.is_empty()).then(|| format!("{name}{discs}\n")));
+        }
+        text += if start.ends_with('X') { "PL[B]\n" } else { "PL[W]\n" };
+    }
+    for plies in sheet.plies_without_passes().chunks(MOVES_IN_A_LINE) {
+        for (color, action) in plies {
+            text.extend([";", letter(*color)]);
+            match action {
+                Action::Place(square) => text.extend(point(*square)),
+                _ => text += "[]",
+            }
+        }
+        text.push('\n');
+    }
+    text + ")\n"
+}
+
+fn letter(color: Color) -> &'static str {
+    if color == Color::Black { "B" } else { "W" }
+}
+
+fn point(square: u8) -> [char; 4] {
+    [b'[', b'a' + square % 8, b'a' + square / 8, b']'].map(char::from)
+}

@@ -1,0 +1,102 @@
+//! What GGF and SGF share: a game is properties in parentheses, and the first branch is its line.
+
+use anyhow::{Result, anyhow};
+use nom::character::complete::{char, multispace0, space0};
+use nom::{IResult, Parser};
+
+use super::draft::Draft;
+use super::sheet::tidy;
+use super::{ggf, sgf};
+use crate::formats::properties::{Property, property};
+use crate::platform::text::{first_line, quoted};
+
+pub(super) fn begins(text: &str) -> bool {
+    // GGS puts a count before each game.
+    let text = text.trim_start_matches(|c: char| c.is_ascii_digit());
+    (space0, opening).parse(text).is_ok()
+}
+
+pub(super) fn read(text: &str) -> (&str, Option<Result<Draft>>) {
+    let text = text.trim_start();
+    if opening(text).is_err() {
+        let (skipped, rest) = text.split_at(next_opening(text, |_| true));
+        let is_game = ["GM[", "B[", "W["].iter().any(|name| skipped.contains(name));
+        return (rest, is_game.then(|| Err(anyhow!("it does not begin with '(;'"))));
+    }
+    let (rest, line) = main_line(text);
+    let draft = line.and_then(|line| {
+        let line = Properties(line);
+        let is_numbered = line.get("GM").is_some_and(|game| game.parse::<u32>().is_ok());
+        if is_numbered || line.get("GM").or(line.get("BO")).is_none() {
+            sgf::draft(&line)
+        } else {
+            ggf::draft(&line)
+        }
+    });
+    (rest, Some(draft))
+}
+
+pub(super) struct Properties<'a>(pub(super) Vec<Property<'a>>);
+
+impl Properties<'_> {
+    pub(super) fn all<'s>(&'s self, name: &'s str) -> impl Iterator<Item = &'s str> {
+        let found = self.0.iter().filter(move |it| it.name.eq_ignore_ascii_case(name));
+        found.flat_map(|it| std::iter::once(&it.value).chain(&it.more)).map(|value| &**value)
+    }
+
+    pub(super) fn get<'s>(&'s self, name: &'s str) -> Option<&'s str> {
+        self.all(name).next().map(str::trim)
+    }
+
+    pub(super) fn tag(&self, name: &str) -> String {
+        self.all(name).next().map_or_else(String::new, tidy)
+    }
+}
+
+/// Counts parentheses instead of recursing, so that no nesting can exhaust the stack.
+fn main_line(text: &str) -> (&str, Result<Vec<Property<'_>>>) {
+    let (mut rest, mut depth, mut is_main) = (text, 0_usize, true);
+    let mut line = Vec::new();
+    loop {
+        rest = rest.trim_start();
+        if rest.is_empty() || (depth > 0 && is_root(rest)) {
+            return (rest, Err(anyhow!("it is cut short")));
+        }
+        if let Ok((after, property)) = property(rest) {
+            line.extend(is_main.then_some(property));
+            rest = after;
+            continue;
+        }
+        match rest.as_bytes()[0] {
+            b'(' => depth += 1,
+            b')' if depth <= 1 => return (&rest[1..], Ok(line)),
+            b')' => (depth, is_main) = (depth - 1, false),
+            b';' => {}
+            _ => {
+                let next =
+                    next_opening(rest, |at| is_root(&rest[at..]) || rest[..at].ends_with('\n'));
+                return (
+                    &rest[next..],
+                    Err(anyhow!("cannot read {}", quoted(first_line(&rest[..next]).0))),
+                );
+            }
+        }
+        rest = &rest[1..];
+    }
+}
+
+/// Where the next `(;` that is `wanted` stands, or else the end.
+fn next_opening(text: &str, wanted: impl Fn(usize) -> bool) -> usize {
+    let mut places = text.match_indices('(').map(|(at, _)| at);
+    places.find(|&at| opening(&text[at..]).is_ok() && wanted(at)).unwrap_or(text.len())
+}
+
+fn opening(text: &str) -> IResult<&str, ()> {
+    (char('('), multispace0, char(';'), multispace0).map(drop).parse(text)
+}
+
+/// Whether another game begins here.
+fn is_root(text: &str) -> bool {
+    let first = opening(text).ok().and_then(|(rest, ())| rest.get(..3));
+    first.is_some_and(|name| ["GM[", "FF["].iter().any(|root| name.eq_ignore_ascii_case(root)))
+}
