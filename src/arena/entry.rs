@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::plan::Plan;
 use crate::engine::Variant;
-use crate::formats::records::{Decision, Sheet, Tags};
+use crate::formats::records::{Decision, GameRecord, Tags};
 use crate::game::{Action, ByColor, Color, Goal};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -87,10 +87,10 @@ impl Entry {
         ensure!(names == [&self.black, &self.white], "game {} has other players", self.number);
         let in_pairing = 2 * fixture.round + (self.number - 1) % 2;
         ensure!(in_pairing < plan.games, "the match has no game {}", self.number);
-        self.sheet(plan.game, plan.goal()).map(drop)
+        self.record(plan.game, plan.goal()).map(drop)
     }
 
-    pub(super) fn sheet(&self, variant: Variant, goal: Goal) -> Result<Sheet> {
+    pub(super) fn record(&self, variant: Variant, goal: Goal) -> Result<GameRecord> {
         let mut engine = variant.engine(goal);
         if let Some(position) = &self.position {
             engine.game_mut().set_up(position)?;
@@ -103,7 +103,7 @@ impl Entry {
             result: Some(self.result.into()),
             ..Tags::default()
         };
-        Ok(Sheet { variant, engine, tags })
+        Ok(GameRecord { variant, engine, tags })
     }
 }
 

@@ -75,7 +75,7 @@ impl GameFile {
     }
 
     fn text(&self, entry: &Entry) -> Result<String> {
-        self.format.text(&entry.sheet(self.variant, self.goal)?)
+        self.format.text(&entry.record(self.variant, self.goal)?)
     }
 }
 

@@ -6,29 +6,29 @@ use std::str::FromStr;
 use anyhow::Result;
 
 use crate::engine::{Analysis, Engine, Game, Variant};
-use crate::game::{Action, Goal, Identity};
+use crate::game::{Action, Goal, PositionKey};
 use crate::search::{Depth, MAX_DEPTH, Score};
 
-/// A game with its goal. Knowledge of one topic says nothing about another.
+/// A game with its goal. Knowledge of one book_key says nothing about another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Topic {
+pub(crate) struct BookKey {
     pub(crate) variant: Variant,
     pub(crate) goal: Goal,
 }
 
-impl Topic {
+impl BookKey {
     pub(crate) fn engine(self) -> Box<dyn Engine> {
         self.variant.engine(self.goal)
     }
 }
 
-impl fmt::Display for Topic {
+impl fmt::Display for BookKey {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(&self.goal.title(self.variant))
     }
 }
 
-impl FromStr for Topic {
+impl FromStr for BookKey {
     type Err = anyhow::Error;
 
     fn from_str(title: &str) -> Result<Self> {
@@ -38,13 +38,13 @@ impl FromStr for Topic {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Entry {
+pub(crate) struct BookEntry {
     /// For the side to move.
     pub(crate) score: Score,
     pub(crate) depth: Depth,
     pub(crate) exact: bool,
     /// Where the best move leads. An entry without one is a *leaf*: it only has a score.
-    pub(crate) best: Option<Identity>,
+    pub(crate) best: Option<PositionKey>,
     /// How many of the best moves were ranked. If more than one, each leads to an entry.
     pub(crate) ranked: u8,
     /// The checksum of the weights that made the score.
@@ -63,7 +63,7 @@ pub(crate) enum Precedence {
 }
 
 impl Precedence {
-    pub(super) fn keeps(self, old: Entry, new: Entry) -> bool {
+    pub(super) fn keeps(self, old: BookEntry, new: BookEntry) -> bool {
         match self {
             Self::Proof => old.exact,
             Self::ProofOverEstimate => old.exact && !new.exact,
@@ -72,13 +72,13 @@ impl Precedence {
     }
 }
 
-impl Entry {
+impl BookEntry {
     /// The entries that a search of `game` gives: the root's, then one after each line's move.
     pub(super) fn of_search(
         game: &dyn Game,
         analysis: &Analysis,
         weights: u32,
-    ) -> Vec<(Identity, Self)> {
+    ) -> Vec<(PositionKey, Self)> {
         let successors = game.successors();
         let after = |mv: &Action| successors.iter().find(|it| it.0 == *mv).map(|it| it.1);
         let best = &analysis.best;
@@ -95,7 +95,7 @@ impl Entry {
             let leaf = Self { score, depth, exact: line.exact, best: None, ranked: 0, weights };
             Some((after(&line.mv)?, leaf))
         });
-        std::iter::once((game.identity(), root)).chain(leaves).collect()
+        std::iter::once((game.position_key(), root)).chain(leaves).collect()
     }
 
     /// What the move that leads here is worth to its player.

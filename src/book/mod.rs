@@ -2,16 +2,16 @@
 //! `docs/books.md` is the manual.
 
 mod entry;
+mod expansion;
 mod graph;
-mod growth;
-mod memory;
+mod learning;
 mod store;
 #[cfg(test)]
 mod tests;
 pub(crate) mod text;
 
-pub(crate) use entry::{Precedence, Topic};
+pub(crate) use entry::{BookKey, Precedence};
+pub(crate) use expansion::BookExpansion;
 pub(crate) use graph::Book;
-pub(crate) use growth::Gardener;
-pub(crate) use memory::Memory;
+pub(crate) use learning::LearningFile;
 pub(crate) use store::{Row, Store};

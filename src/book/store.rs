@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use rusqlite::{Connection, TransactionBehavior};
 
-use super::entry::{Entry, Precedence, Topic};
-use crate::game::Identity;
+use super::entry::{BookEntry, BookKey, Precedence};
+use crate::game::PositionKey;
 use crate::platform::database::{IfAbsent, Schema, wait};
 use crate::platform::files::checksum;
 use crate::search::Score;
@@ -33,9 +33,9 @@ const SCHEMA: Schema = Schema {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Row {
-    pub(crate) topic: Topic,
-    pub(crate) identity: Identity,
-    pub(crate) entry: Entry,
+    pub(crate) book_key: BookKey,
+    pub(crate) position_key: PositionKey,
+    pub(crate) entry: BookEntry,
 }
 
 pub(crate) struct Store {
@@ -75,14 +75,14 @@ impl Store {
         let mut write = || {
             let change = self.database.transaction_with_behavior(TransactionBehavior::Immediate)?;
             for row in rows {
-                let Entry { score, depth, exact, best, ranked, weights } = row.entry;
+                let BookEntry { score, depth, exact, best, ranked, weights } = row.entry;
                 let key @ (game, position, _) =
-                    &(row.topic.to_string(), row.identity.to_bytes(), weights);
+                    &(row.book_key.to_string(), row.position_key.to_bytes(), weights);
                 let old = read(&change, "game = ? AND position = ? AND weights = ?", key.clone())?;
                 if old.iter().any(|(_, old)| rule.keeps(old.entry, row.entry)) {
                     continue;
                 }
-                let (score, best) = (score.get(), best.map(Identity::to_bytes));
+                let (score, best) = (score.get(), best.map(PositionKey::to_bytes));
                 change
                     .prepare_cached(
                         "REPLACE INTO positions VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
@@ -108,11 +108,11 @@ impl Store {
 impl Row {
     /// SQLite checks its own structure, but not the values in it.
     fn checksum(&self) -> u32 {
-        let Entry { score, depth, exact, best, ranked, weights } = self.entry;
+        let BookEntry { score, depth, exact, best, ranked, weights } = self.entry;
         let numbers = [weights as i32, score.get(), depth, exact.into(), ranked.into()];
-        let (game, best) = (self.topic.to_string(), best.map_or([0; 24], Identity::to_bytes));
+        let (game, best) = (self.book_key.to_string(), best.map_or([0; 24], PositionKey::to_bytes));
         let numbers = numbers.map(i32::to_le_bytes);
-        checksum([game.as_bytes(), &self.identity.to_bytes(), numbers.as_flattened(), &best])
+        checksum([game.as_bytes(), &self.position_key.to_bytes(), numbers.as_flattened(), &best])
     }
 }
 
@@ -124,16 +124,16 @@ fn read(
     let mut query =
         database.prepare_cached(&format!("SELECT * FROM positions WHERE {condition}"))?;
     let rows = query.query_and_then(values, |fields| {
-        let entry = Entry {
+        let entry = BookEntry {
             weights: fields.get(3)?,
             score: Score::new(fields.get(4)?),
             depth: fields.get(5)?,
             exact: fields.get(6)?,
             ranked: fields.get(7)?,
-            best: fields.get::<_, Option<_>>(8)?.map(Identity::from_bytes),
+            best: fields.get::<_, Option<_>>(8)?.map(PositionKey::from_bytes),
         };
-        let topic = fields.get::<_, String>(1)?.parse().ok().context("it is damaged")?;
-        let row = Row { topic, identity: Identity::from_bytes(fields.get(2)?), entry };
+        let book_key = fields.get::<_, String>(1)?.parse().ok().context("it is damaged")?;
+        let row = Row { book_key, position_key: PositionKey::from_bytes(fields.get(2)?), entry };
         ensure!(entry.is_in_range() && row.checksum() == fields.get::<_, u32>(9)?, "it is damaged");
         Ok((fields.get(0)?, row))
     })?;

@@ -3,31 +3,31 @@
 use std::fs;
 
 use super::Precedence;
-use super::entry::Entry;
-use super::{Book, Row, Store, Topic, text};
+use super::entry::BookEntry;
+use super::{Book, BookKey, Row, Store, text};
 use crate::engine::{Engine, Variant};
 use crate::game::random::generator;
-use crate::game::{Action, Goal, Identity};
+use crate::game::{Action, Goal, PositionKey};
 use crate::platform::database::IfAbsent;
 use crate::search::Score;
 
-const OTHELLO: Topic = Topic { variant: Variant::Othello, goal: Goal::Win };
+const OTHELLO: BookKey = BookKey { variant: Variant::Othello, goal: Goal::Win };
 
-fn after(topic: Topic, moves: &str) -> Box<dyn Engine> {
-    let mut engine = topic.engine();
+fn after(book_key: BookKey, moves: &str) -> Box<dyn Engine> {
+    let mut engine = book_key.engine();
     engine.game_mut().play(None, &Action::read_all(moves).unwrap()).unwrap();
     engine
 }
 
-fn identity(moves: &str) -> Identity {
-    after(OTHELLO, moves).game().identity()
+fn position_key(moves: &str) -> PositionKey {
+    after(OTHELLO, moves).game().position_key()
 }
 
 fn row(moves: &str, score: i32, best: Option<&str>) -> Row {
-    let best = best.map(|best| identity(&format!("{moves}{best}")));
+    let best = best.map(|best| position_key(&format!("{moves}{best}")));
     let entry =
-        Entry { score: Score::new(score), depth: 5, exact: false, best, ranked: 1, weights: 7 };
-    Row { topic: OTHELLO, identity: identity(moves), entry }
+        BookEntry { score: Score::new(score), depth: 5, exact: false, best, ranked: 1, weights: 7 };
+    Row { book_key: OTHELLO, position_key: position_key(moves), entry }
 }
 
 fn rows() -> Vec<Row> {
@@ -42,12 +42,14 @@ fn rows() -> Vec<Row> {
 
 #[test]
 fn symmetric_positions_share_an_identity() {
-    assert!(["d3c3", "c4c3", "e6f6"].iter().all(|moves| identity(moves) == identity("f5f6")));
-    assert_ne!(identity("f5d6"), identity("f5f6"));
+    assert!(
+        ["d3c3", "c4c3", "e6f6"].iter().all(|moves| position_key(moves) == position_key("f5f6"))
+    );
+    assert_ne!(position_key("f5d6"), position_key("f5f6"));
     let [black, white] = ["B:W30,K18:B1", "W:W32:B3,K15"].map(|fen| {
         let mut engine = Variant::Checkers.engine(Goal::Win);
         engine.game_mut().set_up(fen).unwrap();
-        engine.game().identity()
+        engine.game().position_key()
     });
     assert_eq!(black, white);
 }
@@ -56,7 +58,7 @@ fn symmetric_positions_share_an_identity() {
 fn a_refutation_is_backed_up_and_only_equal_moves_are_picked() {
     let (mut book, random) = (Book::of(OTHELLO, &rows()), &mut generator(Some(1)));
     assert_eq!(book.back_up().len(), 2);
-    assert_eq!(book.entry(identity("f5")), Some(row("f5", -100, Some("d6")).entry));
+    assert_eq!(book.entry(position_key("f5")), Some(row("f5", -100, Some("d6")).entry));
     let engine = after(OTHELLO, "f5");
     let mut picked: Vec<_> =
         (0..30).map(|_| book.pick(engine.game(), random).unwrap().to_string()).collect();
@@ -71,7 +73,7 @@ fn each_built_in_book_is_sound_and_backed_up() {
     for variant in Variant::ALL {
         let rows = text::read(variant.builtin_book().lines().map(Ok)).unwrap();
         assert!(text::write(&rows).iter().eq(variant.builtin_book().lines()), "{variant}");
-        let mut book = Book::of(Topic { variant, goal: Goal::Win }, &rows);
+        let mut book = Book::of(BookKey { variant, goal: Goal::Win }, &rows);
         assert!(book.positions() > 300 && book.back_up().is_empty(), "{variant}");
     }
 }

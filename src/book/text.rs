@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::entry::{Entry, Topic};
+use super::entry::{BookEntry, BookKey};
 use super::store::Row;
 use crate::engine::{Game, Variant};
 use crate::game::Action;
@@ -23,25 +23,25 @@ pub(crate) fn builtin(variant: Variant) -> Vec<Row> {
 /// The lines of the text, in an order that depends only on what the rows hold. A position's rows
 /// keep their order, since the later one holds.
 pub(crate) fn write(rows: &[Row]) -> Vec<String> {
-    let mut topics = HashMap::<_, Vec<_>>::new();
+    let mut book_keys = HashMap::<_, Vec<_>>::new();
     for row in rows {
-        topics.entry(row.topic).or_default().push(row);
+        book_keys.entry(row.book_key).or_default().push(row);
     }
-    let mut topics: Vec<_> = topics.into_iter().collect();
-    topics.sort_by_key(|(topic, _)| topic.to_string());
+    let mut book_keys: Vec<_> = book_keys.into_iter().collect();
+    book_keys.sort_by_key(|(book_key, _)| book_key.to_string());
     let mut lines = vec![format!("{OPENING}{VERSION}")];
-    for (topic, mut rows) in topics {
-        let mut engine = topic.engine();
-        rows.sort_by_key(|row| row.identity);
-        lines.push(format!("game {topic}"));
+    for (book_key, mut rows) in book_keys {
+        let mut engine = book_key.engine();
+        rows.sort_by_key(|row| row.position_key);
+        lines.push(format!("game {book_key}"));
         lines.extend(rows.into_iter().filter_map(|row| line(engine.game_mut(), row)));
     }
     lines
 }
 
 fn line(game: &mut dyn Game, row: &Row) -> Option<String> {
-    let Entry { score, depth, exact, best, ranked, weights } = row.entry;
-    game.take_identity(row.identity).then_some(())?;
+    let BookEntry { score, depth, exact, best, ranked, weights } = row.entry;
+    game.set_up_from_key(row.position_key).then_some(())?;
     let best = game.successors().into_iter().find(|(_, to)| Some(*to) == best);
     let best = best.map_or(String::new(), |(action, _)| action.to_string());
     let (score, exact) = (score.get(), u8::from(exact));
@@ -57,13 +57,13 @@ pub(crate) fn read<T: AsRef<str>>(lines: impl IntoIterator<Item = Result<T>>) ->
             } else if !std::mem::replace(&mut has_header, true) {
                 check_header(line)?;
             } else if let Some(title) = line.strip_prefix("game ") {
-                let topic: Topic = title.parse()?;
-                section = Some((topic, topic.engine()));
+                let book_key: BookKey = title.parse()?;
+                section = Some((book_key, book_key.engine()));
             } else {
-                let (topic, engine) =
+                let (book_key, engine) =
                     section.as_mut().context("a line such as 'game othello' must come first")?;
                 rows.try_reserve(1)?;
-                rows.push(row(*topic, engine.game_mut(), line)?);
+                rows.push(row(*book_key, engine.game_mut(), line)?);
             }
             anyhow::Ok(())
         };
@@ -83,29 +83,29 @@ fn check_header(line: &str) -> Result<()> {
     }
 }
 
-fn row(topic: Topic, game: &mut dyn Game, line: &str) -> Result<Row> {
+fn row(book_key: BookKey, game: &mut dyn Game, line: &str) -> Result<Row> {
     let fields: Vec<_> = line.split(';').map(str::trim).collect();
     let [position, best, score, depth, exact, ranked, weights] = fields[..] else {
         bail!("{} is not {FIELDS}", quoted(line));
     };
     game.set_up(position)?;
-    let (identity, best) = (game.identity(), Action::read_all(best)?);
+    let (position_key, best) = (game.position_key(), Action::read_all(best)?);
     ensure!(best.len() <= 1, "it has more than one best move");
     game.play(Some(game.turn()), &best)?;
     let entry = || {
-        let entry = Entry {
+        let entry = BookEntry {
             score: Score::new(score.parse().ok()?),
             depth: depth.parse().ok()?,
             exact: ["0", "1"].contains(&exact).then_some(exact == "1")?,
-            best: (!best.is_empty()).then(|| game.identity()),
+            best: (!best.is_empty()).then(|| game.position_key()),
             ranked: ranked.parse().ok()?,
             weights: u32::from_str_radix(weights, 16).ok()?,
         };
         entry.is_in_range().then_some(entry)
     };
     Ok(Row {
-        topic,
-        identity,
+        book_key,
+        position_key,
         entry: entry().with_context(|| format!("a number of {FIELDS} is wrong"))?,
     })
 }

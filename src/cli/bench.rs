@@ -9,7 +9,7 @@ use serde_json::json;
 use crate::engine::Variant;
 use crate::game::{Action, Goal};
 use crate::platform::cpu::CpuPath;
-use crate::search::{Aim, Crew, Depth, Limits, Request, Stopwatch, Table};
+use crate::search::{Aim, Depth, Limits, Request, Stopwatch, Table, ThreadPool};
 
 /// Run a fixed set of searches, and report nodes, time and the CPU path in use
 ///
@@ -87,7 +87,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
 }
 
 fn measure(variant: Variant) -> Result<(u64, Duration)> {
-    let table = &mut Table::new(16, variant.tenancy())?;
+    let table = &mut Table::new(16, variant.tt_layout())?;
     table.make_resident();
     let suite = suite(variant);
     let moves = Action::read_all(suite.moves)?;
@@ -99,7 +99,8 @@ fn measure(variant: Variant) -> Result<(u64, Duration)> {
         table.clear();
         let limits = Limits { depth: Some(depth), ..Limits::default() };
         let watch = &Stopwatch::start(&|| false);
-        let request = Request { aim: Aim::Best(1), limits, crew: &Crew::ALONE, table, watch };
+        let request =
+            Request { aim: Aim::MultiPv(1), limits, crew: &ThreadPool::ALONE, table, watch };
         let analysis = engine.search(&request, &mut |_| {}).context("the game is over")?;
         nodes += analysis.nodes;
         time += analysis.time;

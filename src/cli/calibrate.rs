@@ -12,7 +12,7 @@ use crate::game::Goal;
 use crate::game::random::generator;
 use crate::othello::Board;
 use crate::othello::calibration::{Deviations, Rankings};
-use crate::search::{Aim, Crew, Limits, Policy, Request, Stopwatch, Table, Tenancy};
+use crate::search::{Aim, Limits, Policy, Request, Stopwatch, Table, ThreadPool, TtLayout};
 use crate::train::positions;
 
 /// Fit figures that a build embeds for its Othello search, after its weights have changed
@@ -46,8 +46,8 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
     let mut table = Table::new(
         8,
         match arguments.subject {
-            Subject::Deviations => Tenancy::WithSolver,
-            Subject::Ranking => Tenancy::SearchAlone,
+            Subject::Deviations => TtLayout::HalfForSolver,
+            Subject::Ranking => TtLayout::SearchOnly,
         },
     )?;
     let (mut deviations, mut rankings) = (Deviations::default(), Rankings::default());
@@ -55,8 +55,13 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
     for board in bar.wrap_iter(boards.into_iter()) {
         table.clear();
         let (limits, watch) = (Limits::default(), &Stopwatch::start(&|| false));
-        let request =
-            Request { aim: Aim::Best(1), limits, crew: &Crew::ALONE, table: &table, watch };
+        let request = Request {
+            aim: Aim::MultiPv(1),
+            limits,
+            crew: &ThreadPool::ALONE,
+            table: &table,
+            watch,
+        };
         match arguments.subject {
             Subject::Deviations => deviations.measure(board, &evaluator, request),
             Subject::Ranking => rankings.measure(board, &evaluator, request, random),

@@ -9,7 +9,7 @@ use serde_json::json;
 
 use super::games::each_game;
 use crate::formats::records::Format;
-use crate::platform::files::{self, Draft};
+use crate::platform::files::{self, AtomicFile};
 use crate::platform::signals::catch_interrupts;
 
 /// Write every game of a file in another format
@@ -36,16 +36,16 @@ pub(super) fn run(Arguments { input, out, json }: &Arguments) -> Result<()> {
     let cannot_write = || format!("cannot write {}", out.display());
     let format = Format::of(out).with_context(cannot_write)?;
     ensure!(!files::is_same(input, out), "OUT needs a file of its own, or bad games would be lost");
-    // So that the draft is removed. A pipe could keep the flag from being looked at.
+    // So that the file is removed. A pipe could keep the flag from being looked at.
     let interrupted = input.is_file().then(catch_interrupts).transpose()?;
-    let mut draft = Draft::new(out).with_context(cannot_write)?;
+    let mut file = AtomicFile::new(out).with_context(cannot_write)?;
     let interrupt = &|| interrupted.is_some_and(|flag| flag.load(Relaxed));
-    let (good, bad) = each_game(input, interrupt, |sheet| match format.text(sheet) {
-        Ok(text) => draft.write(text.as_bytes()).map(Ok).with_context(cannot_write),
+    let (good, bad) = each_game(input, interrupt, |record| match format.text(record) {
+        Ok(text) => file.write(text.as_bytes()).map(Ok).with_context(cannot_write),
         Err(refusal) => Ok(Err(refusal)),
     })?;
     ensure!(good > 0, "{} has no game that could be written", input.display());
-    draft.keep().with_context(cannot_write)?;
+    file.keep().with_context(cannot_write)?;
     let summary = if *json {
         json!({"games": good, "bad_games": bad}).to_string()
     } else {

@@ -91,10 +91,10 @@ fn positions(text: &str) {
 
 fn assert_text_is_read_back(game: &mut dyn Game) {
     let position = game.position();
-    for (action, identity) in game.successors() {
+    for (action, position_key) in game.successors() {
         game.set_up(&position).unwrap();
         game.play(None, &Action::read_all(&action.to_string()).unwrap()).unwrap();
-        assert_eq!(game.identity(), identity, "{position}: {action}");
+        assert_eq!(game.position_key(), position_key, "{position}: {action}");
     }
 }
 
@@ -102,11 +102,11 @@ fn assert_text_is_read_back(game: &mut dyn Game) {
 fn games(input: &[u8]) {
     let open = |bytes: &[u8]| Collection::open(Cursor::new(bytes.to_vec()), Path::new("games"));
     let Ok(mut collection) = open(input) else { return };
-    for sheet in std::iter::from_fn(|| collection.next_game().unwrap()).flatten() {
+    for record in std::iter::from_fn(|| collection.next_game().unwrap()).flatten() {
         for name in ["a.pgn", "a.pdn", "a.ggf", "a.sgf"] {
-            let Ok(text) = Format::of(Path::new(name)).unwrap().text(&sheet) else { continue };
+            let Ok(text) = Format::of(Path::new(name)).unwrap().text(&record) else { continue };
             let again = open(text.as_bytes()).unwrap().next_game().unwrap().unwrap().unwrap();
-            assert_eq!(again.game().position(), sheet.game().position(), "{text}");
+            assert_eq!(again.game().position(), record.game().position(), "{text}");
         }
     }
 }
@@ -155,7 +155,7 @@ fn tables(input: &[u8]) {
     }
     tables.load_all(2);
     for material in Material::up_to(2) {
-        _ = (tables.census(material), tables.verify(material, &|_| true));
+        _ = (tables.statistics(material), tables.verify(material, &|_| true));
     }
     let mut player = small_player();
     player.set_option("tables", ".").unwrap_or_default();

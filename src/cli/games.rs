@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 
 use super::progress::{progress_bar, warn};
-use crate::formats::records::{Collection, Sheet};
+use crate::formats::records::{Collection, GameRecord};
 use crate::search::Interrupt;
 
 /// Hands each legal game of a file to `take`, names those that are bad or that it refuses, and
@@ -14,7 +14,7 @@ use crate::search::Interrupt;
 pub(super) fn each_game(
     path: &Path,
     interrupt: Interrupt,
-    mut take: impl FnMut(&Sheet) -> Result<Result<()>>,
+    mut take: impl FnMut(&GameRecord) -> Result<Result<()>>,
 ) -> Result<(u64, u64)> {
     let cannot_read = || format!("cannot read {}", path.display());
     let file = File::open(path).with_context(cannot_read)?;
@@ -28,7 +28,7 @@ pub(super) fn each_game(
     while let Some(game) = games.next_game().with_context(cannot_read)? {
         ensure!(!interrupt(), "interrupted");
         let taken = match game {
-            Ok(sheet) => take(&sheet)?,
+            Ok(record) => take(&record)?,
             Err(cause) => Err(cause),
         };
         if let Err(cause) = taken {

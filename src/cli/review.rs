@@ -9,7 +9,7 @@ use serde_json::json;
 
 use super::progress::progress_bar;
 use super::values::{depth, thread_count};
-use crate::engine::{Variant, Verdict};
+use crate::engine::{ReportedScore, Variant};
 use crate::formats::records;
 use crate::platform::files;
 use crate::platform::signals::exit_with_reader;
@@ -45,7 +45,7 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<()> {
-    let sheet = records::load(&arguments.file, arguments.number, Variant::Othello)?;
+    let record = records::load(&arguments.file, arguments.number, Variant::Othello)?;
     let cannot_write = |path: &PathBuf| format!("cannot write {}", path.display());
     if let Some(path) = &arguments.html {
         ensure!(!files::is_same(path, &arguments.file), "--html needs a file of its own");
@@ -53,14 +53,14 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
     } else {
         exit_with_reader()?;
     }
-    let depth = arguments.level.unwrap_or(if sheet.variant.is_draughts() { 14 } else { 16 });
+    let depth = arguments.level.unwrap_or(if record.variant.is_draughts() { 14 } else { 16 });
     let level =
-        if sheet.variant.is_draughts() { Level::Plies(depth) } else { Level::graded(depth) };
+        if record.variant.is_draughts() { Level::Plies(depth) } else { Level::graded(depth) };
     let mut player = Player::new()?;
     player.set_option("threads", &arguments.threads.to_string())?;
 
-    let bar = progress_bar(sheet.game().plies() as u64)?;
-    let review = Review::of(sheet, level, &mut player, &|| bar.inc(1))?;
+    let bar = progress_bar(record.game().plies() as u64)?;
+    let review = Review::of(record, level, &mut player, &|| bar.inc(1))?;
     bar.finish_and_clear();
     if let Some(path) = &arguments.html {
         files::save(path, [review::page(&review).as_bytes()])
@@ -78,8 +78,8 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
 fn object(ply: &Ply) -> String {
     let object = json!({
         "ply": ply.number, "played": ply.played.to_string(), "best": ply.best.to_string(),
-        "score": ply.score.number(Verdict::WIN), "loss": ply.loss, "color": ply.color.to_string(),
-        "best_score": ply.best_score.number(Verdict::WIN), "exact": ply.exact,
+        "score": ply.score.number(ReportedScore::WIN), "loss": ply.loss, "color": ply.color.to_string(),
+        "best_score": ply.best_score.number(ReportedScore::WIN), "exact": ply.exact,
     });
     object.to_string()
 }

@@ -17,7 +17,7 @@ use crate::platform::shard::Shard;
 use crate::platform::signals::catch_interrupts;
 use crate::platform::threads::pool;
 use crate::search::{Depth, Interrupt, Limits};
-use crate::train::{SelfPlay, Store, describe, merge};
+use crate::train::{SamplesFile, SelfPlay, describe, merge};
 
 const DEFAULT_NODES: u64 = 2000;
 /// Games are written in order, so each thread plays this many before the file catches up.
@@ -102,7 +102,7 @@ impl ForGame for &Arguments {
         let interrupt = &|| interrupted.load(Relaxed);
         let run = self.self_play::<P>(interrupt)?;
         let pool = pool(self.threads.into())?;
-        let mut store = Store::open::<P>(&self.out, &run.header())?;
+        let mut store = SamplesFile::open::<P>(&self.out, &run.header())?;
 
         let games = self.games.unwrap_or(0);
         let bar = progress_bar(self.shard.share_of(games))?.with_position(store.games());

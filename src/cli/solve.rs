@@ -18,7 +18,7 @@ use crate::game::{Action, Goal};
 use crate::platform::lines::{Line, file_lines};
 use crate::platform::signals::exit_with_reader;
 use crate::platform::text::joined;
-use crate::search::{Aim, Crew, Limits, Request, Stopwatch, Table};
+use crate::search::{Aim, Limits, Request, Stopwatch, Table, ThreadPool};
 
 /// How many moves of the best play a row of the table shows.
 const SHOWN_PLIES: usize = 10;
@@ -108,7 +108,7 @@ struct Solver<'a> {
     arguments: &'a Arguments,
     engine: Box<dyn Engine>,
     table: Table,
-    crew: Crew,
+    crew: ThreadPool,
     bar: ProgressBar,
     /// Of all positions so far.
     nodes: u64,
@@ -127,10 +127,10 @@ impl<'a> Solver<'a> {
     fn new(arguments: &'a Arguments) -> Result<Self> {
         let mut engine = Variant::Othello.engine(Goal::losing_if(arguments.losing));
         engine.use_trained(None);
-        let mut table = Table::new(arguments.hash as usize, Variant::Othello.tenancy())?;
+        let mut table = Table::new(arguments.hash as usize, Variant::Othello.tt_layout())?;
         table.make_resident();
         let bar = arguments.count().map_or(Ok(ProgressBar::hidden()), progress_bar)?;
-        let crew = Crew::new(arguments.threads)?;
+        let crew = ThreadPool::new(arguments.threads)?;
         Ok(Self { arguments, engine, table, crew, bar, nodes: 0, time: Duration::ZERO })
     }
 
@@ -139,7 +139,7 @@ impl<'a> Solver<'a> {
         let listed = obf::listed_scores(&line.text)?;
         self.table.clear();
         let request = Request {
-            aim: Aim::Best(if self.arguments.all { usize::MAX } else { 1 }),
+            aim: Aim::MultiPv(if self.arguments.all { usize::MAX } else { 1 }),
             limits: Limits::default(),
             crew: &self.crew,
             table: &self.table,

@@ -10,7 +10,7 @@ use serde_json::json;
 
 use super::progress::{Commentary, progress_bar, warn};
 use super::values::thread_count;
-use crate::draughts::{BadTable, Census, Material, Workshop};
+use crate::draughts::{BadTablebase, Material, Statistics, TablebaseFolder};
 use crate::engine::{Variant, default_tables_folder};
 use crate::platform::signals::catch_interrupts;
 use crate::platform::threads::{cores, pool};
@@ -81,7 +81,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
     }
 
     let mut faults = tables.load_all(pieces);
-    faults.retain(|fault| !builds || !matches!(fault, BadTable::Missing(_)));
+    faults.retain(|fault| !builds || !matches!(fault, BadTablebase::Missing(_)));
     faults.iter().for_each(warn);
     let mut commentary = Commentary::default();
     let work = || place.go_through(&mut *tables, pieces, builds, &mut commentary);
@@ -102,7 +102,7 @@ impl Place {
     /// Builds or verifies each slice, and returns how many of them hold a wrong entry.
     fn go_through(
         &self,
-        tables: &mut dyn Workshop,
+        tables: &mut dyn TablebaseFolder,
         pieces: u32,
         builds: bool,
         commentary: &mut Commentary,
@@ -121,21 +121,23 @@ impl Place {
         }
         let (mut done, mut wrong) = (0, 0);
         for class in all.chunk_by(|a, b| a.pieces() == b.pieces()) {
-            let mut total = Census::default();
+            let mut total = Statistics::default();
             for &material in class {
                 bar.set_message(material.to_string());
                 if builds {
                     tables.provide(material, progress)?;
                 } else if let Err(fault) = tables.verify(material, progress) {
-                    ensure!(!matches!(fault, BadTable::Interrupted), "interrupted");
-                    ensure!(matches!(fault, BadTable::Inconsistent(..)), fault);
+                    ensure!(!matches!(fault, BadTablebase::Interrupted), "interrupted");
+                    ensure!(matches!(fault, BadTablebase::Inconsistent(..)), fault);
                     bar.suspend(|| warn(fault));
                     wrong += 1;
                 }
-                if let Some(census) = tables.census(material) {
-                    commentary
-                        .say(&bar, &self.line(material.pieces(), &material.to_string(), census));
-                    total.add(census);
+                if let Some(statistics) = tables.statistics(material) {
+                    commentary.say(
+                        &bar,
+                        &self.line(material.pieces(), &material.to_string(), statistics),
+                    );
+                    total.add(statistics);
                 }
                 done += tables.size(material);
                 bar.set_position(done.max(bar.position()));
@@ -146,8 +148,8 @@ impl Place {
         Ok(wrong)
     }
 
-    fn line(&self, pieces: u32, slice: &str, census: Census) -> String {
-        let Census { positions, wins, draws, losses, longest } = census;
+    fn line(&self, pieces: u32, slice: &str, statistics: Statistics) -> String {
+        let Statistics { positions, wins, draws, losses, longest } = statistics;
         if self.json {
             let object = json!({
                 "pieces": pieces, "slice": slice, "positions": positions, "wins": wins,

@@ -15,13 +15,13 @@ use crate::game::{BadPosition, ByColor, Color, bit, squares};
 use crate::platform::text::{joined, parse_all, quoted, unquoted};
 
 /// A square or a range of squares, as written.
-struct Entry {
+struct SquareRange {
     kings: bool,
     first: usize,
     last: usize,
 }
 
-type Side = (Color, Vec<Entry>);
+type Side = (Color, Vec<SquareRange>);
 
 pub(super) fn read<R: Rules>(text: &str) -> Result<Board<R>, BadPosition> {
     let (turn, sides) = match fen(bare(text)) {
@@ -38,7 +38,7 @@ pub(super) fn read<R: Rules>(text: &str) -> Result<Board<R>, BadPosition> {
     for (color, entries) in sides {
         for entry in entries {
             if entry.first > entry.last {
-                let Entry { first, last, .. } = entry;
+                let SquareRange { first, last, .. } = entry;
                 return Err(BadPosition(format!("the range {first}-{last} runs backwards")));
             }
             for number in entry.first..=entry.last {
@@ -77,10 +77,10 @@ fn color(text: &str) -> IResult<&str, Color> {
     symbol("BWbw").map_opt(|letter| Color::from_name(&letter.to_string())).parse(text)
 }
 
-fn entries(text: &str) -> IResult<&str, Vec<Entry>> {
+fn entries(text: &str) -> IResult<&str, Vec<SquareRange>> {
     let entry =
         (opt(symbol("Kk")), usize, opt(preceded(symbol("-"), usize))).map(|(king, first, last)| {
-            Entry { kings: king.is_some(), first, last: last.unwrap_or(first) }
+            SquareRange { kings: king.is_some(), first, last: last.unwrap_or(first) }
         });
     separated_list0(symbol(","), entry).parse(text)
 }

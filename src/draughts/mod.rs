@@ -18,4 +18,4 @@ pub(crate) use board::Board;
 pub(crate) use classic::Classic;
 pub(crate) use geometry::number_at;
 pub(crate) use rules::{Checkers, International};
-pub(crate) use tablebase::{BadTable, Census, Material, Tables, Workshop};
+pub(crate) use tablebase::{BadTablebase, Material, Slices, Statistics, TablebaseFolder};

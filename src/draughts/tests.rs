@@ -5,12 +5,12 @@ use proptest::prelude::*;
 use super::rules::Rules;
 use super::{Board, Checkers, International};
 use crate::game::testing::{assert_perft, assert_round_trips, reachable, seeded};
-use crate::game::{Action, ByColor, Color, Goal, Notation, Position, Record};
+use crate::game::{Action, ByColor, Color, GameState, Goal, Notation, Position};
 use crate::platform::cpu::Portable;
 use crate::platform::text::joined;
 
-fn record<R: Rules>(fen: &str) -> Record<Board<R>> {
-    Record::new(Board::read(fen).unwrap(), Goal::Win)
+fn record<R: Rules>(fen: &str) -> GameState<Board<R>> {
+    GameState::new(Board::read(fen).unwrap(), Goal::Win)
 }
 
 fn legal<R: Rules>(fen: &str) -> String {
@@ -119,7 +119,7 @@ fn a_bad_fen_is_explained() {
 }
 
 /// Plays on without a capture or a repetition, and counts the plies until the game is drawn.
-fn plies_to_draw<R: Rules>(mut record: Record<Board<R>>) -> usize {
+fn plies_to_draw<R: Rules>(mut record: GameState<Board<R>>) -> usize {
     let start = record.line().len();
     while record.outcome().is_none() {
         let now = *record.position();

@@ -11,7 +11,7 @@ use super::classic::material;
 use super::geometry::Geometry;
 use super::kings;
 use super::rules::{Checkers, International, Rules};
-use crate::eval::{Features, Indices, Link, Network, Patterns, Sum};
+use crate::eval::{Features, Indices, Network, Patterns, Prediction, Sum};
 use crate::game::{Color, Goal, Position, squares};
 use crate::platform::cpu::Cpu;
 use crate::search::{Evaluator, Margin, Margins, Score};
@@ -131,7 +131,8 @@ impl<R: Windowed> Evaluator<Board<R>> for Trained<R> {
             #[inline(always)]
             |half, feature| halves[half].add(cpu, &embeddings[feature]),
         );
-        let score = self.network.heads[board.phase()].score(cpu, halves, Board::<R>::LINK.scale());
+        let score =
+            self.network.heads[board.phase()].score(cpu, halves, Board::<R>::PREDICTION.scale());
         let limit = Score::SLOWEST_WIN.get() - 1;
         Score::new((score + board.prior(self.goal)).clamp(-limit, limit))
     }
@@ -142,7 +143,7 @@ impl<R: Windowed> Features for Board<R> {
 
     const PATTERN_SET: &str = "windows-kings";
     const PHASES: usize = 6;
-    const LINK: Link = Link::Odds { scale: 45.0 };
+    const PREDICTION: Prediction = Prediction::Odds { scale: 45.0 };
 
     #[inline(always)]
     fn feature_count() -> usize {

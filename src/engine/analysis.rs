@@ -6,11 +6,11 @@ use crate::game::{Action, Notation};
 use crate::platform::cpu::Portable;
 use crate::search::{Line, Report, Score};
 
-pub(crate) type Analysis = Report<Action, Verdict>;
+pub(crate) type Analysis = Report<Action, ReportedScore>;
 
 /// A score for the side to move.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Verdict {
+pub(crate) enum ReportedScore {
     /// In discs or in men.
     Lead(f64),
     /// With the score of the search, which ranks the nearer win higher.
@@ -19,7 +19,7 @@ pub(crate) enum Verdict {
     Draw,
 }
 
-impl Verdict {
+impl ReportedScore {
     /// The number for a proven win of draughts, wherever a format has none of its own.
     pub(crate) const WIN: f64 = 100.0;
 
@@ -57,7 +57,7 @@ impl Verdict {
     }
 }
 
-impl fmt::Display for Verdict {
+impl fmt::Display for ReportedScore {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Lead(lead) => write!(f, "{lead:+.2}"),
@@ -79,7 +79,7 @@ pub(super) fn describe<P: Notation>(root: &P, report: &Report<P::Move>) -> Analy
         Line {
             mv: root.spell(line.mv),
             sequel: sequel.collect(),
-            score: Verdict::of(line.score, line.exact, root.draw_limit().is_some()),
+            score: ReportedScore::of(line.score, line.exact, root.draw_limit().is_some()),
             exact: line.exact,
             depth: line.depth,
         }

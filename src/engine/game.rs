@@ -3,8 +3,8 @@
 use std::fmt;
 
 use crate::game::{
-    Action, BadPosition, ByColor, Color, Goal, Identity, IllegalMove, Key, Notation, OutOfMoves,
-    Outcome, Packing, Piece, Reason, Record, counted_plies, perft,
+    Action, BadPosition, ByColor, Color, GameState, Goal, IllegalMove, Key, Notation, OutOfMoves,
+    Outcome, Packing, Piece, PositionKey, Reason, counted_plies, perft,
 };
 use crate::platform::cpu::{Portable, dispatch};
 
@@ -25,15 +25,15 @@ pub(crate) trait Game {
     /// What stands on a square, by its number in an [`Action`].
     fn piece(&self, square: u8) -> Option<Piece>;
 
-    fn identity(&self) -> Identity;
+    fn position_key(&self) -> PositionKey;
 
-    /// Starts again from one of the positions with this identity, and tells whether there is one.
-    fn take_identity(&mut self, identity: Identity) -> bool;
+    /// Starts again from one of the positions with this position_key, and tells whether there is one.
+    fn set_up_from_key(&mut self, position_key: PositionKey) -> bool;
 
     /// Each legal move, and where it leads.
-    fn successors(&self) -> Vec<(Action, Identity)>;
+    fn successors(&self) -> Vec<(Action, PositionKey)>;
 
-    /// The keys that a search has for the positions with this one's identity.
+    /// The keys that a search has for the positions with this one's position_key.
     fn keys(&self) -> Vec<Key>;
 
     /// Whether the moves so far have no bearing on the result, through a repetition or a count.
@@ -110,7 +110,7 @@ impl fmt::Display for Status {
     }
 }
 
-impl<P: Notation + Packing> Game for Record<P> {
+impl<P: Notation + Packing> Game for GameState<P> {
     fn goal(&self) -> Goal {
         self.goal()
     }
@@ -136,17 +136,17 @@ impl<P: Notation + Packing> Game for Record<P> {
         self.position().piece(square)
     }
 
-    fn identity(&self) -> Identity {
-        Identity::of(self.position())
+    fn position_key(&self) -> PositionKey {
+        PositionKey::of(self.position())
     }
 
-    fn take_identity(&mut self, identity: Identity) -> bool {
-        identity.position().inspect(|&start| *self = Self::new(start, self.goal())).is_some()
+    fn set_up_from_key(&mut self, position_key: PositionKey) -> bool {
+        position_key.position().inspect(|&start| *self = Self::new(start, self.goal())).is_some()
     }
 
-    fn successors(&self) -> Vec<(Action, Identity)> {
+    fn successors(&self) -> Vec<(Action, PositionKey)> {
         let now = self.position();
-        let successor = |mv| (now.spell(mv), Identity::of(&now.after(Portable, mv)));
+        let successor = |mv| (now.spell(mv), PositionKey::of(&now.after(Portable, mv)));
         now.moves().into_iter().map(successor).collect()
     }
 

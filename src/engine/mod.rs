@@ -10,7 +10,7 @@ mod tables;
 mod tests;
 mod variant;
 
-pub(crate) use analysis::{Analysis, Verdict};
+pub(crate) use analysis::{Analysis, ReportedScore};
 pub(crate) use game::{Game, Status};
 pub(crate) use playable::{Evaluation, Playable, read_weights};
 pub(crate) use searcher::{Engine, LoadedWeights, Means};

@@ -8,8 +8,8 @@ use super::analysis::{Analysis, describe};
 use super::game::Game;
 use super::playable::{BadWeights, Evaluation, Playable};
 use super::tables::LoadedTables;
-use crate::game::{Goal, Record};
-use crate::search::{Algorithm, Notes, Request, Score, Subject};
+use crate::game::{GameState, Goal};
+use crate::search::{Algorithm, LearntScores, Request, Score, Subject};
 
 /// A game that can be searched.
 pub(crate) trait Engine {
@@ -53,7 +53,7 @@ pub(crate) struct Means<'a> {
     /// One of the textbook's in place of the full search. It uses neither tables nor notes.
     pub(crate) algorithm: Option<Algorithm>,
     pub(crate) tables: Option<&'a LoadedTables>,
-    pub(crate) notes: Option<&'a Notes>,
+    pub(crate) notes: Option<&'a LearntScores>,
 }
 
 /// The contents of a weights file, for whichever game.
@@ -65,13 +65,13 @@ pub(crate) struct LoadedWeights {
 
 #[derive(Clone)]
 pub(super) struct Searcher<P: Playable> {
-    record: Record<P>,
+    record: GameState<P>,
     evaluation: Evaluation<P>,
 }
 
 impl<P: Playable> Searcher<P> {
     pub(super) fn new(goal: Goal) -> Self {
-        Self { record: Record::new(P::START, goal), evaluation: Evaluation::classic(goal) }
+        Self { record: GameState::new(P::START, goal), evaluation: Evaluation::classic(goal) }
     }
 }
 

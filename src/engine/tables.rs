@@ -4,7 +4,7 @@ use std::any::Any;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use crate::draughts::{BadTable, Workshop};
+use crate::draughts::{BadTablebase, TablebaseFolder};
 use crate::platform::files;
 use crate::search::Endings;
 
@@ -16,7 +16,7 @@ pub(crate) struct LoadedTables(Arc<dyn Any + Send + Sync>);
 
 impl LoadedTables {
     /// The sound slices of a folder if it has any file, and what is wrong with the others.
-    pub(crate) fn load(mut folder: Box<dyn Workshop>) -> (Option<Self>, Vec<BadTable>) {
+    pub(crate) fn load(mut folder: Box<dyn TablebaseFolder>) -> (Option<Self>, Vec<BadTablebase>) {
         let Some(pieces) = folder.pieces_on_disk() else { return (None, Vec::new()) };
         let faults = folder.load_all(pieces);
         (Some(Self(folder.into_endings())), faults)

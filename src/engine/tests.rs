@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use proptest::prelude::*;
 
-use super::analysis::Verdict;
+use super::analysis::ReportedScore;
 use super::{Analysis, Engine, Evaluation, Variant};
 use crate::draughts::{self, Checkers, International};
 use crate::game::testing::{reachable, seeded};
@@ -15,7 +15,7 @@ use crate::platform::cpu::Portable;
 use crate::platform::text::joined;
 use crate::search::testing::{FakeClock, assert_equals_negamax, full_width_scores, negamax, run};
 use crate::search::{
-    Aim, Budget, Crew, Limits, MAX_DEPTH, Policy, Request, Subject, Table, Tenancy,
+    Aim, Limits, MAX_DEPTH, Policy, Request, Subject, Table, ThreadPool, TimeBudget, TtLayout,
 };
 
 fn goals() -> impl Strategy<Value = Goal> {
@@ -75,8 +75,8 @@ proptest! {
     fn the_solver_agrees_with_the_general_search(board in othello_ending(16), threads in 1..4_u16) {
         let (goal, empties) = (Goal::Win, board.plies_to_end().unwrap());
         prop_assume!(empties == 16);
-        let (table, watch) = (&Table::new(1, Tenancy::WithSolver).unwrap(), &FakeClock::default());
-        let request = Request { aim: Aim::Best(2), limits: Limits::default(), crew: &Crew::new(threads).unwrap(), table, watch };
+        let (table, watch) = (&Table::new(1, TtLayout::HalfForSolver).unwrap(), &FakeClock::default());
+        let request = Request { aim: Aim::MultiPv(2), limits: Limits::default(), crew: &ThreadPool::new(threads).unwrap(), table, watch };
         let report = Evaluation::builtin(goal).search(Subject::new(&[board], goal), &request, &mut drop).unwrap();
         let expected = full_width_scores(board, goal, othello::Classic(goal), (empties + 8, 2));
         prop_assert_eq!(report.lines().map(|line| line.score).collect::<Vec<_>>(), expected);
@@ -98,8 +98,8 @@ fn engine(variant: Variant, position: &str, moves: &str) -> Box<dyn Engine> {
 }
 
 fn search(engine: &dyn Engine, aim: Aim, limits: Limits, threads: u16) -> Analysis {
-    let (table, watch) = (&Table::new(8, Tenancy::WithSolver).unwrap(), &FakeClock::default());
-    let crew = &Crew::new(threads).unwrap();
+    let (table, watch) = (&Table::new(8, TtLayout::HalfForSolver).unwrap(), &FakeClock::default());
+    let crew = &ThreadPool::new(threads).unwrap();
     engine.search(&Request { aim, limits, crew, table, watch }, &mut |_| {}).unwrap()
 }
 
@@ -145,7 +145,7 @@ fn a_node_limit_is_met_exactly_and_leaves_a_legal_line() {
         for nodes in (1..400).step_by(13) {
             let mut engine = variant.engine(Goal::Win);
             let limits = Limits { nodes: Some(nodes), ..Limits::default() };
-            let Analysis { best, nodes: used, .. } = search(&*engine, Aim::Best(1), limits, 1);
+            let Analysis { best, nodes: used, .. } = search(&*engine, Aim::MultiPv(1), limits, 1);
             assert!(used == nodes || best.depth == 1, "{variant}: {used} for {nodes}");
             engine.game_mut().play(None, &[vec![best.mv], best.sequel].concat()).unwrap();
         }
@@ -158,12 +158,12 @@ fn the_clock_ends_a_search_between_its_two_limits() {
     for variant in Variant::ALL {
         let time_of = |budget| {
             let limits = Limits { time: Some(budget), ..Limits::default() };
-            search(&*variant.engine(Goal::Win), Aim::Best(1), limits, 1).time
+            search(&*variant.engine(Goal::Win), Aim::MultiPv(1), limits, 1).time
         };
         // Each reading of the fake clock takes a millisecond, the report's too.
-        assert!((ms(200)..=ms(203)).contains(&time_of(Budget::fixed(ms(200)))));
-        assert!((ms(50)..ms(1000)).contains(&time_of(Budget { soft: ms(50), hard: ms(9000) })));
-        assert!(time_of(Budget::fixed(Duration::ZERO)) <= ms(2));
+        assert!((ms(200)..=ms(203)).contains(&time_of(TimeBudget::fixed(ms(200)))));
+        assert!((ms(50)..ms(1000)).contains(&time_of(TimeBudget { soft: ms(50), hard: ms(9000) })));
+        assert!(time_of(TimeBudget::fixed(Duration::ZERO)) <= ms(2));
     }
 }
 
@@ -172,7 +172,7 @@ fn threads_agree_on_exact_scores() {
     let position = "--XXXXX---XOOX--OOXXOXOOOOXOXOOOOOXXOXOOOOXOXXOO--OOOX---OOOOO-- X";
     let engine = engine(Variant::Othello, position, "");
     let scores = |threads| {
-        let analysis = search(&*engine, Aim::Best(3), Limits::default(), threads);
+        let analysis = search(&*engine, Aim::MultiPv(3), Limits::default(), threads);
         analysis.lines().map(|line| (line.score, line.exact)).collect::<Vec<_>>()
     };
     assert!(scores(1).iter().all(|&(_, exact)| exact));
@@ -185,8 +185,8 @@ fn a_solve_that_was_cut_short_spoils_no_later_one() {
     let mut engine = engine(Variant::Othello, position, "");
     engine.use_trained(None);
     let expected = search(&*engine, Aim::Proof, Limits::default(), 1).best.score;
-    let (table, watch) = (&Table::new(1, Tenancy::WithSolver).unwrap(), &FakeClock::default());
-    let crew = &Crew::new(3).unwrap();
+    let (table, watch) = (&Table::new(1, TtLayout::HalfForSolver).unwrap(), &FakeClock::default());
+    let crew = &ThreadPool::new(3).unwrap();
     for nodes in (1..).map(|step| 997 * step) {
         let limits = Limits { nodes: Some(nodes), ..Limits::default() };
         let request = Request { aim: Aim::Proof, limits, crew, table, watch };
@@ -203,7 +203,7 @@ fn endless_captures_do_not_keep_the_first_depth_from_stopping() {
                     BK4,K11,K12,K13,K19,K20,K21,K23,K26,K27,K33,K34,K35,K36,K38,K39,K40,K43,K46,K50";
     let engine = engine(Variant::International, position, "");
     let limits = Limits { nodes: Some(1), ..Limits::default() };
-    let Analysis { best, nodes, .. } = search(&*engine, Aim::Best(1), limits, 1);
+    let Analysis { best, nodes, .. } = search(&*engine, Aim::MultiPv(1), limits, 1);
     assert!(nodes <= 20_000 && engine.game().legal().contains(&best.mv));
 }
 
@@ -213,6 +213,6 @@ fn a_rout_is_proven_long_before_the_end() {
     let mut engine = engine(Variant::Othello, position, "");
     engine.use_trained(None);
     let limits = Limits { nodes: Some(2_000_000), ..Limits::default() };
-    let best = search(&*engine, Aim::Best(1), limits, 1).best;
-    assert_eq!((best.score, best.exact), (Verdict::Lead(64.0), true));
+    let best = search(&*engine, Aim::MultiPv(1), limits, 1).best;
+    assert_eq!((best.score, best.exact), (ReportedScore::Lead(64.0), true));
 }

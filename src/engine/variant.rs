@@ -8,11 +8,11 @@ use thiserror::Error;
 
 use super::playable::{Builtin, Playable};
 use super::searcher::{Engine, Searcher};
-use crate::draughts::{self, Checkers, International, Tables, Workshop};
+use crate::draughts::{self, Checkers, International, Slices, TablebaseFolder};
 use crate::game::{Color, Goal, Position};
 use crate::othello;
 use crate::platform::text::quoted;
-use crate::search::Tenancy;
+use crate::search::TtLayout;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Variant {
@@ -85,24 +85,24 @@ impl Variant {
         self.apply(Start(goal))
     }
 
-    pub(crate) fn tenancy(self) -> Tenancy {
+    pub(crate) fn tt_layout(self) -> TtLayout {
         struct Ask;
         impl ForGame for Ask {
-            type Output = Tenancy;
+            type Output = TtLayout;
 
-            fn run<P: Playable>(self) -> Tenancy {
-                P::TENANCY
+            fn run<P: Playable>(self) -> TtLayout {
+                P::TT_LAYOUT
             }
         }
         self.apply(Ask)
     }
 
     /// The endgame tables of a folder, with none of them loaded yet. Othello has none.
-    pub(crate) fn tables(self, folder: &Path) -> Option<Box<dyn Workshop>> {
+    pub(crate) fn tables(self, folder: &Path) -> Option<Box<dyn TablebaseFolder>> {
         match self {
             Self::Othello => None,
-            Self::Checkers => Some(Box::new(Tables::<Checkers>::empty(folder))),
-            Self::International => Some(Box::new(Tables::<International>::empty(folder))),
+            Self::Checkers => Some(Box::new(Slices::<Checkers>::empty(folder))),
+            Self::International => Some(Box::new(Slices::<International>::empty(folder))),
         }
     }
 

@@ -12,7 +12,7 @@ pub(crate) trait Features: Policy {
     /// Names the meaning and order of the features and phases. Any change needs a new name.
     const PATTERN_SET: &str;
     const PHASES: usize;
-    const LINK: Link;
+    const PREDICTION: Prediction;
 
     fn feature_count() -> usize;
 
@@ -32,14 +32,14 @@ pub(crate) trait Features: Policy {
 
 /// What a score predicts. The scale, in steps of a score, is about the error of a good evaluation.
 #[derive(Clone, Copy)]
-pub(crate) enum Link {
+pub(crate) enum Prediction {
     /// The final margin.
     Margin { scale: f32 },
     /// The expected points, through the logistic function.
     Odds { scale: f32 },
 }
 
-impl Link {
+impl Prediction {
     #[inline(always)]
     pub(crate) fn scale(self) -> f32 {
         let (Self::Margin { scale } | Self::Odds { scale }) = self;

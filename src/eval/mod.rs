@@ -5,7 +5,7 @@ mod file;
 mod network;
 mod patterns;
 
-pub(crate) use features::{Features, Link};
+pub(crate) use features::{Features, Prediction};
 pub(crate) use file::Weights;
 pub(crate) use network::{
     Embedding, HIDDEN, Head, INPUTS, Network, Sum, VALUE_BITS, WEIGHT_BITS, WIDTH,

@@ -4,24 +4,24 @@ mod action;
 mod bits;
 mod color;
 pub(crate) mod header;
-mod identity;
 mod notation;
 mod outcome;
 mod packing;
 mod perft;
 mod position;
+mod position_key;
 pub(crate) mod random;
-mod record;
+mod state;
 #[cfg(test)]
 pub(crate) mod testing;
 
 pub(crate) use action::Action;
 pub(crate) use bits::{bit, squares};
 pub(crate) use color::{ByColor, Color};
-pub(crate) use identity::Identity;
 pub(crate) use notation::{BadPosition, Notation, Objection, Piece};
 pub(crate) use outcome::{Goal, Outcome, Reason};
 pub(crate) use packing::Packing;
 pub(crate) use perft::perft;
 pub(crate) use position::{Key, Position, counted_plies, is_third_repetition};
-pub(crate) use record::{IllegalMove, OutOfMoves, Record};
+pub(crate) use position_key::PositionKey;
+pub(crate) use state::{GameState, IllegalMove, OutOfMoves};

@@ -4,7 +4,7 @@ use super::board::{Board, CORNERS, Move, X_SQUARES};
 use super::solver;
 use crate::game::{Goal, Position, bit};
 use crate::platform::cpu::Cpu;
-use crate::search::{Depth, Evaluator, Leader, Policy, Score, Tenancy};
+use crate::search::{Depth, Evaluator, Leader, Policy, Score, TtLayout};
 
 /// The score of a game won by all 64 discs.
 const WIPE_OUT: i32 = 64 * Score::UNIT;
@@ -37,7 +37,7 @@ impl Board {
 impl Policy for Board {
     const HISTORY_SLOTS: usize = 2 * 64;
     const ASPIRATION: i32 = 120;
-    const TENANCY: Tenancy = Tenancy::WithSolver;
+    const TT_LAYOUT: TtLayout = TtLayout::HalfForSolver;
 
     #[inline(always)]
     fn final_score(&self, goal: Goal) -> Score {

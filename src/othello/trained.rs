@@ -9,7 +9,7 @@ use super::forecast::Forecasts;
 use super::layout::{
     CENTRES, CORNER_PATTERNS, COUNT_SLOTS, FIRST_SLOTS, LANES, LAYOUT, Layout, PATTERNS,
 };
-use crate::eval::{Embedding, Features, Head, Indices, Link, Network, Sum};
+use crate::eval::{Embedding, Features, Head, Indices, Network, Prediction, Sum};
 use crate::game::Goal;
 use crate::platform::cpu::Cpu;
 use crate::platform::memory::huge_zeroed;
@@ -60,7 +60,7 @@ impl Evaluator<Board> for Trained {
             #[inline(always)]
             |half, slot| halves[half].add(cpu, &table[slot]),
         );
-        Board::estimate(self.heads[board.phase()].score(cpu, halves, Board::LINK.scale()))
+        Board::estimate(self.heads[board.phase()].score(cpu, halves, Board::PREDICTION.scale()))
     }
 
     #[inline(always)]
@@ -74,7 +74,7 @@ impl Features for Board {
 
     const PATTERN_SET: &str = "shapes-54";
     const PHASES: usize = 14;
-    const LINK: Link = Link::Margin { scale: 600.0 };
+    const PREDICTION: Prediction = Prediction::Margin { scale: 600.0 };
 
     fn feature_count() -> usize {
         LAYOUT.feature_count

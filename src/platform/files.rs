@@ -26,19 +26,19 @@ pub(crate) fn checksum<'a>(parts: impl IntoIterator<Item = &'a [u8]>) -> u32 {
 
 /// Writes `parts` one after another. If that fails, whatever was at `path` is untouched.
 pub(crate) fn save<'a>(path: &Path, parts: impl IntoIterator<Item = &'a [u8]>) -> io::Result<()> {
-    let mut draft = Draft::new(path)?;
-    parts.into_iter().try_for_each(|part| draft.write(part))?;
-    draft.keep()
+    let mut file = AtomicFile::new(path)?;
+    parts.into_iter().try_for_each(|part| file.write(part))?;
+    file.keep()
 }
 
 /// A file that takes its place only once it is whole. Dropped before, it leaves no trace.
-pub(crate) struct Draft {
+pub(crate) struct AtomicFile {
     path: PathBuf,
     writer: BufWriter<File>,
     temporary: TempPath,
 }
 
-impl Draft {
+impl AtomicFile {
     pub(crate) fn new(path: &Path) -> io::Result<Self> {
         require_regular(path)?;
         // A link stays a link, and the file behind it is replaced.
@@ -68,7 +68,7 @@ impl Draft {
 
 /// Tells whether `save` could begin, so that a wrong path is found before hours of work.
 pub(crate) fn check_writable(path: &Path) -> io::Result<()> {
-    Draft::new(path).map(drop)
+    AtomicFile::new(path).map(drop)
 }
 
 pub(crate) fn is_same(one: &Path, other: &Path) -> bool {

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::time_control::TimeControl;
-use crate::search::Budget;
+use crate::search::TimeBudget;
 
 // All times are in seconds.
 
@@ -56,12 +56,12 @@ impl Clock {
         control: TimeControl,
         moves_ahead: u32,
         overhead: Option<f64>,
-    ) -> Option<Budget> {
+    ) -> Option<TimeBudget> {
         let mut left = self.left;
         let (increment, to_go) = match control {
             TimeControl::PerMove(time) => {
                 let time = time.as_secs_f64().min(left.unwrap_or(f64::MAX));
-                return Some(Budget::fixed(duration(time - lag(overhead, time))));
+                return Some(TimeBudget::fixed(duration(time - lag(overhead, time))));
             }
             // A move may outlast the main time by its share of the overtime.
             TimeControl::Canadian { moves, time, .. } if self.to_go.is_none() => {
@@ -82,7 +82,7 @@ impl Clock {
         let most = usable * if to_go == Some(1) { 0.9 } else { MAX_FRACTION };
         let lag = lag(overhead, share.min(most));
         let hard = ((share - lag) * MAX_SHARES).min(most - lag);
-        Some(Budget {
+        Some(TimeBudget {
             soft: duration(((share - lag) * SOFT_FRACTION).min(hard)),
             hard: duration(hard),
         })
@@ -132,14 +132,14 @@ pub(super) fn duration(seconds: f64) -> Duration {
 mod tests {
     use super::*;
 
-    fn first_budget(control: &str, overhead: Option<f64>) -> Option<Budget> {
+    fn first_budget(control: &str, overhead: Option<f64>) -> Option<TimeBudget> {
         let control = control.parse().unwrap();
         Clock::new(control).budget(control, 30, overhead)
     }
 
     #[test]
     fn a_time_for_each_move_is_used_but_for_the_lag() {
-        let fixed = |millis| Some(Budget::fixed(Duration::from_millis(millis)));
+        let fixed = |millis| Some(TimeBudget::fixed(Duration::from_millis(millis)));
         assert_eq!(first_budget("off", None), None);
         assert_eq!(first_budget("1", None), fixed(990));
         assert_eq!(first_budget("20ms", None), fixed(18));
@@ -153,14 +153,22 @@ mod tests {
             for left in [0.0, -0.5, -1e9] {
                 let mut clock = Clock::new(control);
                 clock.correct(left);
-                assert_eq!(clock.budget(control, 30, None), Some(Budget::fixed(Duration::ZERO)));
+                assert_eq!(
+                    clock.budget(control, 30, None),
+                    Some(TimeBudget::fixed(Duration::ZERO))
+                );
             }
         }
     }
 
     /// Plays `moves` moves against a referee's clock that also sees `lag` on each. Returns the
     /// least time that the referee's clock showed, and the time spent in all.
-    fn simulate(control: &str, moves: u32, lag: f64, usage: fn(Budget) -> Duration) -> (f64, f64) {
+    fn simulate(
+        control: &str,
+        moves: u32,
+        lag: f64,
+        usage: fn(TimeBudget) -> Duration,
+    ) -> (f64, f64) {
         let control = control.parse().unwrap();
         let (mut own, mut referee) = (Clock::new(control), Clock::new(control));
         let (mut lowest, mut total) = (f64::MAX, 0.0);
@@ -183,7 +191,7 @@ mod tests {
         }
     }
 
-    fn typical(budget: Budget) -> Duration {
+    fn typical(budget: TimeBudget) -> Duration {
         budget.soft.div_f64(SOFT_FRACTION).min(budget.hard)
     }
 

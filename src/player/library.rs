@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use log::warn;
 
-use crate::book::{self, Book, Row, Store, Topic};
+use crate::book::{self, Book, BookKey, Row, Store};
 use crate::engine::{LoadedTables, Variant, default_tables_folder};
 use crate::platform::database::IfAbsent;
 use crate::platform::text::unquoted;
@@ -39,16 +39,16 @@ impl Books {
         Ok(Self { name: name.into(), source: Source::Rows(rows), opened: None })
     }
 
-    pub(super) fn of(&mut self, topic: Topic) -> &Book {
-        self.opened.take_if(|book| book.topic() != topic);
+    pub(super) fn of(&mut self, book_key: BookKey) -> &Book {
+        self.opened.take_if(|book| book.book_key() != book_key);
         self.opened.get_or_insert_with(|| match &self.source {
-            Source::Builtin => Book::of(topic, &book::text::builtin(topic.variant)),
-            Source::Rows(rows) => Book::of(topic, rows),
+            Source::Builtin => Book::of(book_key, &book::text::builtin(book_key.variant)),
+            Source::Rows(rows) => Book::of(book_key, rows),
         })
     }
 }
 
-pub(super) struct Shelf {
+pub(super) struct Tablebases {
     /// The option's value.
     pub(super) name: String,
     folder: Option<PathBuf>,
@@ -57,14 +57,14 @@ pub(super) struct Shelf {
     pub(super) remarks: Vec<String>,
 }
 
-impl Shelf {
+impl Tablebases {
     pub(super) fn usual() -> Self {
         Self::at("auto", default_tables_folder())
     }
 
     /// Opens the tables of every game now, to tell what is wrong with them.
     pub(super) fn named(name: &str) -> Result<Self> {
-        let mut shelf = match &*name.to_ascii_lowercase() {
+        let mut tablebases = match &*name.to_ascii_lowercase() {
             "auto" => Self::usual(),
             "off" => Self::at("off", None),
             _ => {
@@ -78,14 +78,14 @@ impl Shelf {
             }
         };
         for variant in Variant::ALL {
-            shelf.open(variant);
+            tablebases.open(variant);
         }
-        if let Some(folder) = &shelf.folder
-            && shelf.opened.values().all(Option::is_none)
+        if let Some(folder) = &tablebases.folder
+            && tablebases.opened.values().all(Option::is_none)
         {
-            shelf.remarks.push(format!("there are no tables in {}", folder.display()));
+            tablebases.remarks.push(format!("there are no tables in {}", folder.display()));
         }
-        Ok(shelf)
+        Ok(tablebases)
     }
 
     fn at(name: &str, folder: Option<PathBuf>) -> Self {

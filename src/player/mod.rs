@@ -15,19 +15,19 @@ use thiserror::Error;
 use self::clock::Clock;
 pub(crate) use self::game_clock::GameClock;
 pub(crate) use self::level::Level;
-use self::library::{Books, Shelf};
+use self::library::{Books, Tablebases};
 pub(crate) use self::options::OPTIONS;
 use self::options::Options;
 pub(crate) use self::style::Name;
 pub(crate) use self::terms::{Allowance, Terms};
 pub(crate) use self::thought::{CannotSearch, Choice};
 pub(crate) use self::time_control::{TimeControl, read_duration, read_seconds};
-use crate::book::{Memory, Topic};
+use crate::book::{BookKey, LearningFile};
 use crate::engine::{Engine, Game, Status, Variant};
-use crate::formats::records::{Sheet, Tags};
+use crate::formats::records::{GameRecord, Tags};
 use crate::game::random::{Random, generator};
 use crate::game::{Action, BadPosition, ByColor, Color, Goal, IllegalMove, Outcome};
-use crate::search::{Crew, Score, Table, TableTooLarge};
+use crate::search::{Score, Table, TableTooLarge, ThreadPool};
 
 const DEFAULT_HASH_MEBIBYTES: usize = 64;
 
@@ -39,12 +39,12 @@ pub(crate) struct Player {
     clocks: ByColor<Clock>,
     options: Options,
     table: Table,
-    crew: Crew,
+    crew: ThreadPool,
     /// What filled the table: the evaluation's checksum, and whether a named level searched.
     equipment: (u32, bool),
     books: Books,
-    shelf: Shelf,
-    memory: Option<Memory>,
+    tablebases: Tablebases,
+    learning: Option<LearningFile>,
     /// What a loaded file said about the game, and the moves that it had then.
     origin: Option<(Tags, Vec<Action>)>,
     random: Random,
@@ -62,20 +62,20 @@ pub(crate) enum BadGame {
 
 impl Player {
     pub(crate) fn new() -> Result<Self, TableTooLarge> {
-        let (options, tenancy) = (Options::default(), Variant::Othello.tenancy());
+        let (options, tt_layout) = (Options::default(), Variant::Othello.tt_layout());
         Ok(Self {
             variant: Variant::Othello,
             engine: Variant::Othello.engine(Goal::Win),
             level: Level::Max,
             control: TimeControl::Off,
             clocks: ByColor::default(),
-            table: Table::new(DEFAULT_HASH_MEBIBYTES, tenancy)
-                .or_else(|_| Table::new(1, tenancy))?,
-            crew: Crew::ALONE,
+            table: Table::new(DEFAULT_HASH_MEBIBYTES, tt_layout)
+                .or_else(|_| Table::new(1, tt_layout))?,
+            crew: ThreadPool::ALONE,
             equipment: (0, false),
             books: Books::builtin(),
-            shelf: Shelf::usual(),
-            memory: None,
+            tablebases: Tablebases::usual(),
+            learning: None,
             origin: None,
             random: generator(options.seed),
             options,
@@ -86,7 +86,7 @@ impl Player {
     /// Starts a game. Unless the player learns, nothing that earlier games taught it carries over.
     pub(crate) fn new_game(&mut self, variant: Variant, goal: Goal) {
         (self.variant, self.engine, self.origin) = (variant, variant.engine(goal), None);
-        self.table.reassign(variant.tenancy());
+        self.table.reassign(variant.tt_layout());
         self.end_game();
         self.restart_clocks();
         self.random = generator(self.options.seed);
@@ -94,18 +94,18 @@ impl Player {
     }
 
     /// Starts a game where a recorded one ends.
-    pub(crate) fn load(&mut self, Sheet { variant, engine, tags }: Sheet) {
+    pub(crate) fn load(&mut self, GameRecord { variant, engine, tags }: GameRecord) {
         self.new_game(variant, engine.game().goal());
         (self.origin, self.engine) = (Some((tags, engine.game().history())), engine);
     }
 
     /// The game so far. A loaded one keeps its tags, and its result while its moves are the same.
-    pub(crate) fn sheet(&self) -> Sheet {
+    pub(crate) fn record(&self) -> GameRecord {
         let tags = self.origin.as_ref().map_or_else(Tags::today, |(tags, moves)| Tags {
             result: tags.result.filter(|_| *moves == self.game().history()),
             ..tags.clone()
         });
-        Sheet { variant: self.variant, engine: self.engine.duplicate(), tags }
+        GameRecord { variant: self.variant, engine: self.engine.duplicate(), tags }
     }
 
     /// Starts again from a position of the same game.
@@ -128,7 +128,7 @@ impl Player {
         engine.game_mut().set_up(start)?;
         engine.game_mut().play(None, moves)?;
         if variant != self.variant {
-            self.table.reassign(variant.tenancy());
+            self.table.reassign(variant.tt_layout());
         }
         // Discs only come and pieces only go, so any other change means another game.
         let (was, now) = (self.game().pieces(), engine.game().pieces());
@@ -155,8 +155,8 @@ impl Player {
     ) -> Result<(), E> {
         change(self.engine.game_mut())?;
         self.awaits_reply = false;
-        if let Some(memory) = &mut self.memory {
-            memory.keep_plies(self.engine.game().plies());
+        if let Some(learning) = &mut self.learning {
+            learning.keep_plies(self.engine.game().plies());
         }
         self.learn_from_result();
         Ok(())
@@ -206,7 +206,7 @@ impl Player {
 
     /// Lets a player that learns draw its lesson from the game so far.
     pub(crate) fn end_game(&mut self) {
-        self.memory.iter_mut().for_each(Memory::end_game);
+        self.learning.iter_mut().for_each(LearningFile::end_game);
     }
 
     /// Ends pondering until this player has moved again.
@@ -227,18 +227,18 @@ impl Player {
 
     /// What is wrong with the endgame tables.
     pub(crate) fn table_remarks(&self) -> &[String] {
-        &self.shelf.remarks
+        &self.tablebases.remarks
     }
 
-    fn topic(&self) -> Topic {
-        Topic { variant: self.variant, goal: self.game().goal() }
+    fn book_key(&self) -> BookKey {
+        BookKey { variant: self.variant, goal: self.game().goal() }
     }
 
     fn learn_from_result(&mut self) {
-        if let Some(memory) = &mut self.memory
+        if let Some(learning) = &mut self.learning
             && let Status::Over(Outcome { winner: Some(winner), .. }) = self.engine.game().status()
         {
-            memory.rue(!winner);
+            learning.rue(!winner);
         }
     }
 

@@ -6,13 +6,13 @@ use std::str::FromStr;
 
 use thiserror::Error;
 
-use super::library::{Books, Shelf};
+use super::library::{Books, Tablebases};
 use super::{Player, read_seconds};
-use crate::book::Memory;
+use crate::book::LearningFile;
 use crate::engine::LoadedWeights;
 use crate::game::random::generator;
 use crate::platform::text::{joined, quoted, unquoted};
-use crate::search::{Algorithm, Crew, MAX_THREADS, Table};
+use crate::search::{Algorithm, MAX_THREADS, Table, ThreadPool};
 
 /// The options that are plain values.
 #[derive(Default)]
@@ -78,7 +78,7 @@ pub(crate) const OPTIONS: &[OptionSpec] = &[
             let threads = number(text, 1..=MAX_THREADS)?;
             // A GUI may send its settings before each game, and a second crew needs room of its own.
             if usize::from(threads) != player.crew.threads() {
-                player.crew = Crew::new(threads)?;
+                player.crew = ThreadPool::new(threads)?;
             }
             Ok(())
         },
@@ -88,7 +88,7 @@ pub(crate) const OPTIONS: &[OptionSpec] = &[
         values: "a whole number of MiB, at least 1",
         get: |player| player.table.mebibytes().to_string(),
         set: |player, text| {
-            player.table = Table::new(number(text, 1..=usize::MAX)?, player.variant.tenancy())?;
+            player.table = Table::new(number(text, 1..=usize::MAX)?, player.variant.tt_layout())?;
             player.prepare();
             Ok(())
         },
@@ -145,9 +145,9 @@ pub(crate) const OPTIONS: &[OptionSpec] = &[
         values: "off, or a file that remembers searches",
         get: |player| shown_or(player.options.learn.as_ref(), "off"),
         set: |player, text| {
-            player.memory =
-                unless(text, "off", |name| Ok(Memory::open(Path::new(unquoted(name)))?))?;
-            player.options.learn = player.memory.as_ref().map(|_| text.into());
+            player.learning =
+                unless(text, "off", |name| Ok(LearningFile::open(Path::new(unquoted(name)))?))?;
+            player.options.learn = player.learning.as_ref().map(|_| text.into());
             player.forget_searches();
             Ok(())
         },
@@ -155,9 +155,9 @@ pub(crate) const OPTIONS: &[OptionSpec] = &[
     OptionSpec {
         name: "tables",
         values: "auto for the user's cache folder, off, or a folder of endgame tables",
-        get: |player| player.shelf.name.clone(),
+        get: |player| player.tablebases.name.clone(),
         set: |player, text| {
-            player.shelf = Shelf::named(text)?;
+            player.tablebases = Tablebases::named(text)?;
             player.forget_searches();
             Ok(())
         },

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::clock::{Clock, duration};
 use super::{Level, TimeControl};
-use crate::search::Budget;
+use crate::search::TimeBudget;
 
 /// The level and the nodes hold beside the player's own, so that a level from the command line
 /// weakens the engine in any GUI. The time takes the place of the player's own.
@@ -30,7 +30,7 @@ pub(crate) enum Allowance {
 }
 
 impl Allowance {
-    pub(super) fn budget(self, moves_ahead: u32, overhead: Option<f64>) -> Option<Budget> {
+    pub(super) fn budget(self, moves_ahead: u32, overhead: Option<f64>) -> Option<TimeBudget> {
         let mut clock = Clock::default();
         let control = match self {
             Self::Endless => TimeControl::Off,

@@ -10,7 +10,7 @@ use super::{Level, Player, Terms, TimeControl};
 use crate::engine::{Analysis, Engine, Game, Means, Status};
 use crate::game::{Action, Color, IllegalMove};
 use crate::search::{
-    Aim, Budget, Depth, Interrupt, Limits, MAX_DEPTH, Report, Request, Score, Stopwatch, Watch,
+    Aim, Depth, Interrupt, Limits, MAX_DEPTH, Report, Request, Score, Stopwatch, TimeBudget, Watch,
 };
 
 /// The time for a search that nothing else limits.
@@ -78,12 +78,13 @@ impl Player {
         progress: Progress,
     ) -> Result<Analysis, CannotSearch> {
         let (limits, style) = (self.limits(self.game(), terms), self.style());
-        self.study(Question { aim: Aim::Best(count), limits, style }, interrupt, progress)
+        self.study(Question { aim: Aim::MultiPv(count), limits, style }, interrupt, progress)
     }
 
     /// The proven result, unless the time control or an interrupt comes first.
     pub(crate) fn solve(&mut self, interrupt: Interrupt) -> Result<Analysis, CannotSearch> {
-        let time = self.budget(self.control, self.game()).map(|budget| Budget::fixed(budget.hard));
+        let time =
+            self.budget(self.control, self.game()).map(|budget| TimeBudget::fixed(budget.hard));
         let limits = Limits { time, ..Limits::default() };
         self.study(Question { aim: Aim::Proof, limits, style: None }, interrupt, &mut |_| {})
     }
@@ -95,7 +96,8 @@ impl Player {
         interrupt: Interrupt,
         progress: Progress,
     ) -> Result<Analysis, CannotSearch> {
-        let question = Question { aim: Aim::Best(count), limits: Limits::default(), style: None };
+        let question =
+            Question { aim: Aim::MultiPv(count), limits: Limits::default(), style: None };
         self.study(question, interrupt, progress)
     }
 
@@ -108,7 +110,7 @@ impl Player {
             let depth = self.level.depth(self.variant, self.empties(self.game()));
             let limits =
                 Limits { depth: depth.map(|it| (it + 1).min(MAX_DEPTH)), ..Limits::default() };
-            let question = Question { aim: Aim::Best(1), limits, style: None };
+            let question = Question { aim: Aim::MultiPv(1), limits, style: None };
             self.search(&*self.engine, question, &Stopwatch::start(interrupt), &mut |_| {});
         }
     }
@@ -118,7 +120,7 @@ impl Player {
         self.table.make_resident();
         self.equip(self.style());
         if self.uses_book_and_ponders() {
-            self.books.of(self.topic());
+            self.books.of(self.book_key());
         }
     }
 
@@ -140,7 +142,7 @@ impl Player {
             (action, None)
         } else {
             let loose = style.filter(|style| style.spread > 0);
-            let aim = Aim::Best(if loose.is_some() { usize::MAX } else { 1 });
+            let aim = Aim::MultiPv(if loose.is_some() { usize::MAX } else { 1 });
             let question = Question { aim, limits: self.limits(game, terms), style };
             let mut analysis = self.answer(&*engine, question, &watch, progress);
             if let Some(style) = loose {
@@ -149,13 +151,13 @@ impl Player {
             // Where the game is over, the rules decide whether a pass will do.
             (analysis.as_ref().map_or(Action::Pass, |it| it.best.mv.clone()), analysis)
         };
-        if let (Some(memory), Some(Report { best, .. }), None) =
-            (&mut self.memory, &analysis, style)
+        if let (Some(learning), Some(Report { best, .. }), None) =
+            (&mut self.learning, &analysis, style)
         {
-            memory.follow(&*engine, best);
+            learning.follow(&*engine, best);
             // A loser is not always told of the last move, so the lesson is drawn once it is certain.
             if best.exact && best.score.score() < Score::DRAW {
-                memory.rue(mover);
+                learning.rue(mover);
             }
         }
         Ok(Choice { action, analysis, time: watch.elapsed(), mover })
@@ -167,8 +169,9 @@ impl Player {
         if legal.len() == 1 || self.level == Level::Random {
             return legal.choose(&mut self.random).cloned();
         }
-        let topic = self.topic();
-        self.uses_book_and_ponders().then(|| self.books.of(topic).pick(game, &mut self.random))?
+        let book_key = self.book_key();
+        self.uses_book_and_ponders()
+            .then(|| self.books.of(book_key).pick(game, &mut self.random))?
     }
 
     fn study(
@@ -195,24 +198,24 @@ impl Player {
         // A depth that reaches the end of Othello asks for a proof.
         let empties = self.empties(engine.game());
         let depth = question.limits.depth.filter(|&depth| empties.is_none_or(|end| depth < end));
-        if let Some(memory) = self.memory.as_ref().filter(|_| learns)
-            && let Some(lines) = memory.recall(engine.game(), question.aim.lines(), depth)
+        if let Some(learning) = self.learning.as_ref().filter(|_| learns)
+            && let Some(lines) = learning.recall(engine.game(), question.aim.lines(), depth)
         {
             return Report::of(lines, &self.request(question, watch), 0).inspect(progress);
         }
         let mut finished = None;
         let analysis = self.search(engine, question, watch, &mut |analysis| {
             progress(analysis);
-            finished = self.memory.is_some().then(|| analysis.clone());
+            finished = self.learning.is_some().then(|| analysis.clone());
         });
         self.table.age();
         // Of a depth that was cut short, only a proof is worth keeping.
         let finished = analysis.clone().filter(|it| it.lines().all(|line| line.exact)).or(finished);
         // What the tables answered, with no nodes, needs no keeping.
-        if let (Some(memory), Some(finished @ Report { nodes: 1.., .. }), true) =
-            (&mut self.memory, &finished, learns)
+        if let (Some(learning), Some(finished @ Report { nodes: 1.., .. }), true) =
+            (&mut self.learning, &finished, learns)
         {
-            memory.learn(engine, finished);
+            learning.learn(engine, finished);
         }
         analysis
     }
@@ -233,8 +236,8 @@ impl Player {
             Some(style) => Means { algorithm: algorithm.or(style.algorithm), ..Means::default() },
             None => Means {
                 algorithm,
-                tables: self.shelf.of(self.variant),
-                notes: self.memory.as_ref().and_then(|memory| memory.notes()),
+                tables: self.tablebases.of(self.variant),
+                notes: self.learning.as_ref().and_then(|learning| learning.notes()),
             },
         }
     }
@@ -251,15 +254,15 @@ impl Player {
         } else {
             self.engine.use_trained(self.options.weights.as_ref().map(|(_, loaded)| loaded));
         }
-        let (topic, weights) = (self.topic(), self.engine.evaluation_checksum());
+        let (book_key, weights) = (self.book_key(), self.engine.evaluation_checksum());
         // Scores from another evaluation would mislead, and a weak level must not inherit deep ones.
         let equipment = (weights, style.is_some());
         if std::mem::replace(&mut self.equipment, equipment) != equipment {
             self.table.clear();
         }
         if style.is_none() {
-            self.shelf.open(self.variant);
-            self.memory.iter_mut().for_each(|memory| memory.refresh(topic, weights));
+            self.tablebases.open(self.variant);
+            self.learning.iter_mut().for_each(|learning| learning.refresh(book_key, weights));
         }
     }
 
@@ -295,7 +298,7 @@ impl Player {
         (is_under_way && !self.variant.is_draughts()).then(|| 64 - game.pieces() as Depth)
     }
 
-    fn budget(&self, control: TimeControl, game: &dyn Game) -> Option<Budget> {
+    fn budget(&self, control: TimeControl, game: &dyn Game) -> Option<TimeBudget> {
         self.clocks[game.turn()].budget(control, game.moves_ahead(), self.options.overhead)
     }
 }

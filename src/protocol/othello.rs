@@ -2,7 +2,7 @@
 
 use anyhow::{Result, bail};
 
-use crate::engine::{Variant, Verdict};
+use crate::engine::{ReportedScore, Variant};
 use crate::game::Action;
 use crate::platform::text::quoted;
 use crate::player::Player;
@@ -20,7 +20,7 @@ pub(super) fn play_typed(player: &mut Player, action: Action, engine_has_side: b
 }
 
 /// The expected play, from the move on.
-pub(super) fn moves(line: &Line<Action, Verdict>) -> impl Iterator<Item = &Action> {
+pub(super) fn moves(line: &Line<Action, ReportedScore>) -> impl Iterator<Item = &Action> {
     std::iter::once(&line.mv).chain(&line.sequel)
 }
 

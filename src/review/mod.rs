@@ -8,8 +8,8 @@ use anyhow::Result;
 
 pub(crate) use self::page::page;
 pub(crate) use self::table::table;
-use crate::engine::{Variant, Verdict};
-use crate::formats::records::Sheet;
+use crate::engine::{ReportedScore, Variant};
+use crate::formats::records::GameRecord;
 use crate::game::{Action, ByColor, Color};
 use crate::player::{Level, Player, Terms};
 use crate::search::{Depth, Score};
@@ -21,7 +21,7 @@ const WORST: usize = 3;
 const DECISIVE_MEN: f64 = 3.0;
 
 pub(crate) struct Review {
-    pub(crate) sheet: Sheet,
+    pub(crate) record: GameRecord,
     pub(crate) level: Level,
     pub(crate) plies: Vec<Ply>,
 }
@@ -32,9 +32,9 @@ pub(crate) struct Ply {
     pub(crate) number: usize,
     pub(crate) color: Color,
     pub(crate) played: Action,
-    pub(crate) score: Verdict,
+    pub(crate) score: ReportedScore,
     pub(crate) best: Action,
-    pub(crate) best_score: Verdict,
+    pub(crate) best_score: ReportedScore,
     pub(crate) loss: f64,
     /// Whether both scores are proven.
     pub(crate) exact: bool,
@@ -44,14 +44,18 @@ impl Review {
     /// Searches from the last move back, so that the table knows what came of each. `level` must be
     /// a depth. `progress` is called after each ply.
     pub(crate) fn of(
-        sheet: Sheet,
+        record: GameRecord,
         level: Level,
         player: &mut Player,
         progress: &dyn Fn(),
     ) -> Result<Self> {
-        player.load(Sheet { engine: sheet.engine.duplicate(), tags: sheet.tags.clone(), ..sheet });
+        player.load(GameRecord {
+            engine: record.engine.duplicate(),
+            tags: record.tags.clone(),
+            ..record
+        });
         let mut plies = Vec::new();
-        for (before, (color, played)) in sheet.plies().into_iter().enumerate().rev() {
+        for (before, (color, played)) in record.plies().into_iter().enumerate().rev() {
             player.change_game(|game| {
                 game.rewind(before);
                 anyhow::Ok(())
@@ -62,11 +66,13 @@ impl Review {
             if played != best.mv {
                 player.change_game(|game| game.play(Some(color), std::slice::from_ref(&played)))?;
                 let (reply, is_proven) = value_after_move(player, level)?;
-                let is_draughts = sheet.variant.is_draughts();
-                (score, exact) =
-                    (Verdict::of(-reply.delayed(1), is_proven, is_draughts), exact && is_proven);
+                let is_draughts = record.variant.is_draughts();
+                (score, exact) = (
+                    ReportedScore::of(-reply.delayed(1), is_proven, is_draughts),
+                    exact && is_proven,
+                );
             }
-            let loss = shown(best.score, sheet.variant) - shown(score, sheet.variant);
+            let loss = shown(best.score, record.variant) - shown(score, record.variant);
             let (best, best_score) =
                 if loss > 0.0 { (best.mv, best.score) } else { (played.clone(), score) };
             let loss = (loss.max(0.0) * 100.0).round() / 100.0;
@@ -83,12 +89,12 @@ impl Review {
             progress();
         }
         plies.reverse();
-        Ok(Self { sheet, level, plies })
+        Ok(Self { record, level, plies })
     }
 
     /// The moves that lost enough to be worth a look, in the order of the game.
     fn mistakes(&self) -> impl Iterator<Item = &Ply> {
-        let least = if self.sheet.variant.is_draughts() { 0.3 } else { 4.0 };
+        let least = if self.record.variant.is_draughts() { 0.3 } else { 4.0 };
         // In a solved ending, even a small loss matters if it changes the result.
         let changes_result = |ply: &Ply| {
             ply.exact && ply.score.score().get().signum() != ply.best_score.score().get().signum()
@@ -116,12 +122,12 @@ impl Review {
     }
 
     fn unit(&self) -> &'static str {
-        self.sheet.variant.unit()
+        self.record.variant.unit()
     }
 
     /// The players, as in `Ann (black)`.
     fn names(&self) -> ByColor<String> {
-        let name = |color| match &*self.sheet.tags.names[color] {
+        let name = |color| match &*self.record.tags.names[color] {
             "" => color.to_string(),
             name => format!("{name} ({color})"),
         };
@@ -130,8 +136,9 @@ impl Review {
 
     /// The game, the event, the result and the level.
     fn description(&self) -> String {
-        let (tags, title) = (&self.sheet.tags, self.sheet.game().goal().title(self.sheet.variant));
-        let result = self.sheet.decision().map_or("unfinished".into(), |it| it.to_string());
+        let (tags, title) =
+            (&self.record.tags, self.record.game().goal().title(self.record.variant));
+        let result = self.record.decision().map_or("unfinished".into(), |it| it.to_string());
         let parts = [
             &*title,
             &tags.event,
@@ -161,7 +168,7 @@ fn value_after_move(player: &mut Player, level: Level) -> Result<(Score, bool)> 
 }
 
 /// The number that losses and the graph are made of.
-fn shown(score: Verdict, variant: Variant) -> f64 {
+fn shown(score: ReportedScore, variant: Variant) -> f64 {
     let most = if variant.is_draughts() { DECISIVE_MEN } else { f64::MAX };
-    score.number(Verdict::WIN).clamp(-most, most)
+    score.number(ReportedScore::WIN).clamp(-most, most)
 }

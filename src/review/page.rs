@@ -56,9 +56,9 @@ pub(crate) fn page(review: &Review) -> String {
 
 fn graph(review: &Review) -> String {
     let lead = |ply: &Ply| {
-        shown(ply.score, review.sheet.variant) * if ply.color == Color::Black { 1.0 } else { -1.0 }
+        shown(ply.score, review.record.variant) * if ply.color == Color::Black { 1.0 } else { -1.0 }
     };
-    let step = if review.sheet.variant.is_draughts() { 1.0 } else { 8.0 };
+    let step = if review.record.variant.is_draughts() { 1.0 } else { 8.0 };
     let most =
         review.plies.iter().map(|ply| (lead(ply).abs() / step).ceil()).fold(1.0, f64::max) * step;
     let x = |ply: usize| ply as f64 / review.plies.len().max(1) as f64 * WIDTH;
@@ -98,13 +98,13 @@ fn graph(review: &Review) -> String {
 }
 
 fn mistakes(review: &Review) -> String {
-    let (mut engine, mut figures) = (review.sheet.engine.duplicate(), Vec::new());
+    let (mut engine, mut figures) = (review.record.engine.duplicate(), Vec::new());
     for ply in review.mistakes().collect::<Vec<_>>().into_iter().rev() {
         let Ply { number, color, played, score, best, best_score, loss, .. } = ply;
         engine.game_mut().rewind(number - 1);
         figures.push(format!(
             r#"<figure id="ply-{number}">{}<figcaption>Ply {number}: {color} played <b class="played">{played}</b> ({score}) and lost {loss:.2}. Best was <b class="best">{best}</b> ({best_score}).</figcaption></figure>"#,
-            diagram(review.sheet.variant, engine.game(), ply)
+            diagram(review.record.variant, engine.game(), ply)
         ));
     }
     if figures.is_empty() {

@@ -5,17 +5,15 @@
 
 use std::io;
 
-use rayon::ThreadPool;
-
 use crate::platform::threads::helpers;
 
 pub(crate) const MAX_THREADS: u16 = 256;
 
-pub(crate) struct Crew {
-    helpers: Option<ThreadPool>,
+pub(crate) struct ThreadPool {
+    helpers: Option<rayon::ThreadPool>,
 }
 
-impl Crew {
+impl ThreadPool {
     /// The calling thread and no other.
     pub(crate) const ALONE: Self = Self { helpers: None };
 
@@ -25,7 +23,7 @@ impl Crew {
     }
 
     pub(crate) fn threads(&self) -> usize {
-        1 + self.helpers.as_ref().map_or(0, ThreadPool::current_num_threads)
+        1 + self.helpers.as_ref().map_or(0, rayon::ThreadPool::current_num_threads)
     }
 
     /// Runs `lead` here and `help` on each helper, numbered from 1, and waits for them all.
@@ -43,7 +41,7 @@ impl Crew {
 fn the_same_helpers_serve_every_search() {
     use std::sync::Mutex;
 
-    let crew = Crew::new(3).unwrap();
+    let crew = ThreadPool::new(3).unwrap();
     let roll_call = || {
         let present = Mutex::new(Vec::new());
         let answer = |number| present.lock().unwrap().push((number, std::thread::current().id()));

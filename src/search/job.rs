@@ -1,12 +1,12 @@
 //! One search, as all its threads share it.
 
 use super::brake::Brake;
-use super::endings::{Endings, Fate};
+use super::endings::{Endings, Wdl};
 use super::node::{Node, Root};
 use super::policy::Policy;
 use super::request::{Depth, Request};
 use super::score::Score;
-use super::subject::{Notes, Subject};
+use super::subject::{LearntScores, Subject};
 use super::table::Table;
 use crate::game::{Goal, Key};
 
@@ -19,7 +19,7 @@ pub(crate) struct Job<'a, P, E> {
     endings: Option<&'a dyn Endings<P>>,
     /// Kept here, so that most nodes need not ask the tables anything.
     table_pieces: u32,
-    notes: Option<&'a Notes>,
+    notes: Option<&'a LearntScores>,
 }
 
 impl<'a, P: Policy, E> Job<'a, P, E> {
@@ -42,16 +42,16 @@ impl<'a, P: Policy, E> Job<'a, P, E> {
     #[inline(always)]
     pub(super) fn recall(&self, node: &Node<P>, key: Key, depth: Depth) -> Option<Score> {
         if let Some(plies_left) = node.plies_left()
-            && let Some(fate) = self.fate(&node.position)
+            && let Some(wdl) = self.wdl(&node.position)
         {
-            return Some(fate.score(plies_left));
+            return Some(wdl.score(plies_left));
         }
-        // Notes were taken where the draw count had just begun, and hold only there.
+        // LearntScores were taken where the draw count had just begun, and hold only there.
         self.notes.filter(|_| node.counted == 0)?.score(key, depth)
     }
 
     #[inline(always)]
-    pub(super) fn fate(&self, position: &P) -> Option<Fate> {
+    pub(super) fn wdl(&self, position: &P) -> Option<Wdl> {
         self.endings.filter(|_| position.pieces() <= self.table_pieces)?.probe(position)
     }
 }

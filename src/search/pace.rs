@@ -6,14 +6,14 @@ use super::score::Score;
 
 /// The time for one move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Budget {
+pub(crate) struct TimeBudget {
     /// No new depth is begun after this, unless the search is unsettled.
     pub(crate) soft: Duration,
     /// The search is cut short here.
     pub(crate) hard: Duration,
 }
 
-impl Budget {
+impl TimeBudget {
     /// Time that cannot be saved for later, and so is all used.
     pub(crate) fn fixed(time: Duration) -> Self {
         Self { soft: time, hard: time }
@@ -38,7 +38,7 @@ impl Pace {
         }
     }
 
-    pub(super) fn allows_more(&self, budget: Budget, elapsed: Duration) -> bool {
+    pub(super) fn allows_more(&self, budget: TimeBudget, elapsed: Duration) -> bool {
         let stretched = budget.soft.as_secs_f64() * (1.0 + self.unrest);
         elapsed < budget.hard && elapsed.as_secs_f64() < stretched
     }
@@ -48,7 +48,8 @@ impl Pace {
 mod tests {
     use super::*;
 
-    const BUDGET: Budget = Budget { soft: Duration::from_secs(10), hard: Duration::from_secs(24) };
+    const BUDGET: TimeBudget =
+        TimeBudget { soft: Duration::from_secs(10), hard: Duration::from_secs(24) };
 
     /// The whole second at which no further depth is begun.
     fn stops_at(pace: &Pace) -> u64 {

@@ -5,7 +5,7 @@ use super::margins::Margins;
 use super::probcut::Forecast;
 use super::request::{Depth, MAX_DEPTH};
 use super::score::Score;
-use super::table::Tenancy;
+use super::table::TtLayout;
 use crate::game::{Goal, Position};
 use crate::platform::cpu::Cpu;
 
@@ -17,7 +17,7 @@ pub(crate) trait Policy: Position {
     /// Half the width of the first window around the previous depth's score.
     const ASPIRATION: i32;
 
-    const TENANCY: Tenancy = Tenancy::SearchAlone;
+    const TT_LAYOUT: TtLayout = TtLayout::SearchOnly;
 
     /// The score of a position without moves.
     fn final_score(&self, goal: Goal) -> Score;

@@ -97,10 +97,10 @@ impl<'a, P: Policy, E: Evaluator<P>, C: Cpu> Prover<'a, P, E, C> {
             return Ok(false);
         }
         let plies_left = node.plies_left().unwrap_or(0);
-        if let Some(fate) = self.job.fate(&node.position) {
+        if let Some(wdl) = self.job.wdl(&node.position) {
             let win =
                 if node.position.turn() == attacker { Score::TABLE_WIN } else { -Score::TABLE_WIN };
-            return Ok(fate.score(plies_left) == win);
+            return Ok(wdl.score(plies_left) == win);
         }
         if let Some(wins) = self.recall(attacker, node).wins_with(plies_left) {
             return Ok(wins);

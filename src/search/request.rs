@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use super::crew::Crew;
-use super::pace::Budget;
+use super::crew::ThreadPool;
+use super::pace::TimeBudget;
 use super::score::Score;
 use super::table::Table;
 use super::watch::Watch;
@@ -17,7 +17,7 @@ pub(crate) const MAX_DEPTH: Depth = 128;
 pub(crate) struct Request<'a> {
     pub(crate) aim: Aim,
     pub(crate) limits: Limits,
-    pub(crate) crew: &'a Crew,
+    pub(crate) crew: &'a ThreadPool,
     pub(crate) table: &'a Table,
     pub(crate) watch: &'a dyn Watch,
 }
@@ -25,7 +25,7 @@ pub(crate) struct Request<'a> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Aim {
     /// This many of the best moves, each with its score.
-    Best(usize),
+    MultiPv(usize),
     /// The result under perfect play, even where that takes more than deepening.
     Proof,
 }
@@ -33,7 +33,7 @@ pub(crate) enum Aim {
 impl Aim {
     pub(crate) fn lines(self) -> usize {
         match self {
-            Self::Best(count) => count,
+            Self::MultiPv(count) => count,
             Self::Proof => 1,
         }
     }
@@ -44,7 +44,7 @@ impl Aim {
 pub(crate) struct Limits {
     pub(crate) depth: Option<Depth>,
     pub(crate) nodes: Option<u64>,
-    pub(crate) time: Option<Budget>,
+    pub(crate) time: Option<TimeBudget>,
 }
 
 /// The best lines so far, best first, in moves of type `M` and scores of type `S`.

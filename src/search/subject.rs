@@ -14,7 +14,7 @@ pub(crate) struct Subject<'a, P> {
     pub(crate) line: &'a [P],
     pub(crate) goal: Goal,
     pub(crate) endings: Option<&'a dyn Endings<P>>,
-    pub(crate) notes: Option<&'a Notes>,
+    pub(crate) notes: Option<&'a LearntScores>,
 }
 
 impl<'a, P> Subject<'a, P> {
@@ -25,9 +25,9 @@ impl<'a, P> Subject<'a, P> {
 
 /// The scores of earlier searches. A node that needs no greater depth takes one as it is.
 #[derive(Default)]
-pub(crate) struct Notes(HashMap<u64, (Score, Depth), BuildHasherDefault<Unhashed>>);
+pub(crate) struct LearntScores(HashMap<u64, (Score, Depth), BuildHasherDefault<Unhashed>>);
 
-impl Notes {
+impl LearntScores {
     pub(crate) fn insert(&mut self, key: Key, score: Score, depth: Depth) {
         self.0.insert(key.0, (score, depth));
     }

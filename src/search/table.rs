@@ -82,15 +82,15 @@ pub(crate) struct TableTooLarge {
 
 /// Who uses a table's memory.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Tenancy {
-    SearchAlone,
+pub(crate) enum TtLayout {
+    SearchOnly,
     /// A game's solver has half, as its [`Annex`].
-    WithSolver,
+    HalfForSolver,
 }
 
-impl Tenancy {
+impl TtLayout {
     fn share_of(self, memory: &AtomicMemory) -> usize {
-        memory.lines().len() / if self == Self::WithSolver { 2 } else { 1 }
+        memory.lines().len() / if self == Self::HalfForSolver { 2 } else { 1 }
     }
 }
 
@@ -116,10 +116,10 @@ pub(crate) struct Table {
 }
 
 impl Table {
-    pub(crate) fn new(mebibytes: usize, tenancy: Tenancy) -> Result<Self, TableTooLarge> {
+    pub(crate) fn new(mebibytes: usize, tt_layout: TtLayout) -> Result<Self, TableTooLarge> {
         let memory = AtomicMemory::zeroed(mebibytes.max(1).saturating_mul(1 << 20))
             .map_err(|cause| TableTooLarge { mebibytes, cause })?;
-        let own_lines = tenancy.share_of(&memory);
+        let own_lines = tt_layout.share_of(&memory);
         Ok(Self { memory, own_lines, generation: 1, oldest: 1, resident: false })
     }
 
@@ -144,16 +144,16 @@ impl Table {
     }
 
     /// Clears the table for a game that may share it in another way.
-    pub(crate) fn reassign(&mut self, tenancy: Tenancy) {
-        if tenancy.share_of(&self.memory) == self.own_lines {
+    pub(crate) fn reassign(&mut self, tt_layout: TtLayout) {
+        if tt_layout.share_of(&self.memory) == self.own_lines {
             return self.clear();
         }
         // Neither tenant can tell the other's entries from its own, so the memory must be zeros.
-        match Self::new(self.mebibytes(), tenancy) {
+        match Self::new(self.mebibytes(), tt_layout) {
             Ok(table) => *self = table,
             Err(_) => self.wipe(),
         }
-        self.own_lines = tenancy.share_of(&self.memory);
+        self.own_lines = tt_layout.share_of(&self.memory);
     }
 
     pub(crate) fn annex(&self) -> Annex<'_> {
@@ -246,7 +246,7 @@ mod tests {
 
     #[test]
     fn an_entry_lasts_until_the_table_is_cleared() {
-        let mut table = Table::new(1, Tenancy::SearchAlone).unwrap();
+        let mut table = Table::new(1, TtLayout::SearchOnly).unwrap();
         assert_eq!(table.probe(Key(0)), None);
         table.store(Key(0), entry(128));
         table.age();
@@ -258,7 +258,7 @@ mod tests {
 
     #[test]
     fn within_a_search_a_bound_does_not_replace_a_deeper_entry() {
-        let table = Table::new(1, Tenancy::SearchAlone).unwrap();
+        let table = Table::new(1, TtLayout::SearchOnly).unwrap();
         table.store(Key(0), entry(9));
         table.store(Key(0), entry(8));
         assert_eq!(table.probe(Key(0)), Some(entry(9)));
@@ -269,7 +269,7 @@ mod tests {
 
     #[test]
     fn a_full_line_gives_up_its_shallowest_entry() {
-        let table = Table::new(1, Tenancy::SearchAlone).unwrap();
+        let table = Table::new(1, TtLayout::SearchOnly).unwrap();
         for (key, depth) in (1..).zip([9, 2, 8, 7, 1]) {
             table.store(Key(key), entry(depth));
         }
@@ -279,7 +279,7 @@ mod tests {
 
     #[test]
     fn running_out_of_generations_empties_the_table() {
-        let mut table = Table::new(1, Tenancy::SearchAlone).unwrap();
+        let mut table = Table::new(1, TtLayout::SearchOnly).unwrap();
         table.generation = LAST_GENERATION;
         table.store(Key(1), entry(1));
         table.age();
@@ -288,16 +288,16 @@ mod tests {
 
     #[test]
     fn a_new_tenant_finds_only_zeros() {
-        let mut table = Table::new(1, Tenancy::SearchAlone).unwrap();
+        let mut table = Table::new(1, TtLayout::SearchOnly).unwrap();
         assert!(table.annex().lines.is_empty());
         table.store(Key(u64::MAX), entry(1));
-        table.reassign(Tenancy::WithSolver);
+        table.reassign(TtLayout::HalfForSolver);
         let words = table.annex().lines.as_flattened().as_flattened();
         assert_eq!(words.iter().filter(|word| word.load(Relaxed) == 0).count(), (1 << 19) / 8);
     }
 
     #[test]
     fn an_impossible_size_is_an_error() {
-        assert!(Table::new(usize::MAX, Tenancy::SearchAlone).is_err());
+        assert!(Table::new(usize::MAX, TtLayout::SearchOnly).is_err());
     }
 }

@@ -5,8 +5,8 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use super::{
-    Aim, Crew, Depth, Evaluator, Limits, Policy, Report, Request, Score, Subject, Table, Watch,
-    search,
+    Aim, Depth, Evaluator, Limits, Policy, Report, Request, Score, Subject, Table, ThreadPool,
+    Watch, search,
 };
 use crate::game::{ByColor, Color, Goal, Key, Outcome, Position};
 use crate::platform::cpu::{Cpu, Portable, dispatch};
@@ -32,8 +32,8 @@ pub(crate) fn run<P: Policy>(
     aim: Aim,
     limits: Limits,
 ) -> Report<P::Move> {
-    let (table, watch) = (&Table::new(1, P::TENANCY).unwrap(), &FakeClock::default());
-    let request = Request { aim, limits, crew: &Crew::ALONE, table, watch };
+    let (table, watch) = (&Table::new(1, P::TT_LAYOUT).unwrap(), &FakeClock::default());
+    let request = Request { aim, limits, crew: &ThreadPool::ALONE, table, watch };
     dispatch!(|cpu| search(cpu, Subject::new(line, goal), evaluator, &request, &mut drop)).unwrap()
 }
 
@@ -69,7 +69,7 @@ pub(crate) fn assert_equals_negamax<P: Policy, E: Evaluator<P>>(
     expected.truncate(3);
 
     let limits = Limits { depth: Some(depth), ..Limits::default() };
-    let report = run((&[root], goal), &evaluator, Aim::Best(3), limits);
+    let report = run((&[root], goal), &evaluator, Aim::MultiPv(3), limits);
     assert_eq!(report.lines().map(|line| line.score).collect::<Vec<_>>(), expected);
     assert!(report.lines().all(|line| line.score == score_of(line.mv)));
 }
@@ -83,7 +83,7 @@ pub(crate) fn full_width_scores<P: Policy, E: Evaluator<P>>(
 ) -> Vec<Score> {
     let (root, evaluator) = (FullWidth { position, ply: 0 }, FullWidthEvaluator(evaluator));
     let limits = Limits { depth: Some(depth), ..Limits::default() };
-    run((&[root], goal), &evaluator, Aim::Best(count), limits)
+    run((&[root], goal), &evaluator, Aim::MultiPv(count), limits)
         .lines()
         .map(|line| line.score)
         .collect()

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::rules::rules;
 use super::table::{Forfeit, Sitting, Table};
-use crate::engine::{Game, Variant, Verdict};
+use crate::engine::{Game, ReportedScore, Variant};
 use crate::formats::records::{self, Format, numbered_moves};
 use crate::game::{Action, Color, OutOfMoves};
 use crate::platform::text::{file_and_number, joined, quoted};
@@ -86,13 +86,13 @@ fn hint(table: &mut Table, _: &str) -> Result<()> {
     let best = analysis?.best;
     let unit = table.player.variant().unit();
     let outlook = match best.score {
-        Verdict::Win(_) => "you can force a win".into(),
-        Verdict::Loss(_) => "though you lose against perfect play".into(),
-        Verdict::Draw => "which holds a draw".into(),
-        Verdict::Lead(lead) if best.exact => {
+        ReportedScore::Win(_) => "you can force a win".into(),
+        ReportedScore::Loss(_) => "though you lose against perfect play".into(),
+        ReportedScore::Draw => "which holds a draw".into(),
+        ReportedScore::Lead(lead) if best.exact => {
             format!("which ends at {lead:+} {unit} with perfect play")
         }
-        Verdict::Lead(lead) => format!("which is worth about {lead:+.1} {unit}"),
+        ReportedScore::Lead(lead) => format!("which is worth about {lead:+.1} {unit}"),
     };
     table.sitting.is_helped = true;
     Ok(table.console.say(format!("Try {}, {outlook}.", best.mv))?)
@@ -131,7 +131,7 @@ fn go_on_with_help(table: &mut Table, mover: Option<Color>) -> Result<()> {
 }
 
 fn history(table: &mut Table, _: &str) -> Result<()> {
-    let plies: Vec<_> = numbered_moves(&table.sheet()).collect();
+    let plies: Vec<_> = numbered_moves(&table.record()).collect();
     ensure!(!plies.is_empty(), "No move has been played yet.");
     Ok(table.console.say(joined(plies.chunks(8).map(|line| line.join(" ")), "\n"))?)
 }
@@ -164,7 +164,7 @@ fn save(table: &mut Table, argument: &str) -> Result<()> {
             table.console.ask(&format!("{} exists. Replace it? (y/n) ", path.display()))?;
         ensure!(answer.is_some_and(|it| it.starts_with(['y', 'Y'])), "The game was not saved.");
     }
-    records::save(&path, &table.sheet())?;
+    records::save(&path, &table.record())?;
     table.console.say(format!("Saved as {}.", path.display()))?;
     table.note_saved(path);
     Ok(())
@@ -179,9 +179,9 @@ fn load(table: &mut Table, argument: &str) -> Result<()> {
         whole if whole.exists() => (whole, None),
         _ => (saved_game(&typed_path(name), variant), number),
     };
-    let sheet = records::load(&path, number.map_or(Ok(1), str::parse)?, variant)?;
+    let record = records::load(&path, number.map_or(Ok(1), str::parse)?, variant)?;
     leave_game(table)?;
-    table.player.load(sheet);
+    table.player.load(record);
     table.sitting = Sitting::of(&table.player);
     Ok(())
 }

@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use rusqlite::Connection;
 use serde::Serialize;
 
-use crate::formats::records::{Decision, Sheet, today};
+use crate::formats::records::{Decision, GameRecord, today};
 use crate::game::Color;
 use crate::platform::database::{IfAbsent, Schema};
 use crate::platform::files;
@@ -72,16 +72,22 @@ impl History {
     }
 
     /// Adds a decided game as `color` saw it.
-    pub(super) fn add(&self, sheet: &Sheet, level: &str, color: Color, helped: bool) -> Result<()> {
-        let game = sheet.game();
-        let result = match sheet.decision() {
+    pub(super) fn add(
+        &self,
+        record: &GameRecord,
+        level: &str,
+        color: Color,
+        helped: bool,
+    ) -> Result<()> {
+        let game = record.game();
+        let result = match record.decision() {
             Some(Decision::Win(winner)) if winner == color => "win",
             Some(Decision::Win(_)) => "loss",
             _ => "draw",
         };
         let margin =
             game.final_margin().map(|lead| if game.turn() == color { lead } else { -lead });
-        let (title, moves) = (game.goal().title(sheet.variant), game.history());
+        let (title, moves) = (game.goal().title(record.variant), game.history());
         let (plies, start) = (moves.len() as u32, game.set_up_position());
         let row = (
             today(),

@@ -14,7 +14,7 @@ use super::commands;
 use super::console::Console;
 use super::history::History;
 use crate::engine::Status;
-use crate::formats::records::{Decision, Sheet};
+use crate::formats::records::{Decision, GameRecord};
 use crate::game::{Action, ByColor, Color};
 use crate::platform::text::joined;
 use crate::player::Player;
@@ -148,16 +148,16 @@ impl Table {
         || interrupted.load(Relaxed)
     }
 
-    pub(super) fn sheet(&self) -> Sheet {
-        let mut sheet = self.player.sheet();
-        if sheet.tags.names == ByColor::default()
+    pub(super) fn record(&self) -> GameRecord {
+        let mut record = self.player.record();
+        if record.tags.names == ByColor::default()
             && let Some(person) = self.seating.person
         {
-            sheet.tags.names[!person] = format!("negaply, level {}", self.player.level());
+            record.tags.names[!person] = format!("negaply, level {}", self.player.level());
         }
         let forfeit = self.sitting.forfeit.map(|(loser, _)| Decision::Win(!loser));
-        sheet.tags.result = forfeit.or(sheet.tags.result);
-        sheet
+        record.tags.result = forfeit.or(record.tags.result);
+        record
     }
 
     /// Makes the engine's move, or anybody's forced pass.
@@ -233,7 +233,7 @@ impl Table {
     }
 
     fn conclude(&mut self) -> io::Result<()> {
-        let sheet = self.sheet();
+        let record = self.record();
         let (result, undo) = match self.sitting.forfeit {
             Some((loser, Forfeit::Time)) => {
                 (format!("{} wins ({loser} ran out of time)", !loser), "")
@@ -241,9 +241,9 @@ impl Table {
             Some((loser, Forfeit::Resignation)) => {
                 (format!("{} wins ({loser} resigned)", !loser), " undo,")
             }
-            None => (sheet.game().status().to_string(), " undo,"),
+            None => (record.game().status().to_string(), " undo,"),
         };
-        let praise = match (self.seating.person, sheet.decision()) {
+        let praise = match (self.seating.person, record.decision()) {
             (Some(person), Some(Decision::Win(winner))) if person == winner => " Well played!",
             _ => "",
         };
@@ -255,8 +255,8 @@ impl Table {
         let level =
             self.seating.person.map_or("two people".into(), |_| self.player.level().to_string());
         let color = self.seating.person.unwrap_or(Color::Black);
-        let kept =
-            History::of_user().and_then(|it| it.add(&sheet, &level, color, self.sitting.is_helped));
+        let kept = History::of_user()
+            .and_then(|it| it.add(&record, &level, color, self.sitting.is_helped));
         kept.or_else(|error| self.console.say(format!("{error:#}")))
     }
 }

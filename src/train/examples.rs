@@ -19,7 +19,7 @@ pub(super) struct Example<P> {
     /// What the evaluation should predict, for the side to move.
     pub(super) target: f32,
     /// Stands for the run, the game and the ply.
-    identity: u64,
+    id: u64,
 }
 
 pub(crate) struct Examples<P> {
@@ -49,7 +49,7 @@ impl<P: Playable> Examples<P> {
                 .map_err(io::Error::from)
                 .map_err(BadSamples::naming(path))?;
             for (ply, (position, target)) in (0..).zip(targets(&game, lambda)) {
-                set.push(Example { position, target, identity: key.0.wrapping_add(ply) });
+                set.push(Example { position, target, id: key.0.wrapping_add(ply) });
             }
         }
         Ok(())
@@ -58,8 +58,8 @@ impl<P: Playable> Examples<P> {
     /// Makes the examples independent of how their games were spread over files.
     pub(crate) fn settle(&mut self) {
         for set in [&mut self.training, &mut self.validation] {
-            set.sort_unstable_by_key(|example| example.identity);
-            set.dedup_by_key(|example| example.identity);
+            set.sort_unstable_by_key(|example| example.id);
+            set.dedup_by_key(|example| example.id);
         }
     }
 }
@@ -70,7 +70,8 @@ pub(super) fn targets<P: Playable>(
     game: &SampledGame<P>,
     lambda: f32,
 ) -> impl Iterator<Item = (P, f32)> {
-    let expectation = |score: Score| P::LINK.expectation(score.get() as f32 / P::LINK.scale());
+    let expectation =
+        |score: Score| P::PREDICTION.expectation(score.get() as f32 / P::PREDICTION.scale());
     let mut future = expectation(game.result);
     game.samples.iter().rev().map(move |sample| {
         let own = expectation(for_black(&sample.position, sample.score));

@@ -9,7 +9,7 @@ use rand::seq::SliceRandom;
 use super::examples::{Example, Examples};
 use super::head::{Activity, Head, add_scaled, dot};
 use crate::engine::Playable;
-use crate::eval::{Link, Network, VALUE_BITS, WIDTH};
+use crate::eval::{Network, Prediction, VALUE_BITS, WIDTH};
 use crate::game::Goal;
 use crate::game::random::{Random, generator};
 use crate::platform::cpu::{Cpu, dispatch, prefetch};
@@ -150,9 +150,9 @@ impl<P: Playable> Fit<P> {
                     std::mem::swap(&mut active, &mut next);
                     self.look_ahead(cpu, examples.get(index + 1), &mut next);
                     let activity = self.forward(position, &active);
-                    let prior = position.prior(self.settings.goal) as f32 / P::LINK.scale();
+                    let prior = position.prior(self.settings.goal) as f32 / P::PREDICTION.scale();
                     // The gradient both of the squared error of a margin and of the log loss of odds.
-                    let error = P::LINK.expectation(activity.output + prior) - target;
+                    let error = P::PREDICTION.expectation(activity.output + prior) - target;
                     squares += f64::from(error * error);
                     if let Some(planned) = planned {
                         let rate = self.settings.rate * (1.0 - self.seen as f64 / planned) as f32;
@@ -219,9 +219,9 @@ impl<P: Playable> Fit<P> {
 
 /// In discs for a margin, and in points of a game for odds.
 fn root_mean<P: Playable>(squares: f64, count: usize) -> f64 {
-    let unit = match P::LINK {
-        Link::Margin { scale } => f64::from(scale) / f64::from(Score::UNIT),
-        Link::Odds { .. } => 1.0,
+    let unit = match P::PREDICTION {
+        Prediction::Margin { scale } => f64::from(scale) / f64::from(Score::UNIT),
+        Prediction::Odds { .. } => 1.0,
     };
     (squares / count as f64).sqrt() * unit
 }

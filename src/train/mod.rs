@@ -13,4 +13,4 @@ pub(crate) use examples::Examples;
 pub(crate) use fit::{Fit, Settings};
 pub(crate) use samples::{describe, holds_samples, positions};
 pub(crate) use selfplay::SelfPlay;
-pub(crate) use store::{Store, merge};
+pub(crate) use store::{SamplesFile, merge};

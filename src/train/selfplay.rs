@@ -6,14 +6,14 @@ use rayon::prelude::*;
 
 use super::samples::{KIND, Sample, SampledGame};
 use crate::engine::{Evaluation, Playable};
-use crate::eval::Link;
+use crate::eval::Prediction;
 use crate::game::header::Header;
 use crate::game::random::{Random, generator_for};
 use crate::game::{Color, Goal, counted_plies, is_third_repetition};
 use crate::platform::cpu::Portable;
 use crate::search::{
-    Aim, Crew, Depth, Interrupt, Limits, Report, Request, Score, Stopwatch, Subject, Table,
-    TableTooLarge,
+    Aim, Depth, Interrupt, Limits, Report, Request, Score, Stopwatch, Subject, Table,
+    TableTooLarge, ThreadPool,
 };
 
 /// The opening has from this many random plies to three times as many.
@@ -64,7 +64,7 @@ impl<P: Playable> SelfPlay<'_, P> {
         let play = |table: &mut Option<Table>, number| {
             let table = match table {
                 Some(table) => table,
-                None => table.insert(Table::new(TABLE_MEBIBYTES, P::TENANCY)?),
+                None => table.insert(Table::new(TABLE_MEBIBYTES, P::TT_LAYOUT)?),
             };
             Ok(Some(self.play(number, table)).filter(|_| !(self.interrupt)()))
         };
@@ -91,7 +91,7 @@ impl<P: Playable> SelfPlay<'_, P> {
             let (mut mv, mut is_proven) = (moves[0], false);
             if (moves.len() > 1 || now.is_quiet(Portable))
                 && let Some(Report { best, .. }) =
-                    self.search(&line, Aim::Best(1), self.limits_at(&now), table)
+                    self.search(&line, Aim::MultiPv(1), self.limits_at(&now), table)
             {
                 (mv, is_proven) = (best.mv, best.exact);
                 if now.is_quiet(Portable) && stale <= STALE_SAMPLE {
@@ -131,8 +131,8 @@ impl<P: Playable> SelfPlay<'_, P> {
             return line.last()?.moves().choose(random).copied();
         }
         let glance = Limits { depth: Some(2), ..Limits::default() };
-        let report = self.search(line, Aim::Best(usize::MAX), glance, table)?;
-        let least = report.best.score - (PLAUSIBLE_LOSS * Link::scale(P::LINK)) as i32;
+        let report = self.search(line, Aim::MultiPv(usize::MAX), glance, table)?;
+        let least = report.best.score - (PLAUSIBLE_LOSS * Prediction::scale(P::PREDICTION)) as i32;
         let plausible: Vec<_> = report.lines().filter(|line| line.score >= least).collect();
         plausible.choose(random).map(|line| line.mv)
     }
@@ -148,7 +148,7 @@ impl<P: Playable> SelfPlay<'_, P> {
         let request = Request {
             aim,
             limits,
-            crew: &Crew::ALONE,
+            crew: &ThreadPool::ALONE,
             table,
             watch: &Stopwatch::start(self.interrupt),
         };

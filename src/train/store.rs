@@ -9,17 +9,17 @@ use std::path::{Path, PathBuf};
 use super::samples::{BadSamples, Reader, SampledGame};
 use crate::game::Packing;
 use crate::game::header::{BadFile, Header};
-use crate::platform::files::{self, Draft};
+use crate::platform::files::{self, AtomicFile};
 
 /// A samples file that is being added to.
-pub(crate) struct Store {
+pub(crate) struct SamplesFile {
     path: PathBuf,
     file: File,
     numbers: HashSet<u64>,
     pub(crate) samples: u64,
 }
 
-impl Store {
+impl SamplesFile {
     /// Opens the file of the run that `header` describes, and starts it if it is new. The half of a
     /// game that a killed process left at its end is dropped.
     pub(crate) fn open<P: Packing>(path: &Path, header: &Header) -> Result<Self, BadSamples> {
@@ -89,12 +89,12 @@ pub(crate) fn merge<P: Packing>(
     blocks.dedup_by_key(|block| block.number);
 
     let named = BadSamples::naming::<io::Error>(out);
-    let mut draft = Draft::new(out).map_err(&named)?;
-    draft.write(header.to_string().as_bytes()).map_err(&named)?;
+    let mut file = AtomicFile::new(out).map_err(&named)?;
+    file.write(header.to_string().as_bytes()).map_err(&named)?;
     for block in &blocks {
-        draft.write(&block.read().map_err(BadSamples::naming(block.path))?).map_err(&named)?;
+        file.write(&block.read().map_err(BadSamples::naming(block.path))?).map_err(&named)?;
     }
-    draft.keep().map_err(named)?;
+    file.keep().map_err(named)?;
     Ok((blocks.len() as u64, blocks.iter().map(|block| block.samples).sum()))
 }
 

@@ -6,7 +6,7 @@ use rand::RngExt;
 
 use super::examples::targets;
 use super::samples::{Reader, Sample, SampledGame};
-use super::{Examples, Fit, SelfPlay, Settings, Store};
+use super::{Examples, Fit, SamplesFile, SelfPlay, Settings};
 use crate::draughts::{self, Checkers, International};
 use crate::engine::{Evaluation, Playable};
 use crate::eval::{Network, Weights};
@@ -33,7 +33,7 @@ fn self_play<P: Playable>() -> SelfPlay<'static, P> {
 
 fn record<P: Playable>(path: &Path, games: u64) -> Vec<SampledGame<P>> {
     let run = self_play::<P>();
-    let mut store = Store::open::<P>(path, &run.header()).unwrap();
+    let mut store = SamplesFile::open::<P>(path, &run.header()).unwrap();
     let games = run.play_all((0..games).collect()).unwrap();
     games.into_iter().inspect(|game| store.add(game).unwrap()).collect()
 }
@@ -67,7 +67,7 @@ fn assert_training_learns<P: Playable>() {
         example.position = before.after(Portable, before.moves()[0]);
         let state = trained.update(&trained.state(&before), &before, &example.position);
         let score = trained.evaluate(Portable, &example.position, &state);
-        example.target = P::LINK.expectation(score.get() as f32 / P::LINK.scale());
+        example.target = P::PREDICTION.expectation(score.get() as f32 / P::PREDICTION.scale());
     }
     let gap = fit.validate(&examples).unwrap();
     assert!(gap < 0.1 * after, "{}: {gap} apart", P::NAME);

@@ -5,10 +5,12 @@ use std::collections::HashSet;
 use rand::seq::IndexedRandom;
 
 use super::Opening;
-use crate::engine::{Engine, Status, Variant, Verdict};
+use crate::engine::{Engine, ReportedScore, Status, Variant};
 use crate::game::Goal;
 use crate::game::random::{Random, generator};
-use crate::search::{Aim, Crew, Depth, Limits, Request, Stopwatch, Table, TableTooLarge, Tenancy};
+use crate::search::{
+    Aim, Depth, Limits, Request, Stopwatch, Table, TableTooLarge, ThreadPool, TtLayout,
+};
 
 /// After this many rejections in a row, positions have become scarce, and openings grow by a ply.
 const TRIES_FOR_A_LENGTH: usize = 200;
@@ -38,7 +40,7 @@ impl Generator {
             Variant::Checkers => Recipe { plies: 8, depth: 6, lead: 0.5 },
             Variant::International => Recipe { plies: 8, depth: 5, lead: 0.5 },
         };
-        let (random, table) = (generator(Some(seed)), Table::new(1, Tenancy::SearchAlone)?);
+        let (random, table) = (generator(Some(seed)), Table::new(1, TtLayout::SearchOnly)?);
         Ok(Self { variant, goal, recipe, random, table, seen: HashSet::new() })
     }
 
@@ -72,10 +74,15 @@ impl Generator {
         self.table.clear();
         let limits = Limits { depth: Some(self.recipe.depth), ..Limits::default() };
         let watch = &Stopwatch::start(&|| false);
-        let request =
-            Request { aim: Aim::Best(1), limits, crew: &Crew::ALONE, table: &self.table, watch };
+        let request = Request {
+            aim: Aim::MultiPv(1),
+            limits,
+            crew: &ThreadPool::ALONE,
+            table: &self.table,
+            watch,
+        };
         let score = engine.search(&request, &mut |_| {}).map(|analysis| analysis.best.score);
-        matches!(score, Some(Verdict::Lead(lead)) if lead.abs() <= self.recipe.lead)
+        matches!(score, Some(ReportedScore::Lead(lead)) if lead.abs() <= self.recipe.lead)
     }
 }
 

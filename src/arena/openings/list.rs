@@ -8,7 +8,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::Opening;
 use crate::engine::{Status, Variant};
-use crate::formats::records::{Sheet, read_line};
+use crate::formats::records::{GameRecord, read_line};
 use crate::game::Key;
 use crate::platform::encoding::Decoder;
 use crate::platform::lines::MAX_LINE;
@@ -36,9 +36,9 @@ impl OpeningList {
         let mut openings = Vec::new();
         for (number, line) in (1..).zip(text.lines()) {
             ensure!(line.len() <= MAX_LINE, "line {number} is longer than {MAX_LINE} bytes");
-            if let Some(sheet) = read_line(line, variant) {
+            if let Some(record) = read_line(line, variant) {
                 ensure!(openings.len() < MAX_OPENINGS, "there are more than {MAX_OPENINGS}");
-                let opening = sheet.and_then(|sheet| opening(&sheet));
+                let opening = record.and_then(|record| opening(&record));
                 openings.push(opening.with_context(|| format!("line {number}"))?);
             }
         }
@@ -63,8 +63,8 @@ impl OpeningList {
     }
 }
 
-fn opening(sheet: &Sheet) -> Result<Opening> {
-    let game = sheet.game();
+fn opening(record: &GameRecord) -> Result<Opening> {
+    let game = record.game();
     if let Status::Over(outcome) = game.status() {
         bail!("the game is already over: {outcome}");
     }

@@ -1,6 +1,6 @@
 //! `negaply book`: making, looking at and moving opening books.
 
-mod growth;
+mod expansion;
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -9,9 +9,9 @@ use anyhow::{Context, Result, bail, ensure};
 use clap::Subcommand;
 use serde_json::json;
 
-use self::growth::{Add, Build};
-use crate::book::{Book, Precedence, Row, Store, Topic, text};
-use crate::engine::{Engine, Variant, Verdict};
+use self::expansion::{Add, Build};
+use crate::book::{Book, BookKey, Precedence, Row, Store, text};
+use crate::engine::{Engine, ReportedScore, Variant};
 use crate::game::{Action, Goal};
 use crate::platform::database::IfAbsent;
 use crate::platform::files;
@@ -92,21 +92,21 @@ struct Place {
 }
 
 impl Place {
-    fn reach(&self) -> Result<(Topic, Box<dyn Engine>)> {
-        let topic = Topic { variant: self.game, goal: Goal::losing_if(self.losing) };
-        let mut engine = topic.engine();
+    fn reach(&self) -> Result<(BookKey, Box<dyn Engine>)> {
+        let book_key = BookKey { variant: self.game, goal: Goal::losing_if(self.losing) };
+        let mut engine = book_key.engine();
         if let Some(position) = &self.position {
             engine.game_mut().set_up(position)?;
         }
         engine.game_mut().play(None, &Action::read_all(&self.moves)?)?;
-        Ok((topic, engine))
+        Ok((book_key, engine))
     }
 }
 
 pub(super) fn run(Arguments { task, json }: &Arguments) -> Result<()> {
     match task {
-        Task::Build(arguments) => growth::build(arguments, *json),
-        Task::Add(arguments) => growth::add(arguments, *json),
+        Task::Build(arguments) => expansion::build(arguments, *json),
+        Task::Add(arguments) => expansion::add(arguments, *json),
         Task::Propagate { book } => propagate_all(book, *json),
         Task::Show { book, place } => show(&rows_of(book)?, place, *json),
         Task::Export { .. } if *json => bail!("export writes text, and no JSON"),
@@ -132,11 +132,11 @@ fn propagate_all(path: &Path, json: bool) -> Result<()> {
 }
 
 fn show(rows: &[Row], place: &Place, json: bool) -> Result<()> {
-    let (topic, engine) = place.reach()?;
-    let (book, game, mut out) = (Book::of(topic, rows), engine.game(), io::stdout());
-    let links = book.links(game);
+    let (book_key, engine) = place.reach()?;
+    let (book, game, mut out) = (Book::of(book_key, rows), engine.game(), io::stdout());
+    let links = book.moves(game);
     if !json {
-        writeln!(out, "{topic}, {}\n{}", game.status(), game.diagram())?;
+        writeln!(out, "{book_key}, {}\n{}", game.status(), game.diagram())?;
         writeln!(
             out,
             "The book has {} positions, and {} moves here.",
@@ -144,13 +144,13 @@ fn show(rows: &[Row], place: &Place, json: bool) -> Result<()> {
             links.len()
         )?;
     }
-    for link in links {
-        let (mv, exact, depth) = (link.action.to_string(), link.source.exact, link.source.depth);
-        let score = Verdict::of(link.score, exact, topic.variant.is_draughts());
+    for known in links {
+        let (mv, exact, depth) = (known.action.to_string(), known.source.exact, known.source.depth);
+        let score = ReportedScore::of(known.score, exact, book_key.variant.is_draughts());
         let line: Vec<_> =
-            book.line_after(&*engine, &link.action).iter().map(Action::to_string).collect();
+            book.line_after(&*engine, &known.action).iter().map(Action::to_string).collect();
         if json {
-            let score = score.number(Verdict::WIN);
+            let score = score.number(ReportedScore::WIN);
             writeln!(
                 out,
                 "{}",
@@ -182,8 +182,8 @@ fn import(path: &Path, source: &Path, json: bool) -> Result<()> {
     // The store compares only entries of the same weights, and a book plays from those of any.
     for book in Book::all_of(&known) {
         rows.retain(|row| {
-            row.topic != book.topic()
-                || book.entry(row.identity).is_none_or(|old| !old.outranks(row.entry))
+            row.book_key != book.book_key()
+                || book.entry(row.position_key).is_none_or(|old| !old.outranks(row.entry))
         });
     }
     store.write(&rows, Precedence::Rank)?;
@@ -192,7 +192,7 @@ fn import(path: &Path, source: &Path, json: bool) -> Result<()> {
 }
 
 fn summarize(path: &Path, book: &Book, json: bool) -> Result<()> {
-    let (game, positions) = (book.topic().to_string(), book.positions());
+    let (game, positions) = (book.book_key().to_string(), book.positions());
     let line = if json {
         json!({"game": game, "positions": positions}).to_string()
     } else {

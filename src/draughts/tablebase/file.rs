@@ -16,13 +16,13 @@ use crate::draughts::rules::Rules;
 use crate::game::Goal;
 use crate::game::header::{BadFile, Header, Kind};
 use crate::platform::files;
-use crate::search::Fate;
+use crate::search::Wdl;
 
 const KIND: Kind = Kind { name: "table", version: 1 };
-const LOSS: u8 = Fate::FARTHEST + 1;
+const LOSS: u8 = Wdl::FARTHEST + 1;
 
 #[derive(Debug, Error)]
-pub(crate) enum BadTable {
+pub(crate) enum BadTablebase {
     #[error("{} is missing", .0.display())]
     Missing(PathBuf),
     #[error("cannot use {}: {}", .0.display(), .1)]
@@ -49,11 +49,13 @@ impl<R: Rules> Slice<R> {
     }
 
     /// Reads the whole file once, so that nothing of a damaged one is ever used.
-    pub(super) fn open(folder: &Path, material: Material) -> Result<Self, BadTable> {
+    pub(super) fn open(folder: &Path, material: Material) -> Result<Self, BadTablebase> {
         let path = Self::path(folder, material);
         match files::open(&path) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => Err(BadTable::Missing(path)),
-            file => Self::map(file, material).map_err(|cause| BadTable::Unusable(path, cause)),
+            Err(error) if error.kind() == io::ErrorKind::NotFound => {
+                Err(BadTablebase::Missing(path))
+            }
+            file => Self::map(file, material).map_err(|cause| BadTablebase::Unusable(path, cause)),
         }
     }
 
@@ -76,13 +78,17 @@ impl<R: Rules> Slice<R> {
         Ok(Self { index, map, entries })
     }
 
-    pub(super) fn save(folder: &Path, material: Material, entries: &[u8]) -> Result<(), BadTable> {
+    pub(super) fn save(
+        folder: &Path,
+        material: Material,
+        entries: &[u8],
+    ) -> Result<(), BadTablebase> {
         let (game, details) = (R::NAME.into(), material.to_string());
         let header = Header { kind: KIND, game, goal: Goal::Win, details }.to_string();
         let path = Self::path(folder, material);
         let checksum = files::checksum([header.as_bytes(), entries]).to_le_bytes();
         files::save(&path, [header.as_bytes(), entries, &checksum])
-            .map_err(|cause| BadTable::Unwritable(path, cause))
+            .map_err(|cause| BadTablebase::Unwritable(path, cause))
     }
 
     #[inline(always)]
@@ -92,19 +98,19 @@ impl<R: Rules> Slice<R> {
 }
 
 #[inline(always)]
-pub(super) fn encode(fate: Fate) -> u8 {
-    match fate {
-        Fate::Draw => 0,
-        Fate::Win(Reverse(plies)) => plies,
-        Fate::Loss(plies) => LOSS + plies,
+pub(super) fn encode(wdl: Wdl) -> u8 {
+    match wdl {
+        Wdl::Draw => 0,
+        Wdl::Win(Reverse(plies)) => plies,
+        Wdl::Loss(plies) => LOSS + plies,
     }
 }
 
 #[inline(always)]
-pub(super) fn decode(entry: u8) -> Fate {
+pub(super) fn decode(entry: u8) -> Wdl {
     match entry {
-        0 => Fate::Draw,
-        1..LOSS => Fate::Win(Reverse(entry)),
-        LOSS.. => Fate::Loss(entry - LOSS),
+        0 => Wdl::Draw,
+        1..LOSS => Wdl::Win(Reverse(entry)),
+        LOSS.. => Wdl::Loss(entry - LOSS),
     }
 }

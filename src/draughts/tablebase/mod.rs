@@ -3,19 +3,19 @@
 //! A *slice* holds the positions of one balance of material, with White to move. Within it, a
 //! *block* holds those in which the men stand alike.
 
-mod audit;
-mod block;
-mod builder;
 mod file;
+mod folder;
+mod generator;
 mod index;
 mod material;
+mod retrograde;
 mod set;
 #[cfg(test)]
 mod tests;
-mod workshop;
+mod verify;
 
-pub(crate) use audit::Census;
-pub(crate) use file::BadTable;
+pub(crate) use file::BadTablebase;
+pub(crate) use folder::TablebaseFolder;
 pub(crate) use material::Material;
-pub(crate) use set::Tables;
-pub(crate) use workshop::Workshop;
+pub(crate) use set::Slices;
+pub(crate) use verify::Statistics;

@@ -2,29 +2,29 @@
 
 use std::path::{Path, PathBuf};
 
-use super::file::{BadTable, Slice, decode};
+use super::file::{BadTablebase, Slice, decode};
 use super::material::Material;
 use crate::draughts::board::Board;
 use crate::draughts::rules::Rules;
 use crate::game::Position;
 use crate::platform::cpu::{Cpu, dispatch};
-use crate::search::{Endings, Fate};
+use crate::search::{Endings, Wdl};
 
-pub(crate) struct Tables<R> {
+pub(crate) struct Slices<R> {
     pub(super) folder: PathBuf,
     /// By the number of their material.
     slices: Vec<Option<Slice<R>>>,
     most_pieces: u32,
 }
 
-impl<R: Rules> Tables<R> {
+impl<R: Rules> Slices<R> {
     pub(crate) fn empty(folder: &Path) -> Self {
         let slices = std::iter::repeat_with(|| None).take(Material::NUMBERS).collect();
         Self { folder: folder.into(), slices, most_pieces: 0 }
     }
 
     /// Takes in a slice, if its file is sound.
-    pub(super) fn load(&mut self, material: Material) -> Result<(), BadTable> {
+    pub(super) fn load(&mut self, material: Material) -> Result<(), BadTablebase> {
         self.slices[material.number()] = Some(Slice::open(&self.folder, material)?);
         self.most_pieces = self.most_pieces.max(material.pieces());
         Ok(())
@@ -35,9 +35,9 @@ impl<R: Rules> Tables<R> {
     }
 
     #[inline(always)]
-    pub(super) fn fate(&self, board: &Board<R>) -> Option<Fate> {
+    pub(super) fn wdl(&self, board: &Board<R>) -> Option<Wdl> {
         if board.own == 0 {
-            return Some(Fate::Loss(0));
+            return Some(Wdl::Loss(0));
         }
         if board.other == 0 || board.pieces() > self.most_pieces {
             return None;
@@ -47,15 +47,15 @@ impl<R: Rules> Tables<R> {
     }
 }
 
-impl<R: Rules> Endings<Board<R>> for Tables<R> {
+impl<R: Rules> Endings<Board<R>> for Slices<R> {
     fn most_pieces(&self) -> u32 {
         self.most_pieces
     }
 
-    fn probe(&self, board: &Board<R>) -> Option<Fate> {
+    fn probe(&self, board: &Board<R>) -> Option<Wdl> {
         dispatch!(|cpu| cpu.enter(
             #[inline(always)]
-            || self.fate(board)
+            || self.wdl(board)
         ))
     }
 }

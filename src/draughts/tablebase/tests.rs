@@ -7,15 +7,15 @@ use tempfile::TempDir;
 
 use super::file::Slice;
 use super::index::Index;
-use super::{BadTable, Census, Material, Tables, Workshop};
+use super::{BadTablebase, Material, Slices, Statistics, TablebaseFolder};
 use crate::draughts::rules::Rules;
 use crate::draughts::{Board, Checkers, International};
 use crate::game::Notation;
-use crate::search::{Endings, Fate};
+use crate::search::{Endings, Wdl};
 
-fn built<R: Rules>(pieces: u32) -> (TempDir, Tables<R>) {
+fn built<R: Rules>(pieces: u32) -> (TempDir, Slices<R>) {
     let folder = tempfile::tempdir().unwrap();
-    let mut tables = Tables::empty(folder.path());
+    let mut tables = Slices::empty(folder.path());
     for material in Material::up_to(pieces) {
         tables.provide(material, &|_| true).unwrap();
     }
@@ -23,11 +23,11 @@ fn built<R: Rules>(pieces: u32) -> (TempDir, Tables<R>) {
 }
 
 /// The positions, wins, draws and losses of all slices, each of which must verify.
-fn totals<R: Rules>(tables: &Tables<R>, pieces: u32) -> [u64; 4] {
-    let mut total = Census::default();
+fn totals<R: Rules>(tables: &Slices<R>, pieces: u32) -> [u64; 4] {
+    let mut total = Statistics::default();
     for material in Material::up_to(pieces).into_iter().filter(|it| it.pieces() == pieces) {
         tables.verify(material, &|_| true).unwrap();
-        total.add(tables.census(material).unwrap());
+        total.add(tables.statistics(material).unwrap());
     }
     [total.positions, total.wins, total.draws, total.losses]
 }
@@ -49,10 +49,10 @@ fn checkers_has_the_known_counts() {
     let (_folder, tables) = built::<Checkers>(3);
     assert_eq!(totals(&tables, 2), [3488, 716, 2370, 402]);
     assert_eq!(totals(&tables, 3), [196_032, 100_250, 8477, 87_305]);
-    let fate = |fen| tables.probe(&Board::read(fen).unwrap());
-    assert_eq!(fate("B:W18:B14"), Some(Fate::Win(Reverse(1))));
-    assert_eq!(fate("W:W5:BK1"), Some(Fate::Loss(0)));
-    assert_eq!(fate("W:W29,30:B1,2"), None);
+    let wdl = |fen| tables.probe(&Board::read(fen).unwrap());
+    assert_eq!(wdl("B:W18:B14"), Some(Wdl::Win(Reverse(1))));
+    assert_eq!(wdl("W:W5:BK1"), Some(Wdl::Loss(0)));
+    assert_eq!(wdl("W:W29,30:B1,2"), None);
 }
 
 #[test]
@@ -73,11 +73,11 @@ fn a_file_that_is_cut_or_changed_anywhere_is_left_out() {
         changed[place] ^= 4;
         for damaged in [&changed[..], &whole[..place]] {
             fs::write(&path, damaged).unwrap();
-            let mut tables = Tables::<Checkers>::empty(folder.path());
+            let mut tables = Slices::<Checkers>::empty(folder.path());
             assert!(
-                matches!(&tables.load_all(2)[..], [BadTable::Unusable(bad, _)] if *bad == path)
+                matches!(&tables.load_all(2)[..], [BadTablebase::Unusable(bad, _)] if *bad == path)
             );
-            assert_eq!(tables.census(material), None);
+            assert_eq!(tables.statistics(material), None);
         }
     }
 }
@@ -90,5 +90,5 @@ fn a_wrong_entry_under_a_right_checksum_does_not_verify() {
     entries[100] ^= 2;
     Slice::<Checkers>::save(folder.path(), material, &entries).unwrap();
     assert!(tables.load_all(2).is_empty());
-    assert!(matches!(tables.verify(material, &|_| true), Err(BadTable::Inconsistent(..))));
+    assert!(matches!(tables.verify(material, &|_| true), Err(BadTablebase::Inconsistent(..))));
 }

@@ -5,8 +5,8 @@ use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail};
 
-use super::draft::Draft;
-use super::sheet::Sheet;
+use super::builder::RecordBuilder;
+use super::record::GameRecord;
 use super::wthor::{self, Wthor};
 use super::{movetext, quest, transcript, tree};
 use crate::engine::Variant;
@@ -21,7 +21,7 @@ const TITLE_LINES: usize = 1000;
 
 /// Reads the first game of a text, and gives what follows it. There is no game if only titles,
 /// comments or white space were passed over.
-type Reader = fn(&str) -> (&str, Option<Result<Draft>>);
+type Reader = fn(&str) -> (&str, Option<Result<RecordBuilder>>);
 
 /// Tells whether a format's games begin with the first line of a text.
 type Sign = fn(&str) -> bool;
@@ -54,12 +54,12 @@ struct Text {
 }
 
 /// Game `number` of a file, from 1. It is of the `likely` game unless it or the records before it tell.
-pub(crate) fn load(path: &Path, number: u64, likely: Variant) -> Result<Sheet> {
+pub(crate) fn load(path: &Path, number: u64, likely: Variant) -> Result<GameRecord> {
     let find = || {
         let mut games = Collection { likely, ..Collection::open(files::open(path)?, path)? };
-        while let Some(sheet) = games.next_game()? {
+        while let Some(record) = games.next_game()? {
             if games.count == number {
-                return sheet.context(format!("game {number}"));
+                return record.context(format!("game {number}"));
             }
         }
         bail!("there is no game {number}, as it has {}", games.count)
@@ -90,16 +90,16 @@ impl Collection {
     }
 
     /// After a bad game the next can be read. After an error of the file itself, none can.
-    pub(crate) fn next_game(&mut self) -> Result<Option<Result<Sheet>>> {
-        let draft = match &mut self.source {
+    pub(crate) fn next_game(&mut self) -> Result<Option<Result<GameRecord>>> {
+        let builder = match &mut self.source {
             Source::Text(text, reader) => text.next_draft(*reader)?,
             Source::Wthor(wthor) => wthor.next_draft()?,
         };
-        let Some(draft) = draft else { return Ok(None) };
-        let sheet = draft.and_then(|draft| draft.replay(self.likely));
+        let Some(builder) = builder else { return Ok(None) };
+        let record = builder.and_then(|builder| builder.replay(self.likely));
         self.count += 1;
-        self.likely = sheet.as_ref().map_or(self.likely, |sheet| sheet.variant);
-        Ok(Some(sheet))
+        self.likely = record.as_ref().map_or(self.likely, |record| record.variant);
+        Ok(Some(record))
     }
 }
 
@@ -145,14 +145,14 @@ impl Text {
         )
     }
 
-    fn next_draft(&mut self, reader: Reader) -> Result<Option<Result<Draft>>> {
+    fn next_draft(&mut self, reader: Reader) -> Result<Option<Result<RecordBuilder>>> {
         loop {
             self.fill()?;
             let text = &self.window[self.used..];
             if text.is_empty() {
                 return Ok(None);
             }
-            let (rest, draft) = reader(text);
+            let (rest, builder) = reader(text);
             let length = text.len() - rest.len();
             let is_too_long = length > MAX_GAME && !text[..length].trim().is_empty();
             let is_torn = is_too_long && rest.is_empty() && !text.ends_with('\n');
@@ -162,8 +162,8 @@ impl Text {
             }
             if is_too_long {
                 return Ok(Some(Err(anyhow!("it is longer than {} MiB", MAX_GAME >> 20))));
-            } else if draft.is_some() {
-                return Ok(draft);
+            } else if builder.is_some() {
+                return Ok(builder);
             }
         }
     }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, ensure};
 
-use super::sheet::Sheet;
+use super::record::GameRecord;
 use super::{ggf, pgn, sgf, transcript};
 use crate::engine::Variant;
 use crate::platform::files;
@@ -14,7 +14,7 @@ use crate::platform::text::joined;
 pub(crate) struct Format {
     extension: &'static str,
     holds: fn(Variant) -> bool,
-    write: fn(&Sheet) -> String,
+    write: fn(&GameRecord) -> String,
 }
 
 const FORMATS: [Format; 5] = [
@@ -49,8 +49,8 @@ impl Format {
     }
 
     /// Whole lines. A file of several games is their texts one after another.
-    pub(crate) fn text(self, sheet: &Sheet) -> Result<String> {
-        self.require(sheet.variant).map(|()| (self.write)(sheet))
+    pub(crate) fn text(self, record: &GameRecord) -> Result<String> {
+        self.require(record.variant).map(|()| (self.write)(record))
     }
 }
 
@@ -58,7 +58,7 @@ fn extensions(filter: impl FnMut(&&Format) -> bool) -> String {
     joined(FORMATS.iter().filter(filter).map(|it| format!(".{}", it.extension)), " or ")
 }
 
-pub(crate) fn save(path: &Path, sheet: &Sheet) -> Result<()> {
-    let save = || anyhow::Ok(files::save(path, [Format::of(path)?.text(sheet)?.as_bytes()])?);
+pub(crate) fn save(path: &Path, record: &GameRecord) -> Result<()> {
+    let save = || anyhow::Ok(files::save(path, [Format::of(path)?.text(record)?.as_bytes()])?);
     save().map_err(|cause| anyhow!("cannot save {}: {cause}", path.display()))
 }

@@ -3,8 +3,8 @@
 use anyhow::{Context, Result, ensure};
 use jiff::Timestamp;
 
-use super::draft::Draft;
-use super::sheet::{DATE_FORMAT, Decision, Sheet, Tags};
+use super::builder::RecordBuilder;
+use super::record::{DATE_FORMAT, Decision, GameRecord, Tags};
 use super::tree::Properties;
 use crate::engine::Variant;
 use crate::formats::ggf::{Ply, spell};
@@ -12,7 +12,7 @@ use crate::formats::properties::written;
 use crate::game::{ByColor, Color, Goal};
 use crate::platform::text::quoted;
 
-pub(super) fn draft(line: &Properties) -> Result<Draft> {
+pub(super) fn builder(line: &Properties) -> Result<RecordBuilder> {
     let game = line.get("GM").unwrap_or("othello");
     ensure!(
         matches!(game.parse(), Ok(Variant::Othello)),
@@ -37,17 +37,17 @@ pub(super) fn draft(line: &Properties) -> Result<Draft> {
     // In the type of a game, `a` stands for anti: playing to lose.
     let is_losing = line.get("TY").is_some_and(|kind| kind.contains(['a', 'A']));
     let (variant, start) = (Some(Variant::Othello), Some(start.into()));
-    let mut draft = Draft { variant, is_losing, start, tags, ..Draft::default() };
+    let mut builder = RecordBuilder { variant, is_losing, start, tags, ..RecordBuilder::default() };
     for property in &line.0 {
         if let Some(color) = Color::from_name(property.name) {
             let ply = Ply::read(color, &property.value);
-            draft.add(
+            builder.add(
                 Some(color),
-                ply.with_context(|| format!("move {}", draft.moves.len() + 1))?.action,
+                ply.with_context(|| format!("move {}", builder.moves.len() + 1))?.action,
             );
         }
     }
-    Ok(draft)
+    Ok(builder)
 }
 
 /// A Unix time, or a date that may have the time after an underscore.
@@ -59,9 +59,9 @@ fn date(text: &str) -> String {
     }
 }
 
-pub(super) fn write(sheet: &Sheet) -> String {
-    let (Tags { names, event, site, round, date, .. }, goal) = (&sheet.tags, sheet.game().goal());
-    let result = match (sheet.discs(), sheet.decision()) {
+pub(super) fn write(record: &GameRecord) -> String {
+    let (Tags { names, event, site, round, date, .. }, goal) = (&record.tags, record.game().goal());
+    let result = match (record.discs(), record.decision()) {
         (Some(discs), _) => {
             format!("{:+}.000", goal.sign() * (discs.black as i32 - discs.white as i32))
         }
@@ -70,8 +70,8 @@ pub(super) fn write(sheet: &Sheet) -> String {
         (_, Some(Decision::Draw)) => "+0.000:s".into(),
         (_, None) => "?".into(),
     };
-    let start = sheet.game().set_up_position();
-    let start = start.unwrap_or_else(|| sheet.variant.engine(goal).game().position());
+    let start = record.game().set_up_position();
+    let start = start.unwrap_or_else(|| record.variant.engine(goal).game().position());
     let fields = [
         ("PC", &**site),
         ("EV", event),
@@ -87,7 +87,7 @@ pub(super) fn write(sheet: &Sheet) -> String {
     text.extend(
         fields.iter().filter(|it| !it.1.is_empty()).map(|(name, value)| written(name, value)),
     );
-    for (color, action) in sheet.plies() {
+    for (color, action) in record.plies() {
         text.extend([if color == Color::Black { "B[" } else { "W[" }, &spell(&action), "]"]);
     }
     text + ";)\n"

@@ -1,18 +1,18 @@
 //! Game files. `docs/files.md` is the manual.
 //!
-//! Each format's reader turns text into a `Draft`, which knows no rules. Replaying that gives a
-//! [`Sheet`], which is what the writers take.
+//! Each format's reader turns text into a `RecordBuilder`, which knows no rules. Replaying that gives a
+//! [`GameRecord`], which is what the writers take.
 
+mod builder;
 mod collection;
-mod draft;
 mod format;
 mod ggf;
 mod moves;
 mod movetext;
 mod pgn;
 mod quest;
+mod record;
 mod sgf;
-mod sheet;
 #[cfg(test)]
 mod tests;
 mod transcript;
@@ -22,5 +22,5 @@ mod wthor;
 pub(crate) use collection::{Collection, load};
 pub(crate) use format::{Format, save};
 pub(crate) use pgn::numbered_moves;
-pub(crate) use sheet::{Decision, Sheet, Tags, today};
+pub(crate) use record::{Decision, GameRecord, Tags, today};
 pub(crate) use transcript::read_line;

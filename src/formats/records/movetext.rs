@@ -10,7 +10,7 @@ use nom::multi::many1;
 use nom::sequence::{preceded, terminated};
 use nom::{IResult, Parser};
 
-use super::draft::{Draft, Written};
+use super::builder::{RecordBuilder, Written};
 use super::moves::{move_number as number, moves_at};
 use super::pgn;
 use crate::game::Action;
@@ -64,7 +64,7 @@ fn after_title(text: &str) -> Option<&str> {
 
 #[derive(Default)]
 struct Reading<'a> {
-    draft: Draft,
+    builder: RecordBuilder,
     tag_names: Vec<&'a str>,
     /// How many variations are open.
     depth: usize,
@@ -74,7 +74,7 @@ struct Reading<'a> {
     fault: Option<Error>,
 }
 
-pub(super) fn read(text: &str) -> (&str, Option<Result<Draft>>) {
+pub(super) fn read(text: &str) -> (&str, Option<Result<RecordBuilder>>) {
     let mut rest = text.trim_start();
     if let Some(after) = after_title(rest) {
         return (after, None);
@@ -105,18 +105,18 @@ pub(super) fn read(text: &str) -> (&str, Option<Result<Draft>>) {
     if game.depth > 0 {
         game.fail("a variation is not closed");
     }
-    (rest, Some(game.fault.map_or(Ok(game.draft), Err)))
+    (rest, Some(game.fault.map_or(Ok(game.builder), Err)))
 }
 
 impl<'a> Reading<'a> {
     /// Whether two numbers with a dash are a count of discs here, and not a draughts move.
     fn takes_discs(&self) -> bool {
-        let has_count = self.draft.points.is_some_and(|(first, second)| first + second > 2.0);
-        self.draft.is_draughts().map_or(has_count, |is_draughts| !is_draughts)
+        let has_count = self.builder.points.is_some_and(|(first, second)| first + second > 2.0);
+        self.builder.is_draughts().map_or(has_count, |is_draughts| !is_draughts)
     }
 
     fn is_over_before(&self, token: &Token) -> bool {
-        let plies = self.draft.moves.len();
+        let plies = self.builder.moves.len();
         match *token {
             // Edax writes the date twice.
             Token::Tag(name, _) => {
@@ -139,7 +139,7 @@ impl<'a> Reading<'a> {
             Token::Tag(name, value) => {
                 self.tag_names.extend((self.tag_names.len() < MAX_TAGS).then_some(name));
                 self.word = None;
-                if let Err(fault) = pgn::take_tag(&mut self.draft, name, &value) {
+                if let Err(fault) = pgn::take_tag(&mut self.builder, name, &value) {
                     self.fault.get_or_insert(fault);
                 }
             }
@@ -147,9 +147,9 @@ impl<'a> Reading<'a> {
                 if let Some(word) = self.word {
                     self.fail(&format!("cannot read {} as a move", quoted(word)));
                 }
-                self.draft.moves.push((None, written));
+                self.builder.moves.push((None, written));
             }
-            Token::End(result) => self.draft.points = self.draft.points.or(pgn::points(result)),
+            Token::End(result) => self.builder.points = self.builder.points.or(pgn::points(result)),
             Token::Word(word)
                 if word.starts_with('[') || word.contains(|c: char| c.is_ascii_digit()) =>
             {
@@ -160,7 +160,7 @@ impl<'a> Reading<'a> {
     }
 
     fn fail(&mut self, cause: &str) {
-        self.fault.get_or_insert_with(|| anyhow!("move {}: {cause}", self.draft.moves.len() + 1));
+        self.fault.get_or_insert_with(|| anyhow!("move {}: {cause}", self.builder.moves.len() + 1));
     }
 }
 

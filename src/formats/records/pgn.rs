@@ -2,8 +2,8 @@
 
 use anyhow::{Context, Result, bail};
 
-use super::draft::Draft;
-use super::sheet::{Decision, Sheet, Tags, tidy};
+use super::builder::RecordBuilder;
+use super::record::{Decision, GameRecord, Tags, tidy};
 use crate::engine::Variant;
 use crate::formats::rows;
 use crate::game::{Color, Goal};
@@ -30,8 +30,8 @@ const OTHER_TYPES: [(&str, &str); 13] = [
     ("41", "Spantsiretti"),
 ];
 
-pub(super) fn take_tag(draft: &mut Draft, name: &str, value: &str) -> Result<()> {
-    let tags = &mut draft.tags;
+pub(super) fn take_tag(builder: &mut RecordBuilder, name: &str, value: &str) -> Result<()> {
+    let tags = &mut builder.tags;
     match &*name.to_ascii_lowercase() {
         "black" => tags.names.black = tidy(value),
         "white" => tags.names.white = tidy(value),
@@ -39,20 +39,20 @@ pub(super) fn take_tag(draft: &mut Draft, name: &str, value: &str) -> Result<()>
         "site" => tags.site = tidy(value),
         "round" => tags.round = tidy(value),
         "date" if tags.date.is_empty() => tags.date = tidy(value),
-        "result" => draft.points = points(value),
+        "result" => builder.points = points(value),
         "date" | "setup" => {}
         "fen" | "gametype" | "variant" if value.trim().is_empty() => {}
         "fen" if value.contains('/') => {
-            draft.start = Some(rows::read(value.trim()).context(rows::EXAMPLE)?);
+            builder.start = Some(rows::read(value.trim()).context(rows::EXAMPLE)?);
         }
-        "fen" => draft.start = Some(value.into()),
-        "gametype" => draft.variant = Some(game_type(value)?),
+        "fen" => builder.start = Some(value.into()),
+        "gametype" => builder.variant = Some(game_type(value)?),
         "variant" => match &*value.trim().to_ascii_lowercase() {
-            "losing" | "anti" | "antidraughts" | "giveaway" | "suicide" => draft.is_losing = true,
+            "losing" | "anti" | "antidraughts" | "giveaway" | "suicide" => builder.is_losing = true,
             "standard" | "normal" | "xot" | "from position" | "draughts" => {}
             game => {
                 let unsupported = || format!("the variant {} is not supported", quoted(value));
-                draft.variant = Some(game.parse().ok().with_context(unsupported)?);
+                builder.variant = Some(game.parse().ok().with_context(unsupported)?);
             }
         },
         _ if tags.others.len() < MAX_OTHERS => tags.others.push((name.into(), value.into())),
@@ -82,9 +82,9 @@ pub(super) fn points(result: &str) -> Option<(f64, f64)> {
     number(first).zip(number(second)).filter(|(first, second)| first + second > 0.0)
 }
 
-pub(super) fn write(sheet: &Sheet) -> String {
+pub(super) fn write(record: &GameRecord) -> String {
     let (Tags { names, event, site, round, date, others, .. }, result) =
-        (&sheet.tags, result(sheet));
+        (&record.tags, result(record));
     let known =
         |value: &str, unknown: &str| if value.is_empty() { unknown } else { value }.to_owned();
     let mut tags = vec![
@@ -96,16 +96,16 @@ pub(super) fn write(sheet: &Sheet) -> String {
         ("White", known(&names.white, "?")),
         ("Result", result.clone()),
     ];
-    match sheet.variant {
+    match record.variant {
         // Nothing else would tell the game.
-        Variant::Othello if sheet.plies().is_empty() => tags.push(("GameType", "othello".into())),
+        Variant::Othello if record.plies().is_empty() => tags.push(("GameType", "othello".into())),
         Variant::Othello => {}
         Variant::Checkers => tags.push(("GameType", "21".into())),
         Variant::International => tags.push(("GameType", "20".into())),
     }
-    tags.extend((sheet.game().goal() == Goal::Lose).then(|| ("Variant", "losing".into())));
-    if let Some(start) = sheet.game().set_up_position() {
-        tags.push(("FEN", if sheet.variant.is_draughts() { start } else { rows::write(&start) }));
+    tags.extend((record.game().goal() == Goal::Lose).then(|| ("Variant", "losing".into())));
+    if let Some(start) = record.game().set_up_position() {
+        tags.push(("FEN", if record.variant.is_draughts() { start } else { rows::write(&start) }));
     }
     tags.extend(others.iter().map(|(name, value)| (&**name, value.clone())));
 
@@ -114,7 +114,7 @@ pub(super) fn write(sheet: &Sheet) -> String {
         text.extend(["[", name, " \"", &value.replace('\\', "\\\\").replace('"', "\\\""), "\"]\n"]);
     }
     let mut width = LINE_WIDTH;
-    for word in numbered_moves(sheet).chain([result]) {
+    for word in numbered_moves(record).chain([result]) {
         let is_full = width + 1 + word.len() > LINE_WIDTH;
         width = word.len() + if is_full { 0 } else { width + 1 };
         text.extend([if is_full { "\n" } else { " " }, &word]);
@@ -123,9 +123,9 @@ pub(super) fn write(sheet: &Sheet) -> String {
 }
 
 /// Each ply, after its number where it has one.
-pub(crate) fn numbered_moves(sheet: &Sheet) -> impl Iterator<Item = String> {
-    let plies = sheet.plies();
-    let skipped = usize::from(plies.first().is_some_and(|it| it.0 != sheet.variant.first_mover()));
+pub(crate) fn numbered_moves(record: &GameRecord) -> impl Iterator<Item = String> {
+    let plies = record.plies();
+    let skipped = usize::from(plies.first().is_some_and(|it| it.0 != record.variant.first_mover()));
     plies.into_iter().zip(skipped..).map(move |((_, action), ply)| match ply {
         _ if ply % 2 == 0 => format!("{}. {action}", ply / 2 + 1),
         1 if skipped == 1 => format!("1... {action}"),
@@ -133,11 +133,11 @@ pub(crate) fn numbered_moves(sheet: &Sheet) -> impl Iterator<Item = String> {
     })
 }
 
-fn result(sheet: &Sheet) -> String {
-    if let Some(discs) = sheet.discs().filter(|_| sheet.game().goal() == Goal::Win) {
+fn result(record: &GameRecord) -> String {
+    if let Some(discs) = record.discs().filter(|_| record.game().goal() == Goal::Win) {
         return format!("{}-{}", discs.black, discs.white);
     }
-    let result = match (sheet.decision(), sheet.variant == Variant::International) {
+    let result = match (record.decision(), record.variant == Variant::International) {
         (None, _) => "*",
         (Some(Decision::Win(Color::Black)), false) => "1-0",
         (Some(Decision::Win(Color::White)), false) => "0-1",

@@ -6,8 +6,8 @@ use nom::bytes::complete::{take_till, take_while_m_n};
 use nom::character::complete::{char, multispace0, one_of};
 use serde_json::{Deserializer, Value};
 
-use super::draft::Draft;
-use super::sheet::{Tags, tidy};
+use super::builder::RecordBuilder;
+use super::record::{Tags, tidy};
 use crate::engine::Variant;
 use crate::game::{Action, ByColor};
 use crate::platform::text::{first_line, quoted};
@@ -18,7 +18,7 @@ pub(super) fn begins(text: &str) -> bool {
     (inside, string, multispace0, one_of(":,]")).parse(text).is_ok()
 }
 
-pub(super) fn read(text: &str) -> (&str, Option<Result<Draft>>) {
+pub(super) fn read(text: &str) -> (&str, Option<Result<RecordBuilder>>) {
     // A list of records is taken apart here, so that it may be of any length.
     let is_list_of_moves =
         text.strip_prefix('[').is_some_and(|it| it.trim_start().starts_with('"'));
@@ -32,7 +32,7 @@ pub(super) fn read(text: &str) -> (&str, Option<Result<Draft>>) {
     }
     let mut records = Deserializer::from_str(text).into_iter::<Value>();
     match records.next() {
-        Some(Ok(record)) => (&text[records.byte_offset()..], Some(draft(&record))),
+        Some(Ok(record)) => (&text[records.byte_offset()..], Some(builder(&record))),
         _ => match text.find("\n{") {
             Some(next) => (&text[next..], Some(Err(anyhow!("it is not whole JSON")))),
             None => {
@@ -42,7 +42,7 @@ pub(super) fn read(text: &str) -> (&str, Option<Result<Draft>>) {
     }
 }
 
-fn draft(record: &Value) -> Result<Draft> {
+fn builder(record: &Value) -> Result<RecordBuilder> {
     ensure!(record.pointer("/args/1/position").is_none(), "it wraps more than one record");
     let record = record.pointer("/args/0").or(record.get("args")).unwrap_or(record);
     let text = |pointer| record.pointer(pointer).and_then(Value::as_str).unwrap_or("");
@@ -57,12 +57,13 @@ fn draft(record: &Value) -> Result<Draft> {
         date: tidy(&text("/created").split('T').next().unwrap_or("").replace('-', ".")),
         ..Tags::default()
     };
-    let mut draft = Draft { variant: Some(Variant::Othello), tags, ..Draft::default() };
+    let mut builder =
+        RecordBuilder { variant: Some(Variant::Othello), tags, ..RecordBuilder::default() };
     let moves = record.pointer("/position/moves").or(Some(record).filter(|it| it.is_array()));
     let moves = moves.context("it has no position with moves, as Othello Quest writes")?;
     for list in record.pointer("/position/startPos").into_iter().chain([moves]) {
         for entry in list.as_array().map_or(std::slice::from_ref(list), Vec::as_slice) {
-            let number = draft.moves.len() + 1;
+            let number = builder.moves.len() + 1;
             let actions = match entry.get("m").unwrap_or(entry).as_str() {
                 Some("-") => vec![Action::Pass],
                 Some(text) => Action::read_all(text).with_context(|| format!("move {number}"))?,
@@ -73,9 +74,9 @@ fn draft(record: &Value) -> Result<Draft> {
                 }
             };
             for action in actions {
-                draft.add(None, action);
+                builder.add(None, action);
             }
         }
     }
-    Ok(draft)
+    Ok(builder)
 }

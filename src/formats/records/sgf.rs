@@ -2,8 +2,8 @@
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::draft::Draft;
-use super::sheet::{Decision, Sheet, Tags};
+use super::builder::RecordBuilder;
+use super::record::{Decision, GameRecord, Tags};
 use super::tree::Properties;
 use crate::engine::Variant;
 use crate::formats::properties::written;
@@ -13,7 +13,7 @@ use crate::platform::text::quoted;
 const LOSING: &str = "losing";
 const MOVES_IN_A_LINE: usize = 10;
 
-pub(super) fn draft(line: &Properties) -> Result<Draft> {
+pub(super) fn builder(line: &Properties) -> Result<RecordBuilder> {
     match line.get("GM").unwrap_or("1") {
         "2" => {}
         "1" => bail!("the game Go is not supported, only Othello, which is GM[2]"),
@@ -40,24 +40,29 @@ pub(super) fn draft(line: &Properties) -> Result<Draft> {
         others: Vec::new(),
     };
     let is_losing = line.get("RU").is_some_and(|rules| rules.eq_ignore_ascii_case(LOSING));
-    let mut draft = Draft { variant: Some(Variant::Othello), is_losing, tags, ..Draft::default() };
+    let mut builder = RecordBuilder {
+        variant: Some(Variant::Othello),
+        is_losing,
+        tags,
+        ..RecordBuilder::default()
+    };
     for property in &line.0 {
-        let number = draft.moves.len() + 1;
+        let number = builder.moves.len() + 1;
         let is_set_up = ["AB", "AW", "AE"].iter().any(|it| it.eq_ignore_ascii_case(property.name));
         ensure!(
             !is_set_up || number == 1,
             "move {number}: discs are set up in the middle of the game"
         );
         if let Some(color) = Color::from_name(property.name) {
-            draft.add(
+            builder.add(
                 Some(color),
                 action(property.value.trim()).with_context(|| format!("move {number}"))?,
             );
         }
     }
-    let first_mover = draft.moves.first().and_then(|&(color, _)| color);
+    let first_mover = builder.moves.first().and_then(|&(color, _)| color);
     let mover = line.get("PL").and_then(Color::from_name).or(first_mover).unwrap_or(Color::Black);
-    Ok(Draft { start: Some(format!("{} {mover}", cells(line)?)), ..draft })
+    Ok(RecordBuilder { start: Some(format!("{} {mover}", cells(line)?)), ..builder })
 }
 
 /// The discs that the game sets up, or else the usual four.
@@ -99,16 +104,16 @@ fn with_separator(date: &str, old: char, new: &str) -> String {
 }
 
 /// In Quarry's dialect, which is that of the standard.
-pub(super) fn write(sheet: &Sheet) -> String {
-    let Tags { names, event, site, round, date, .. } = &sheet.tags;
-    let margin = sheet.discs().map_or(String::new(), |it| it.black.abs_diff(it.white).to_string());
-    let result = match sheet.decision() {
+pub(super) fn write(record: &GameRecord) -> String {
+    let Tags { names, event, site, round, date, .. } = &record.tags;
+    let margin = record.discs().map_or(String::new(), |it| it.black.abs_diff(it.white).to_string());
+    let result = match record.decision() {
         Some(Decision::Win(color)) => format!("{}+{margin}", letter(color)),
         Some(Decision::Draw) => "0".into(),
         None => "Void".into(),
     };
     let fields = [
-        ("RU", if sheet.game().goal() == Goal::Lose { LOSING } else { "" }),
+        ("RU", if record.game().goal() == Goal::Lose { LOSING } else { "" }),
         ("EV", event),
         ("PC", site),
         ("RO", round),
@@ -124,7 +129,7 @@ pub(super) fn write(sheet: &Sheet) -> String {
             .filter(|it| !it.1.is_empty())
             .map(|(name, value)| written(name, value) + "\n"),
     );
-    if let Some(start) = sheet.game().set_up_position() {
+    if let Some(start) = record.game().set_up_position() {
         for (name, disc) in [("AB", 'X'), ("AW", 'O')] {
             let discs =
                 start.chars().zip(0..64).filter(|it| it.0 == disc).flat_map(|it| point(it.1));
@@ -133,7 +138,7 @@ pub(super) fn write(sheet: &Sheet) -> String {
         }
         text += if start.ends_with('X') { "PL[B]\n" } else { "PL[W]\n" };
     }
-    for plies in sheet.plies_without_passes().chunks(MOVES_IN_A_LINE) {
+    for plies in record.plies_without_passes().chunks(MOVES_IN_A_LINE) {
         for (color, action) in plies {
             text.extend([";", letter(*color)]);
             match action {

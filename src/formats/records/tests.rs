@@ -5,7 +5,7 @@ use std::path::Path;
 
 use proptest::prelude::*;
 
-use super::{Collection, Decision, Format, Sheet, Tags};
+use super::{Collection, Decision, Format, GameRecord, Tags};
 use crate::engine::Variant;
 use crate::game::testing::seeded;
 use crate::game::{ByColor, Color, Goal};
@@ -15,7 +15,7 @@ const CELLS: &str = "---------------------------OX------XO----------------------
 /// Black must pass before White's last move.
 const WITH_PASS: &str = "d3 c3 b3 b2 f5 a3 a1 c1 pass e3";
 
-fn sheets_at(bytes: impl AsRef<[u8]>, path: &Path) -> Vec<Result<Sheet, String>> {
+fn sheets_at(bytes: impl AsRef<[u8]>, path: &Path) -> Vec<Result<GameRecord, String>> {
     match Collection::open(Cursor::new(bytes.as_ref().to_vec()), path) {
         Ok(mut games) => std::iter::from_fn(|| games.next_game().unwrap())
             .map(|it| it.map_err(|cause| format!("{cause:#}")))
@@ -24,21 +24,21 @@ fn sheets_at(bytes: impl AsRef<[u8]>, path: &Path) -> Vec<Result<Sheet, String>>
     }
 }
 
-fn sheets(bytes: impl AsRef<[u8]>) -> Vec<Result<Sheet, String>> {
+fn records(bytes: impl AsRef<[u8]>) -> Vec<Result<GameRecord, String>> {
     sheets_at(bytes, Path::new("nowhere/file"))
 }
 
 /// Each game's moves, or why it is bad.
 fn read(bytes: impl AsRef<[u8]>) -> Vec<String> {
-    let moves = |sheet: Sheet| joined(sheet.game().history(), " ");
-    sheets(bytes)
+    let moves = |record: GameRecord| joined(record.game().history(), " ");
+    records(bytes)
         .into_iter()
-        .map(|sheet| sheet.map_or_else(|cause| format!("! {cause}"), moves))
+        .map(|record| record.map_or_else(|cause| format!("! {cause}"), moves))
         .collect()
 }
 
-fn only(text: &str) -> Sheet {
-    let mut all = sheets(text);
+fn only(text: &str) -> GameRecord {
+    let mut all = records(text);
     assert_eq!(all.len(), 1, "{text}");
     all.remove(0).unwrap()
 }
@@ -119,7 +119,7 @@ fn pdn_is_read_as_people_write_it() {
     let expected =
         ["11-15 22-18 15x22 25x18", "32-28 17-21 37-32 11-17 41-37 6-11 46-41 1-6", "", "22-18"];
     assert_eq!(read(text), expected);
-    let first = sheets(text).remove(0).unwrap();
+    let first = records(text).remove(0).unwrap();
     assert_eq!((&*first.tags.names.white, first.decision()), ("A \"B\" C", Some(Decision::Draw)));
     assert_eq!(only("1. 11-15 2-0").decision(), Some(Decision::Win(Color::Black)));
     assert_eq!(only("1. 32-28 1-0").decision(), Some(Decision::Win(Color::White)));
@@ -202,7 +202,7 @@ fn played(
         Vec<prop::sample::Index>,
         Tags,
     ),
-) -> Sheet {
+) -> GameRecord {
     let mut engine = variant.engine(Goal::losing_if(is_losing));
     let game = engine.game_mut();
     for (ply, choice) in choices.iter().enumerate() {
@@ -214,13 +214,13 @@ fn played(
             game.play(None, std::slice::from_ref(choice.get(&legal))).unwrap();
         }
     }
-    Sheet { variant, engine, tags }
+    GameRecord { variant, engine, tags }
 }
 
-fn texts(sheet: &Sheet) -> impl Iterator<Item = (&'static str, String)> {
+fn texts(record: &GameRecord) -> impl Iterator<Item = (&'static str, String)> {
     ["a.pgn", "a.ggf", "a.sgf", "a.pdn", "a.txt"]
         .into_iter()
-        .filter_map(|name| Some((name, Format::of(Path::new(name)).unwrap().text(sheet).ok()?)))
+        .filter_map(|name| Some((name, Format::of(Path::new(name)).unwrap().text(record).ok()?)))
 }
 
 proptest! {
@@ -228,13 +228,13 @@ proptest! {
 
     #[test]
     fn what_is_written_comes_back(parts in any_sheet()) {
-        let sheet = played(parts);
-        for (name, text) in texts(&sheet) {
+        let record = played(parts);
+        for (name, text) in texts(&record) {
             let back = only(&text);
-            prop_assert_eq!((back.plies(), back.game().set_up_position()), (sheet.plies(), sheet.game().set_up_position()));
+            prop_assert_eq!((back.plies(), back.game().set_up_position()), (record.plies(), record.game().set_up_position()));
             if name != "a.txt" {
-                prop_assert_eq!((back.decision(), back.game().goal()), (sheet.decision(), sheet.game().goal()), "{}", text);
-                prop_assert_eq!((back.tags.names, back.tags.date), (sheet.tags.names.clone(), sheet.tags.date.clone()));
+                prop_assert_eq!((back.decision(), back.game().goal()), (record.decision(), record.game().goal()), "{}", text);
+                prop_assert_eq!((back.tags.names, back.tags.date), (record.tags.names.clone(), record.tags.date.clone()));
             }
         }
     }

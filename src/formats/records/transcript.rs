@@ -8,9 +8,9 @@ use nom::combinator::{opt, recognize, verify};
 use nom::multi::many_m_n;
 use nom::{IResult, Parser};
 
-use super::draft::Draft;
+use super::builder::RecordBuilder;
 use super::moves::{gap, move_number, moves_at};
-use super::sheet::Sheet;
+use super::record::GameRecord;
 use crate::engine::Variant;
 use crate::game::{Action, Color};
 use crate::platform::text::{first_line, joined, quoted, unquoted};
@@ -28,7 +28,7 @@ pub(super) fn begins(text: &str) -> bool {
     (position(line).is_ok() && !is_rule) || has_run || (moves_at(line) > 0 && !has_prose)
 }
 
-pub(super) fn read(text: &str) -> (&str, Option<Result<Draft>>) {
+pub(super) fn read(text: &str) -> (&str, Option<Result<RecordBuilder>>) {
     let (line, rest) = first_line(text.trim_start());
     // Zebra has the cells, the mover in words and a comment, each on its line.
     let (mover, after) = first_line(rest.trim_start());
@@ -38,57 +38,57 @@ pub(super) fn read(text: &str) -> (&str, Option<Result<Draft>>) {
     {
         let after = after.trim_start();
         let rest = if begins(after) { after } else { first_line(after).1 };
-        return (rest, Some(draft(&format!("{line} {mover}"))));
+        return (rest, Some(builder(&format!("{line} {mover}"))));
     }
-    (rest, (!content(line).is_empty()).then(|| draft(line)))
+    (rest, (!content(line).is_empty()).then(|| builder(line)))
 }
 
 /// The game on one line, or `None` if that is blank or a comment.
-pub(crate) fn read_line(line: &str, variant: Variant) -> Option<Result<Sheet>> {
-    let replay = |draft| Draft { variant: Some(variant), ..draft }.replay(variant);
-    (!content(line).is_empty()).then(|| draft(line).and_then(replay))
+pub(crate) fn read_line(line: &str, variant: Variant) -> Option<Result<GameRecord>> {
+    let replay = |builder| RecordBuilder { variant: Some(variant), ..builder }.replay(variant);
+    (!content(line).is_empty()).then(|| builder(line).and_then(replay))
 }
 
 pub(super) fn is_legal_game(line: &str) -> bool {
-    begins(line) && draft(line).and_then(|draft| draft.replay(Variant::Othello)).is_ok()
+    begins(line) && builder(line).and_then(|builder| builder.replay(Variant::Othello)).is_ok()
 }
 
-pub(super) fn write(sheet: &Sheet) -> String {
-    let moves = sheet.plies_without_passes().into_iter().map(|(_, action)| action);
-    let moves = joined(moves, if sheet.variant.is_draughts() { " " } else { "" });
+pub(super) fn write(record: &GameRecord) -> String {
+    let moves = record.plies_without_passes().into_iter().map(|(_, action)| action);
+    let moves = joined(moves, if record.variant.is_draughts() { " " } else { "" });
     // A blank line would be no game.
-    match sheet
+    match record
         .game()
         .set_up_position()
-        .or_else(|| moves.is_empty().then(|| sheet.game().position()))
+        .or_else(|| moves.is_empty().then(|| record.game().position()))
     {
         Some(position) => format!("{position};{moves}\n"),
         None => moves + "\n",
     }
 }
 
-fn draft(line: &str) -> Result<Draft> {
-    let (line, mut draft) = (content(line), Draft::default());
+fn builder(line: &str) -> Result<RecordBuilder> {
+    let (line, mut builder) = (content(line), RecordBuilder::default());
     let (rest, start) = opt(position).parse(line).unwrap_or((line, None));
     let mut rest = gap(rest);
     if let Some(start) = start {
         // What follows a position of OBF is scores, which the notation knows.
         let has_scores = rest.contains(':');
-        draft.start = Some(if has_scores { line } else { start }.into());
+        builder.start = Some(if has_scores { line } else { start }.into());
         rest = if has_scores { "" } else { rest };
     }
     while !rest.is_empty() {
         if let Ok((after, action)) = Action::parse(rest) {
-            draft.add(None, action);
+            builder.add(None, action);
             rest = gap(after);
         } else if let Ok((after, _)) = move_number(rest) {
             rest = gap(after);
         } else {
             let word = quoted(rest.split_whitespace().next().unwrap_or(rest));
-            return Err(anyhow!("move {}: cannot read {word} as a move", draft.moves.len() + 1));
+            return Err(anyhow!("move {}: cannot read {word} as a move", builder.moves.len() + 1));
         }
     }
-    Ok(draft)
+    Ok(builder)
 }
 
 /// What is meant as a position. Whether it is a sound one is for the notation to say.

@@ -4,8 +4,8 @@ use anyhow::{Result, anyhow};
 use nom::character::complete::{char, multispace0, space0};
 use nom::{IResult, Parser};
 
-use super::draft::Draft;
-use super::sheet::tidy;
+use super::builder::RecordBuilder;
+use super::record::tidy;
 use super::{ggf, sgf};
 use crate::formats::properties::{Property, property};
 use crate::platform::text::{first_line, quoted};
@@ -16,7 +16,7 @@ pub(super) fn begins(text: &str) -> bool {
     (space0, opening).parse(text).is_ok()
 }
 
-pub(super) fn read(text: &str) -> (&str, Option<Result<Draft>>) {
+pub(super) fn read(text: &str) -> (&str, Option<Result<RecordBuilder>>) {
     let text = text.trim_start();
     if opening(text).is_err() {
         let (skipped, rest) = text.split_at(next_opening(text, |_| true));
@@ -24,16 +24,16 @@ pub(super) fn read(text: &str) -> (&str, Option<Result<Draft>>) {
         return (rest, is_game.then(|| Err(anyhow!("it does not begin with '(;'"))));
     }
     let (rest, line) = main_line(text);
-    let draft = line.and_then(|line| {
+    let builder = line.and_then(|line| {
         let line = Properties(line);
         let is_numbered = line.get("GM").is_some_and(|game| game.parse::<u32>().is_ok());
         if is_numbered || line.get("GM").or(line.get("BO")).is_none() {
-            sgf::draft(&line)
+            sgf::builder(&line)
         } else {
-            ggf::draft(&line)
+            ggf::builder(&line)
         }
     });
-    (rest, Some(draft))
+    (rest, Some(builder))
 }
 
 pub(super) struct Properties<'a>(pub(super) Vec<Property<'a>>);

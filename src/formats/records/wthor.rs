@@ -6,8 +6,8 @@ use std::path::Path;
 use anyhow::{Result, anyhow, ensure};
 use encoding_rs::WINDOWS_1252;
 
-use super::draft::Draft;
-use super::sheet::{Tags, tidy};
+use super::builder::RecordBuilder;
+use super::record::{Tags, tidy};
 use crate::engine::Variant;
 use crate::game::{Action, ByColor};
 use crate::platform::files;
@@ -49,19 +49,19 @@ impl Wthor {
         })
     }
 
-    pub(super) fn next_draft(&mut self) -> Result<Option<Result<Draft>>> {
+    pub(super) fn next_draft(&mut self) -> Result<Option<Result<RecordBuilder>>> {
         let mut bytes = Vec::with_capacity(GAME);
         self.input.by_ref().take(GAME as u64).read_to_end(&mut bytes)?;
         let promised = self.left;
         self.left = if bytes.len() == GAME { promised.saturating_sub(1) } else { 0 };
         Ok(match bytes.len() {
-            GAME => Some(self.draft(&bytes)),
+            GAME => Some(self.builder(&bytes)),
             0 if promised == 0 => None,
             _ => Some(Err(anyhow!("the file is cut short"))),
         })
     }
 
-    fn draft(&self, bytes: &[u8]) -> Result<Draft> {
+    fn builder(&self, bytes: &[u8]) -> Result<RecordBuilder> {
         let name = |names: &[String], at| {
             names.get(usize::from(word(bytes, at))).cloned().unwrap_or_default()
         };
@@ -72,14 +72,19 @@ impl Wthor {
             ..Tags::default()
         };
         let points = Some((bytes[6].into(), 64.0 - f64::from(bytes[6])));
-        let mut draft = Draft { variant: Some(Variant::Othello), tags, points, ..Draft::default() };
+        let mut builder = RecordBuilder {
+            variant: Some(Variant::Othello),
+            tags,
+            points,
+            ..RecordBuilder::default()
+        };
         let played = bytes[8..].iter().rposition(|&code| code != 0).map_or(0, |last| last + 1);
         for (number, &code) in (1..).zip(&bytes[8..][..played]) {
             let (row, column) = ((code / 10).wrapping_sub(1), (code % 10).wrapping_sub(1));
             ensure!(row < 8 && column < 8, "move {number}: {code} is no square");
-            draft.add(None, Action::Place(row * 8 + column));
+            builder.add(None, Action::Place(row * 8 + column));
         }
-        Ok(draft)
+        Ok(builder)
     }
 }
 

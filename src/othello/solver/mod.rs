@@ -17,7 +17,7 @@ use self::deep::Solver;
 use self::team::Team;
 use super::board::{Board, Discs};
 use crate::platform::cpu::Cpu;
-use crate::search::{Crew, Evaluator, Leader, Pass, RootSearch};
+use crate::search::{Evaluator, Leader, Pass, RootSearch, ThreadPool};
 
 const BEST: i32 = 64;
 /// Below any score.
@@ -60,7 +60,7 @@ pub(super) fn solve<E: Evaluator<Board>>(cpu: impl Cpu, leader: &mut Leader<Boar
     let selective = (0..).zip(LADDER).filter(|&(_, (_, empties))| can_foretell && depth >= empties);
     let mut passes = selective.map(|(step, _)| Confidence(step)).chain([Confidence::PROOF]);
 
-    let crew = if depth > team::LEAST_EMPTIES { leader.request.crew } else { &Crew::ALONE };
+    let crew = if depth > team::LEAST_EMPTIES { leader.request.crew } else { &ThreadPool::ALONE };
     let team = Team::default();
     let solver = || Solver::new(cpu, job, (crew.threads() > 1).then_some(&team));
     crew.work(&|_| solver().help(), || {

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::engine::{Analysis, Verdict};
+use crate::engine::{Analysis, ReportedScore};
 use crate::formats::ggf::spell;
 use crate::game::{Action, Color};
 use crate::platform::text::joined;
@@ -15,7 +15,7 @@ pub(super) const RULE: &str =
     "------+-----+--------------+-------------+----------+----------------------";
 
 /// Black's moves are in lower case, and White's in capitals.
-pub(super) fn row(analysis: &Analysis, line: &Line<Action, Verdict>, turn: Color) -> String {
+pub(super) fn row(analysis: &Analysis, line: &Line<Action, ReportedScore>, turn: Color) -> String {
     let moves = moves(line).zip([turn, !turn].into_iter().cycle()).map(|(action, color)| {
         if color == Color::Black { spell(action).to_ascii_lowercase() } else { spell(action) }
     });

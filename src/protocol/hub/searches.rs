@@ -3,7 +3,7 @@
 use anyhow::{Result, bail, ensure};
 
 use super::{Hub, pairs};
-use crate::engine::{Analysis, Verdict};
+use crate::engine::{Analysis, ReportedScore};
 use crate::formats::hub::spell;
 use crate::game::Action;
 use crate::platform::text::joined;
@@ -99,7 +99,7 @@ fn search(hub: &mut Session<Hub>, purpose: Purpose, terms: Terms) -> Result<Stri
 
 fn info(Analysis { best, nodes, time, .. }: &Analysis) -> String {
     // Each ply before a win takes a hundredth off it.
-    let score = best.score.number(Verdict::WIN - (1 + best.sequel.len()) as f64 / 100.0);
+    let score = best.score.number(ReportedScore::WIN - (1 + best.sequel.len()) as f64 / 100.0);
     let (depth, time) = (best.depth, time.as_secs_f64());
     let speed = *nodes as f64 / time.max(1e-6) / 1e6;
     let line = joined(std::iter::once(&best.mv).chain(&best.sequel).map(spell), " ");

@@ -18,19 +18,19 @@ pub(super) fn load(call: Call) -> Result<Reply> {
 /// GTP counts moves from 1, and wants the position before the one that it names.
 pub(super) fn load_sgf(call: Call) -> Result<Reply> {
     let (path, before) = split(call.arguments)?;
-    let mut sheet = records::load(path, 1, call.player.variant())?;
-    if let Some(before) = before.filter(|&before| before <= sheet.game().plies() as u64) {
-        sheet.engine.game_mut().rewind(before as usize - 1);
-        sheet.tags.result = None;
+    let mut record = records::load(path, 1, call.player.variant())?;
+    if let Some(before) = before.filter(|&before| before <= record.game().plies() as u64) {
+        record.engine.game_mut().rewind(before as usize - 1);
+        record.tags.result = None;
     }
-    call.player.load(sheet);
+    call.player.load(record);
     Ok(Reply::DONE)
 }
 
 pub(super) fn save(call: Call) -> Result<Reply> {
     let (path, game) = split(call.arguments)?;
     ensure!(game.is_none(), "save takes a file name and no number");
-    records::save(path, &call.player.sheet())?;
+    records::save(path, &call.player.record())?;
     Ok(Reply::DONE)
 }
 

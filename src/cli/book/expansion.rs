@@ -7,15 +7,15 @@ use anyhow::{Context, Result, ensure};
 use indexmap::{IndexMap, IndexSet};
 
 use super::{Place, open, propagate, summarize};
-use crate::book::{Book, Gardener, Precedence, Store, Topic};
+use crate::book::{Book, BookExpansion, BookKey, Precedence, Store};
 use crate::cli::games::each_game;
 use crate::cli::progress::progress_bar;
 use crate::cli::values::{depth, thread_count};
 use crate::engine::Engine;
-use crate::game::Identity;
+use crate::game::PositionKey;
 use crate::platform::database::IfAbsent;
 use crate::platform::signals::catch_interrupts;
-use crate::search::{Aim, Crew, Depth, Limits, Request, Stopwatch, Table};
+use crate::search::{Aim, Depth, Limits, Request, Stopwatch, Table, ThreadPool};
 
 const HASH_MEBIBYTES: usize = 128;
 /// Values are backed up, and the next positions chosen, each time the book has grown by this part.
@@ -65,21 +65,21 @@ struct Effort {
 }
 
 pub(super) fn build(Build { effort, place, positions }: &Build, json: bool) -> Result<()> {
-    let (topic, engine) = place.reach()?;
-    let (root, bar) = (engine.game().identity(), progress_bar(*positions)?);
+    let (book_key, engine) = place.reach()?;
+    let (root, bar) = (engine.game().position_key(), progress_bar(*positions)?);
     let mut left = usize::try_from(*positions).unwrap_or(usize::MAX);
-    effort.grow(topic, json, |gardener, store| {
+    effort.grow(book_key, json, |expansion, store| {
         loop {
-            propagate(&mut gardener.book, store)?;
-            let count = (1 + gardener.book.positions() / ROUNDS_TO_DOUBLE).min(left);
-            let next = gardener.most_promising(root, count);
+            propagate(&mut expansion.book, store)?;
+            let count = (1 + expansion.book.positions() / ROUNDS_TO_DOUBLE).min(left);
+            let next = expansion.most_promising(root, count);
             if next.is_empty() {
                 bar.finish_and_clear();
                 return Ok(());
             }
             left -= next.len();
-            for identity in next {
-                expand(gardener, store, identity)?;
+            for position_key in next {
+                expand(expansion, store, position_key)?;
                 bar.inc(1);
             }
         }
@@ -87,22 +87,23 @@ pub(super) fn build(Build { effort, place, positions }: &Build, json: bool) -> R
 }
 
 pub(super) fn add(Add { effort, games, plies }: &Add, json: bool) -> Result<()> {
-    let mut wanted = IndexMap::<Topic, IndexSet<Identity>>::new();
-    let (_, bad) = each_game(games, &|| false, |sheet| {
-        let topic = Topic { variant: sheet.variant, goal: sheet.game().goal() };
-        let (positions, mut engine) = (wanted.entry(topic).or_default(), sheet.engine.duplicate());
-        for kept in (0..=sheet.game().plies().min(*plies)).rev() {
+    let mut wanted = IndexMap::<BookKey, IndexSet<PositionKey>>::new();
+    let (_, bad) = each_game(games, &|| false, |record| {
+        let book_key = BookKey { variant: record.variant, goal: record.game().goal() };
+        let (positions, mut engine) =
+            (wanted.entry(book_key).or_default(), record.engine.duplicate());
+        for kept in (0..=record.game().plies().min(*plies)).rev() {
             engine.game_mut().rewind(kept);
-            positions.insert(engine.game().identity());
+            positions.insert(engine.game().position_key());
         }
         Ok(Ok(()))
     })?;
-    for (topic, positions) in wanted {
-        effort.grow(topic, json, |gardener, store| {
+    for (book_key, positions) in wanted {
+        effort.grow(book_key, json, |expansion, store| {
             let bar = progress_bar(positions.len() as u64)?;
-            for &identity in bar.wrap_iter(positions.iter()) {
-                if gardener.book.entry(identity).is_none_or(|entry| entry.best.is_none()) {
-                    expand(gardener, store, identity)?;
+            for &position_key in bar.wrap_iter(positions.iter()) {
+                if expansion.book.entry(position_key).is_none_or(|entry| entry.best.is_none()) {
+                    expand(expansion, store, position_key)?;
                 }
             }
             bar.finish_and_clear();
@@ -113,9 +114,13 @@ pub(super) fn add(Add { effort, games, plies }: &Add, json: bool) -> Result<()> 
     Ok(())
 }
 
-fn expand(gardener: &mut Gardener, store: &mut Store, identity: Identity) -> Result<()> {
+fn expand(
+    expansion: &mut BookExpansion,
+    store: &mut Store,
+    position_key: PositionKey,
+) -> Result<()> {
     let rows =
-        gardener.expand(identity).context("interrupted: what was searched is in the book")?;
+        expansion.expand(position_key).context("interrupted: what was searched is in the book")?;
     store.write(&rows, Precedence::ProofOverEstimate)
 }
 
@@ -123,24 +128,24 @@ impl Effort {
     /// Lets `work` search, and backs the values up even if it is interrupted.
     fn grow(
         &self,
-        topic: Topic,
+        book_key: BookKey,
         json: bool,
-        work: impl FnOnce(&mut Gardener, &mut Store) -> Result<()>,
+        work: impl FnOnce(&mut BookExpansion, &mut Store) -> Result<()>,
     ) -> Result<()> {
-        let mut engine = topic.engine();
+        let mut engine = book_key.engine();
         let weights = self.weights.as_ref().map(|path| engine.load_weights(path)).transpose()?;
         engine.use_trained(weights.as_ref());
         let mut store = open(&self.book, IfAbsent::Create)?;
         let (interrupted, mut table) =
-            (catch_interrupts()?, Table::new(HASH_MEBIBYTES, topic.variant.tenancy())?);
-        let depth = self.level.unwrap_or(if topic.variant.is_draughts() { 14 } else { 20 });
+            (catch_interrupts()?, Table::new(HASH_MEBIBYTES, book_key.variant.tt_layout())?);
+        let depth = self.level.unwrap_or(if book_key.variant.is_draughts() { 14 } else { 20 });
         let limits = Limits { depth: Some(depth), ..Limits::default() };
-        let crew = &Crew::new(self.threads)?;
+        let crew = &ThreadPool::new(self.threads)?;
         let search = &mut |engine: &dyn Engine, count| {
             table.age();
             let interrupt = &|| interrupted.load(Relaxed);
             let request = Request {
-                aim: Aim::Best(count),
+                aim: Aim::MultiPv(count),
                 limits,
                 crew,
                 table: &table,
@@ -148,9 +153,10 @@ impl Effort {
             };
             engine.search(&request, &mut |_| {}).filter(|_| !interrupt())
         };
-        let mut gardener = Gardener { book: Book::of(topic, &store.news()?), engine, search };
-        let worked = work(&mut gardener, &mut store);
-        propagate(&mut gardener.book, &mut store)?;
-        worked.and(summarize(&self.book, &gardener.book, json))
+        let mut expansion =
+            BookExpansion { book: Book::of(book_key, &store.news()?), engine, search };
+        let worked = work(&mut expansion, &mut store);
+        propagate(&mut expansion.book, &mut store)?;
+        worked.and(summarize(&self.book, &expansion.book, json))
     }
 }

@@ -11,12 +11,12 @@ use crate::draughts::board::{Board, Move};
 use crate::draughts::rules::Rules;
 use crate::game::{ByColor, Position, bit, squares};
 use crate::platform::cpu::Cpu;
-use crate::search::Fate;
+use crate::search::Wdl;
 
 #[derive(Clone, Copy)]
 struct Cell {
     /// The best result among the moves that are settled.
-    best: Fate,
+    best: Wdl,
     /// How many moves are not settled.
     open: u8,
     is_final: bool,
@@ -26,7 +26,7 @@ struct Cell {
 pub(super) type Pair<R> = [(Index<R>, ByColor<u64>); 2];
 
 /// It is kept from block to block, for its memory.
-pub(super) struct Solver<R> {
+pub(super) struct Retrograde<R> {
     cells: [Vec<Cell>; 2],
     /// For each distance, the positions that it may be the result of, each with its side of the pair.
     queues: Vec<Vec<(usize, Board<R>)>>,
@@ -34,9 +34,9 @@ pub(super) struct Solver<R> {
     moves: Vec<Move>,
 }
 
-impl<R: Rules> Solver<R> {
+impl<R: Rules> Retrograde<R> {
     pub(super) fn new() -> Self {
-        let queues = vec![Vec::new(); usize::from(Fate::FARTHEST) + 1];
+        let queues = vec![Vec::new(); usize::from(Wdl::FARTHEST) + 1];
         Self { cells: [Vec::new(), Vec::new()], queues, farthest: 0, moves: Vec::new() }
     }
 
@@ -45,13 +45,13 @@ impl<R: Rules> Solver<R> {
         2 * block_entries * 2 * (size_of::<Cell>() + size_of::<(usize, Board<R>)>())
     }
 
-    /// The entries of both blocks. `solved` gives the fate of any position that a move leaves them for.
+    /// The entries of both blocks. `solved` gives the wdl of any position that a move leaves them for.
     #[inline(always)]
     pub(super) fn solve(
         &mut self,
         cpu: impl Cpu,
         pair: &Pair<R>,
-        solved: impl Fn(&Board<R>) -> Option<Fate>,
+        solved: impl Fn(&Board<R>) -> Option<Wdl>,
     ) -> Option<[Vec<u8>; 2]> {
         self.farthest = 0;
         for (side, (index, men)) in pair.iter().enumerate() {
@@ -69,7 +69,7 @@ impl<R: Rules> Solver<R> {
             }
             distance += 1;
         }
-        let entry = |cell: &Cell| encode(if cell.is_final { cell.best } else { Fate::Draw });
+        let entry = |cell: &Cell| encode(if cell.is_final { cell.best } else { Wdl::Draw });
         Some(self.cells.each_ref().map(|cells| cells.iter().map(entry).collect()))
     }
 
@@ -78,9 +78,9 @@ impl<R: Rules> Solver<R> {
         &mut self,
         cpu: impl Cpu,
         board: &Board<R>,
-        solved: impl Fn(&Board<R>) -> Option<Fate>,
+        solved: impl Fn(&Board<R>) -> Option<Wdl>,
     ) -> Option<Cell> {
-        let mut cell = Cell { best: Fate::Loss(0), open: 0, is_final: false };
+        let mut cell = Cell { best: Wdl::Loss(0), open: 0, is_final: false };
         self.moves.clear();
         board.generate(cpu, &mut self.moves);
         for &mv in &self.moves {
@@ -99,8 +99,8 @@ impl<R: Rules> Solver<R> {
     #[inline(always)]
     fn offer(&mut self, side: usize, board: Board<R>, cell: Cell) {
         let distance = match cell.best {
-            Fate::Win(Reverse(plies)) => plies,
-            Fate::Loss(plies) if cell.open == 0 => plies,
+            Wdl::Win(Reverse(plies)) => plies,
+            Wdl::Loss(plies) if cell.open == 0 => plies,
             _ => return,
         };
         self.queues[usize::from(distance)].push((side, board));
@@ -114,7 +114,7 @@ impl<R: Rules> Solver<R> {
         if std::mem::replace(&mut cell.is_final, true) {
             return;
         }
-        let (fate, side) = (cell.best.for_last_mover(false), 1 - side);
+        let (wdl, side) = (cell.best.for_last_mover(false), 1 - side);
         let moved = board.mirrored().with_turn_passed();
         for to in squares(moved.own & moved.kings) {
             for from in squares(moved.king_moves(bit(to))) {
@@ -127,8 +127,8 @@ impl<R: Rules> Solver<R> {
                     continue;
                 }
                 cell.open -= 1;
-                let is_news = fate > cell.best || cell.open == 0;
-                cell.best = cell.best.max(fate);
+                let is_news = wdl > cell.best || cell.open == 0;
+                cell.best = cell.best.max(wdl);
                 if is_news {
                     let cell = *cell;
                     self.offer(side, before, cell);

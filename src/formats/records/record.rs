@@ -5,7 +5,7 @@ use std::fmt;
 use crate::engine::{Engine, Game, Status, Variant};
 use crate::game::{Action, ByColor, Color, Outcome, Reason};
 
-pub(crate) struct Sheet {
+pub(crate) struct GameRecord {
     pub(crate) variant: Variant,
     /// It stands at the game's last move.
     pub(crate) engine: Box<dyn Engine>,
@@ -71,7 +71,7 @@ pub(super) fn tidy(value: &str) -> String {
     if is_unknown { String::new() } else { value.replace(char::is_control, " ") }
 }
 
-impl Sheet {
+impl GameRecord {
     pub(crate) fn game(&self) -> &dyn Game {
         self.engine.game()
     }

@@ -4,9 +4,9 @@ use super::{Color, Packing};
 
 /// The sets of squares of one of them, which has Black to move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Identity([u64; 3]);
+pub(crate) struct PositionKey([u64; 3]);
 
-impl Identity {
+impl PositionKey {
     pub(crate) fn of<P: Packing>(position: &P) -> Self {
         let for_black = position.images().into_iter().filter(|image| image.turn() == Color::Black);
         Self(for_black.map(|image| image.sets()).min().unwrap_or_default())

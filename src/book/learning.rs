@@ -6,15 +6,15 @@ use std::path::Path;
 use anyhow::Result;
 use log::warn;
 
-use super::entry::{Entry, Precedence, Topic};
+use super::entry::{BookEntry, BookKey, Precedence};
 use super::graph::Book;
 use super::store::{Row, Store};
-use crate::engine::{Analysis, Engine, Game, Verdict};
-use crate::game::{Action, Color, Identity};
+use crate::engine::{Analysis, Engine, Game, ReportedScore};
+use crate::game::{Action, Color, PositionKey};
 use crate::platform::database::IfAbsent;
-use crate::search::{Depth, Line, MAX_DEPTH, Notes, Score};
+use crate::search::{Depth, LearntScores, Line, MAX_DEPTH, Score};
 
-pub(crate) struct Memory {
+pub(crate) struct LearningFile {
     store: Store,
     /// What could not be written goes first at the next write.
     unwritten: VecDeque<(Vec<Row>, Precedence)>,
@@ -27,7 +27,7 @@ pub(crate) struct Memory {
 struct Focus {
     weights: u32,
     book: Book,
-    notes: Notes,
+    notes: LearntScores,
 }
 
 struct Step {
@@ -35,13 +35,13 @@ struct Step {
     /// How many plies had been played.
     ply: usize,
     /// The positions before and after the move, unless they have a draw count running.
-    before: Option<Identity>,
-    after: Option<Identity>,
+    before: Option<PositionKey>,
+    after: Option<PositionKey>,
     score: Score,
     depth: Depth,
 }
 
-impl Memory {
+impl LearningFile {
     pub(crate) fn open(path: &Path) -> Result<Self> {
         let mut store = Store::open(path, IfAbsent::Create)?;
         // A damaged row refuses the file now, and not in the middle of a game.
@@ -50,20 +50,20 @@ impl Memory {
         Ok(Self { store, unwritten: VecDeque::new(), focus: None, trail: Vec::new() })
     }
 
-    /// Takes in what any process has learnt about `topic`: proofs, and the estimates of `weights`.
-    pub(crate) fn refresh(&mut self, topic: Topic, weights: u32) {
-        self.focus.take_if(|focus| (focus.book.topic, focus.weights) != (topic, weights));
+    /// Takes in what any process has learnt about `book_key`: proofs, and the estimates of `weights`.
+    pub(crate) fn refresh(&mut self, book_key: BookKey, weights: u32) {
+        self.focus.take_if(|focus| (focus.book.book_key, focus.weights) != (book_key, weights));
         let focus = self.focus.get_or_insert_with(|| {
             self.store.start_again();
-            Focus { weights, book: Book::of(topic, []), notes: Notes::default() }
+            Focus { weights, book: Book::of(book_key, []), notes: LearntScores::default() }
         });
         let news = self.store.news().inspect_err(|error| warn!("{error}")).unwrap_or_default();
-        let mut engine = topic.engine();
-        for Row { topic: of, identity, entry } in news {
-            if of == topic
+        let mut engine = book_key.engine();
+        for Row { book_key: of, position_key, entry } in news {
+            if of == book_key
                 && (entry.exact || entry.weights == weights)
-                && engine.game_mut().take_identity(identity)
-                && focus.book.insert(identity, entry)
+                && engine.game_mut().set_up_from_key(position_key)
+                && focus.book.insert(position_key, entry)
             {
                 let depth = if entry.exact { Depth::MAX } else { entry.depth };
                 for key in engine.game().keys() {
@@ -73,7 +73,7 @@ impl Memory {
         }
     }
 
-    pub(crate) fn notes(&self) -> Option<&Notes> {
+    pub(crate) fn notes(&self) -> Option<&LearntScores> {
         self.focus.as_ref().map(|focus| &focus.notes)
     }
 
@@ -83,15 +83,15 @@ impl Memory {
         game: &dyn Game,
         count: usize,
         depth: Option<Depth>,
-    ) -> Option<Vec<Line<Action, Verdict>>> {
+    ) -> Option<Vec<Line<Action, ReportedScore>>> {
         let book = &self.focus.as_ref().filter(|_| game.is_fresh())?.book;
-        let (own, count) = (book.entry(game.identity())?, count.min(game.legal().len()));
+        let (own, count) = (book.entry(game.position_key())?, count.min(game.legal().len()));
         let is_deep = own.exact || depth.is_some_and(|depth| own.depth >= depth);
         if !is_deep || usize::from(own.ranked) < count {
             return None;
         }
         let recalled = |mv, score, exact| {
-            let score = Verdict::of(score, exact, book.topic.variant.is_draughts());
+            let score = ReportedScore::of(score, exact, book.book_key.variant.is_draughts());
             Line { mv, sequel: Vec::new(), score, exact, depth: own.depth }
         };
         if count == 1 {
@@ -99,8 +99,9 @@ impl Memory {
             return Some(vec![recalled(mv, own.score, own.exact)]);
         }
         // Other searches may have left entries that are too shallow to be ranked with these.
-        let is_sure = |source: Entry| source.exact || (!own.exact && source.depth + 1 >= own.depth);
-        let best = book.links(game).into_iter().filter(|link| is_sure(link.source)).take(count);
+        let is_sure =
+            |source: BookEntry| source.exact || (!own.exact && source.depth + 1 >= own.depth);
+        let best = book.moves(game).into_iter().filter(|mv| is_sure(mv.source)).take(count);
         let lines: Vec<_> = best.map(|it| recalled(it.action, it.score, it.source.exact)).collect();
         (lines.len() == count).then_some(lines)
     }
@@ -108,15 +109,15 @@ impl Memory {
     /// Keeps a finished depth of a search, unless its result hangs on a repetition or a count.
     pub(crate) fn learn(&mut self, engine: &dyn Engine, analysis: &Analysis) {
         let Some(Focus { book, weights, .. }) = &self.focus else { return };
-        let is_bound_to_path = |line: &Line<Action, Verdict>| {
+        let is_bound_to_path = |line: &Line<Action, ReportedScore>| {
             let play = [std::slice::from_ref(&line.mv), &line.sequel].concat();
-            line.score == Verdict::Draw
+            line.score == ReportedScore::Draw
                 || (line.score.score() == Score::DRAW && after(engine, &play).is_none())
         };
         if !engine.game().is_fresh() || analysis.lines().any(is_bound_to_path) {
             return;
         }
-        let mut entries = Entry::of_search(engine.game(), analysis, *weights);
+        let mut entries = BookEntry::of_search(engine.game(), analysis, *weights);
         let is_fresh = |line: &Line<_, _>| after(engine, std::slice::from_ref(&line.mv)).is_some();
         if analysis.others.is_empty() || !analysis.lines().all(is_fresh) {
             entries.truncate(1);
@@ -127,10 +128,10 @@ impl Memory {
         self.write(rows, Precedence::Rank);
     }
 
-    /// Notes that `line` was chosen in the present position of `engine`.
-    pub(crate) fn follow(&mut self, engine: &dyn Engine, line: &Line<Action, Verdict>) {
+    /// LearntScores that `line` was chosen in the present position of `engine`.
+    pub(crate) fn follow(&mut self, engine: &dyn Engine, line: &Line<Action, ReportedScore>) {
         let game = engine.game();
-        let before = game.is_fresh().then(|| game.identity());
+        let before = game.is_fresh().then(|| game.position_key());
         // A controller that sends whole games takes moves back without saying so.
         let kept =
             self.trail.iter().take_while(|step| before.is_none() || step.before != before).count();
@@ -173,7 +174,7 @@ impl Memory {
         let Some(focus @ Focus { book, weights, .. }) = &self.focus else { return };
         let (doubt, mut rows) = (focus.doubt(), Vec::new());
         let steps: Vec<_> = self.trail.extract_if(.., |step| step.mover == loser).collect();
-        let leaf = |score, depth| Entry {
+        let leaf = |score, depth| BookEntry {
             score,
             depth,
             exact: false,
@@ -212,7 +213,7 @@ impl Memory {
     }
 }
 
-impl Drop for Memory {
+impl Drop for LearningFile {
     fn drop(&mut self) {
         self.end_game();
         self.flush();
@@ -227,9 +228,9 @@ impl Focus {
 }
 
 /// The position after some moves, unless a draw count is running there.
-fn after(engine: &dyn Engine, moves: &[Action]) -> Option<Identity> {
+fn after(engine: &dyn Engine, moves: &[Action]) -> Option<PositionKey> {
     let mut engine = engine.duplicate();
     let game = engine.game_mut();
     game.play(None, moves).ok()?;
-    game.is_fresh().then(|| game.identity())
+    game.is_fresh().then(|| game.position_key())
 }

@@ -5,17 +5,17 @@
 
 use rayon::prelude::*;
 
-use super::block::{Pair, Solver};
-use super::file::{BadTable, Slice, decode};
+use super::file::{BadTablebase, Slice, decode};
 use super::index::Index;
 use super::material::Material;
-use super::set::Tables;
+use super::retrograde::{Pair, Retrograde};
+use super::set::Slices;
 use crate::draughts::board::Board;
 use crate::draughts::rules::Rules;
 use crate::game::{ByColor, squares};
 use crate::platform::cpu::{Cpu, dispatch};
 use crate::platform::memory::require_memory;
-use crate::search::Fate;
+use crate::search::Wdl;
 
 /// Is told how many more positions are done, and answers whether to go on.
 pub(super) type Progress<'a> = &'a (dyn Fn(u64) -> bool + Sync);
@@ -23,47 +23,48 @@ pub(super) type Progress<'a> = &'a (dyn Fn(u64) -> bool + Sync);
 /// The positions between two reports of progress, unless one block has more.
 const BATCH: usize = 1 << 22;
 
-struct Draft<'a, R> {
-    tables: &'a Tables<R>,
+struct Generator<'a, R> {
+    tables: &'a Slices<R>,
     /// One if both sides have the same pieces, and else two.
     slices: Vec<(Index<R>, Vec<u8>)>,
 }
 
 /// Writes both files. `tables` must hold every slice that a capture or a crowning leads to.
 pub(super) fn build<R: Rules>(
-    tables: &Tables<R>,
+    tables: &Slices<R>,
     material: Material,
     progress: Progress,
-) -> Result<(), BadTable> {
+) -> Result<(), BadTablebase> {
     let mut materials = vec![material, material.swapped()];
     materials.dedup();
     let blank = |material| {
         let index = Index::new(material);
         let mut entries = Vec::new();
-        entries.try_reserve(index.entries()).map_err(|_| BadTable::OutOfMemory(material))?;
+        entries.try_reserve(index.entries()).map_err(|_| BadTablebase::OutOfMemory(material))?;
         entries.resize(index.entries(), 0);
         Ok((index, entries))
     };
-    let mut draft =
-        Draft { tables, slices: materials.into_iter().map(blank).collect::<Result<_, _>>()? };
+    let mut generator =
+        Generator { tables, slices: materials.into_iter().map(blank).collect::<Result<_, _>>()? };
 
-    let index = draft.slices[0].0;
+    let index = generator.slices[0].0;
     let threads = rayon::current_num_threads();
     let batch = (BATCH / index.block_entries()).max(threads);
-    let solvers = threads.min(index.block_count()) * Solver::<R>::bytes_for(index.block_entries());
+    let solvers =
+        threads.min(index.block_count()) * Retrograde::<R>::bytes_for(index.block_entries());
     require_memory(solvers + index.block_list_bytes())
-        .map_err(|_| BadTable::OutOfMemory(material))?;
+        .map_err(|_| BadTablebase::OutOfMemory(material))?;
     let mut blocks: Vec<_> = index.blocks().collect();
-    if draft.slices.len() == 1 {
+    if generator.slices.len() == 1 {
         // Each block is then solved as the partner of another too.
         blocks.retain(|&men| index.block_start(men) <= index.block_start(turned::<R>(men)));
     }
     blocks.sort_by_cached_key(|&men| rows_to_go::<R>(men));
     for level in blocks.chunk_by(|&a, &b| rows_to_go::<R>(a) == rows_to_go::<R>(b)) {
         for blocks in level.chunks(batch) {
-            draft.solve(blocks)?;
+            generator.solve(blocks)?;
             if !progress(2 * (blocks.len() * index.block_entries()) as u64) {
-                return Err(BadTable::Interrupted);
+                return Err(BadTablebase::Interrupted);
             }
         }
     }
@@ -71,28 +72,28 @@ pub(super) fn build<R: Rules>(
         Slice::<R>::save(&tables.folder, index.material, entries)
     };
     // A partner that is sound is in use, and not every system lets a mapped file be replaced.
-    draft
+    generator
         .slices
         .iter()
         .filter(|(index, _)| tables.slice(index.material).is_none())
         .try_for_each(save)
 }
 
-impl<R: Rules> Draft<'_, R> {
-    fn solve(&mut self, blocks: &[ByColor<u64>]) -> Result<(), BadTable> {
-        let solve = |solver: &mut Solver<R>, &men: &ByColor<u64>| {
+impl<R: Rules> Generator<'_, R> {
+    fn solve(&mut self, blocks: &[ByColor<u64>]) -> Result<(), BadTablebase> {
+        let solve = |solver: &mut Retrograde<R>, &men: &ByColor<u64>| {
             dispatch!(|cpu| cpu.enter(
                 #[inline(always)]
                 || solver.solve(
                     cpu,
                     &self.pair(men),
                     #[inline(always)]
-                    |board| self.fate(board)
+                    |board| self.wdl(board)
                 )
             ))
         };
-        let solved: Option<Vec<_>> = blocks.par_iter().map_init(Solver::new, solve).collect();
-        let solved = solved.ok_or_else(|| BadTable::Missing(self.tables.folder.clone()))?;
+        let solved: Option<Vec<_>> = blocks.par_iter().map_init(Retrograde::new, solve).collect();
+        let solved = solved.ok_or_else(|| BadTablebase::Missing(self.tables.folder.clone()))?;
         for (&men, entries) in blocks.iter().zip(solved) {
             let sides = [0, self.slices.len() - 1].into_iter().zip(self.pair(men));
             for ((slice, (index, men)), entries) in sides.zip(entries) {
@@ -108,11 +109,11 @@ impl<R: Rules> Draft<'_, R> {
     }
 
     #[inline(always)]
-    fn fate(&self, board: &Board<R>) -> Option<Fate> {
+    fn wdl(&self, board: &Board<R>) -> Option<Wdl> {
         let material = Material::of(board);
         match self.slices.iter().find(|(index, _)| index.material == material) {
             Some((index, entries)) => Some(decode(entries[index.of(&board.with_white_to_move())])),
-            None => self.tables.fate(board),
+            None => self.tables.wdl(board),
         }
     }
 }

@@ -3,17 +3,17 @@
 use std::any::Any;
 use std::sync::Arc;
 
-use super::audit::{Census, verify};
-use super::builder::{Progress, build};
-use super::file::{BadTable, Slice};
+use super::file::{BadTablebase, Slice};
+use super::generator::{Progress, build};
 use super::index::Index;
 use super::material::Material;
-use super::set::Tables;
+use super::set::Slices;
+use super::verify::{Statistics, verify};
 use crate::draughts::board::Board;
 use crate::draughts::rules::Rules;
 use crate::search::Endings;
 
-pub(crate) trait Workshop: Send + Sync {
+pub(crate) trait TablebaseFolder: Send + Sync {
     /// The most pieces for which tables can be built.
     fn limit(&self) -> u32;
 
@@ -24,21 +24,21 @@ pub(crate) trait Workshop: Send + Sync {
     fn pieces_on_disk(&self) -> Option<u32>;
 
     /// Takes in every sound slice of up to so many pieces, and tells what is wrong with the others.
-    fn load_all(&mut self, pieces: u32) -> Vec<BadTable>;
+    fn load_all(&mut self, pieces: u32) -> Vec<BadTablebase>;
 
     /// Builds the slice unless it was loaded. Those before it in `Material::up_to` must be there.
-    fn provide(&mut self, material: Material, progress: Progress) -> Result<(), BadTable>;
+    fn provide(&mut self, material: Material, progress: Progress) -> Result<(), BadTablebase>;
 
     /// A slice that was not loaded has no counts, and nothing to verify.
-    fn census(&self, material: Material) -> Option<Census>;
+    fn statistics(&self, material: Material) -> Option<Statistics>;
 
-    fn verify(&self, material: Material, progress: Progress) -> Result<(), BadTable>;
+    fn verify(&self, material: Material, progress: Progress) -> Result<(), BadTablebase>;
 
     /// An `Arc<dyn Endings>` of the game's board, for its search.
     fn into_endings(self: Box<Self>) -> Arc<dyn Any + Send + Sync>;
 }
 
-impl<R: Rules> Workshop for Tables<R> {
+impl<R: Rules> TablebaseFolder for Slices<R> {
     fn limit(&self) -> u32 {
         R::TABLE_PIECES
     }
@@ -53,14 +53,14 @@ impl<R: Rules> Workshop for Tables<R> {
         all.into_iter().rfind(exists).map(Material::pieces)
     }
 
-    fn load_all(&mut self, pieces: u32) -> Vec<BadTable> {
+    fn load_all(&mut self, pieces: u32) -> Vec<BadTablebase> {
         Material::up_to(pieces)
             .into_iter()
             .filter_map(|material| self.load(material).err())
             .collect()
     }
 
-    fn provide(&mut self, material: Material, progress: Progress) -> Result<(), BadTable> {
+    fn provide(&mut self, material: Material, progress: Progress) -> Result<(), BadTablebase> {
         if self.slice(material).is_none() {
             build(self, material, progress)?;
             self.load(material)?;
@@ -69,11 +69,11 @@ impl<R: Rules> Workshop for Tables<R> {
         Ok(())
     }
 
-    fn census(&self, material: Material) -> Option<Census> {
-        self.slice(material).map(Census::of)
+    fn statistics(&self, material: Material) -> Option<Statistics> {
+        self.slice(material).map(Statistics::of)
     }
 
-    fn verify(&self, material: Material, progress: Progress) -> Result<(), BadTable> {
+    fn verify(&self, material: Material, progress: Progress) -> Result<(), BadTablebase> {
         self.slice(material).map_or(Ok(()), |slice| verify(self, slice, progress))
     }
 

@@ -9,7 +9,7 @@ use crate::platform::cpu::Portable;
 use crate::platform::text::joined;
 
 #[derive(Clone, Debug)]
-pub(crate) struct Record<P: Notation> {
+pub(crate) struct GameState<P: Notation> {
     goal: Goal,
     /// One more than `plies`: the start, then the position after each.
     positions: Vec<P>,
@@ -51,7 +51,7 @@ pub(crate) struct OutOfMoves {
     available: usize,
 }
 
-impl<P: Notation> Record<P> {
+impl<P: Notation> GameState<P> {
     pub(crate) fn new(start: P, goal: Goal) -> Self {
         Self { goal, positions: vec![start], plies: Vec::new(), played: 0 }
     }

@@ -2,12 +2,12 @@
 
 use anyhow::{Context, Error, Result, anyhow};
 
-use super::sheet::{Decision, Sheet, Tags};
+use super::record::{Decision, GameRecord, Tags};
 use crate::engine::{Engine, Variant};
 use crate::game::{Action, Color, Goal};
 
 #[derive(Default)]
-pub(super) struct Draft {
+pub(super) struct RecordBuilder {
     /// Where the file does not say, the position and the moves tell.
     pub(super) variant: Option<Variant>,
     pub(super) is_losing: bool,
@@ -29,7 +29,7 @@ pub(super) enum Written {
 /// How many moves could be played, and why no more.
 type Failure = (usize, Error);
 
-impl Draft {
+impl RecordBuilder {
     pub(super) fn add(&mut self, color: Option<Color>, action: Action) {
         self.moves.push((color, Written::Action(action)));
     }
@@ -46,7 +46,7 @@ impl Draft {
     }
 
     /// A record that is legal in both draughts games is taken for the `likely` one.
-    pub(super) fn replay(self, likely: Variant) -> Result<Sheet> {
+    pub(super) fn replay(self, likely: Variant) -> Result<GameRecord> {
         let has_two_points = self
             .points
             .is_some_and(|(first, second)| first + second > 1.0 && first + second <= 2.0);
@@ -73,7 +73,7 @@ impl Draft {
             let sign = if is_discs { engine.game().goal().sign() } else { 1 };
             Decision::by_lead(variant.first_mover(), f64::from(sign) * (first - second))
         });
-        Ok(Sheet {
+        Ok(GameRecord {
             variant,
             engine,
             tags: Tags { result: result.or(self.tags.result), ..self.tags },
