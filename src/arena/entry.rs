@@ -91,11 +91,11 @@ impl Entry {
     }
 
     pub(super) fn record(&self, variant: Variant, goal: Goal) -> Result<GameRecord> {
-        let mut engine = variant.engine(goal);
+        let mut game = variant.game(goal);
         if let Some(position) = &self.position {
-            engine.game_mut().set_up(position)?;
+            game.set_up(position)?;
         }
-        engine.game_mut().play(None, &Action::read_all(&self.moves)?)?;
+        game.play(None, &Action::read_all(&self.moves)?)?;
         let tags = Tags {
             names: ByColor { black: self.black.clone(), white: self.white.clone() },
             round: self.number.to_string(),
@@ -103,7 +103,7 @@ impl Entry {
             result: Some(self.result.into()),
             ..Tags::default()
         };
-        Ok(GameRecord { variant, engine, tags })
+        Ok(GameRecord { variant, game, tags })
     }
 }
 

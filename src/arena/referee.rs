@@ -26,8 +26,8 @@ pub(super) fn play(
     opening: &Opening,
     players: &mut ByColor<Contestant>,
 ) -> Result<Option<Entry>> {
-    let mut engine = plan.game.engine(plan.goal());
-    let mut board = Board { game: engine.game_mut(), plies: Vec::new() };
+    let mut game = plan.game.game(plan.goal());
+    let mut board = Board { game: &mut *game, plies: Vec::new() };
     if let Some(position) = &opening.position {
         board.game.set_up(position)?;
     }

@@ -5,11 +5,11 @@ use std::str::FromStr;
 
 use anyhow::Result;
 
-use crate::engine::{Analysis, Engine, Game, Variant};
+use crate::engine::{Analysis, Game, Variant};
 use crate::game::{Action, Goal, PositionKey};
 use crate::search::{Depth, MAX_DEPTH, Score};
 
-/// A game with its goal. Knowledge of one book_key says nothing about another.
+/// A game with its goal. Knowledge of one book key says nothing about another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct BookKey {
     pub(crate) variant: Variant,
@@ -17,8 +17,8 @@ pub(crate) struct BookKey {
 }
 
 impl BookKey {
-    pub(crate) fn engine(self) -> Box<dyn Engine> {
-        self.variant.engine(self.goal)
+    pub(crate) fn game(self) -> Box<dyn Game> {
+        self.variant.game(self.goal)
     }
 }
 

@@ -10,23 +10,23 @@ use std::collections::{BinaryHeap, HashSet};
 use super::entry::BookEntry;
 use super::graph::Book;
 use super::store::Row;
-use crate::engine::{Analysis, Engine};
+use crate::engine::{Analysis, Game};
 use crate::game::PositionKey;
 
 /// Ranks so many of the best moves. It gives nothing if it was interrupted.
-type Search<'a> = &'a mut dyn FnMut(&dyn Engine, usize) -> Option<Analysis>;
+type Search<'a> = &'a mut dyn FnMut(&dyn Game, usize) -> Option<Analysis>;
 
 pub(crate) struct BookExpansion<'a> {
     pub(crate) book: Book,
-    /// It has the book's game and the evaluation to search with.
-    pub(crate) engine: Box<dyn Engine>,
+    /// The checksum of the weights that `search` uses.
+    pub(crate) weights: u32,
     pub(crate) search: Search<'a>,
 }
 
 impl BookExpansion<'_> {
     /// Up to `count` open positions in the lines from `root`, the most promising first.
     pub(crate) fn most_promising(&mut self, root: PositionKey, count: usize) -> Vec<PositionKey> {
-        let (book, game) = (&self.book, self.engine.game_mut());
+        let (book, game) = (&self.book, &mut *self.book.book_key.game());
         let (mut frontier, mut visited) = (BinaryHeap::from([(Reverse(0), root)]), HashSet::new());
         let mut open = Vec::new();
         while open.len() < count
@@ -55,15 +55,15 @@ impl BookExpansion<'_> {
 
     /// Searches a position for its best move that has no entry yet, and returns what changed.
     pub(crate) fn expand(&mut self, position_key: PositionKey) -> Option<Vec<Row>> {
-        let game = self.engine.game_mut();
+        let game = &mut *self.book.book_key.game();
         if !game.set_up_from_key(position_key) || game.legal().is_empty() {
             return Some(Vec::new());
         }
         let tried = game.legal().len() - self.book.untried(game);
-        let analysis = (self.search)(&*self.engine, tried + 1)?;
-        let weights = self.engine.evaluation_checksum();
+        let analysis = (self.search)(game, tried + 1)?;
+
         let mut rows = Vec::new();
-        for (place, entry) in BookEntry::of_search(self.engine.game(), &analysis, weights) {
+        for (place, entry) in BookEntry::of_search(game, &analysis, self.weights) {
             let is_news = place == position_key || self.book.entry(place).is_none();
             // A backed-up score no longer belongs to one search's ranking.
             let entry = BookEntry { ranked: entry.ranked.min(1), ..entry };

@@ -1,4 +1,4 @@
-//! The entries of one book_key, joined by the moves between them.
+//! The entries of one book key, joined by the moves between them.
 
 use std::collections::{HashMap, HashSet};
 
@@ -6,7 +6,7 @@ use rand::seq::IndexedRandom;
 
 use super::entry::{BookEntry, BookKey, Precedence};
 use super::store::Row;
-use crate::engine::{Engine, Game, Variant};
+use crate::engine::{Game, Variant};
 use crate::game::random::Random;
 use crate::game::{Action, PositionKey};
 use crate::search::Score;
@@ -39,7 +39,7 @@ impl Book {
         book
     }
 
-    /// A book for each book_key that the rows are of.
+    /// A book for each book key that the rows are of.
     pub(crate) fn all_of(rows: &[Row]) -> Vec<Self> {
         let mut book_keys: Vec<_> =
             rows.iter().map(|row| row.book_key).collect::<HashSet<_>>().into_iter().collect();
@@ -88,11 +88,11 @@ impl Book {
     }
 
     /// The start of the book's best play after `action`.
-    pub(crate) fn line_after(&self, engine: &dyn Engine, action: &Action) -> Vec<Action> {
-        let mut engine = engine.duplicate();
+    pub(crate) fn line_after(&self, game: &dyn Game, action: &Action) -> Vec<Action> {
+        let mut game = game.duplicate();
         let line = std::iter::successors(Some(action.clone()), |last| {
-            engine.game_mut().play(None, std::slice::from_ref(last)).ok()?;
-            self.moves(engine.game()).into_iter().next().map(|mv| mv.action)
+            game.play(None, std::slice::from_ref(last)).ok()?;
+            self.moves(&*game).into_iter().next().map(|mv| mv.action)
         });
         line.skip(1).take(SHOWN_PLIES).collect()
     }
@@ -126,8 +126,8 @@ impl Book {
 
     /// Gives each position that is no leaf the score of its best mv, and returns what changed.
     pub(crate) fn back_up(&mut self) -> Vec<Row> {
-        let mut engine = self.book_key.engine();
-        let (game, mut visited, mut changed) = (engine.game_mut(), HashSet::new(), Vec::new());
+        let mut game = self.book_key.game();
+        let (game, mut visited, mut changed) = (&mut *game, HashSet::new(), Vec::new());
         let mut pending: Vec<_> =
             self.entries.keys().map(|&position_key| (position_key, false)).collect();
         pending.sort_unstable();
@@ -146,7 +146,8 @@ impl Book {
                 pending.extend(moves.iter().map(|mv| (mv.to, false)));
             } else if let Some(best) = moves.first() {
                 // Moves that were never tried may avoid a loss, so this stays an estimate.
-                let entry = BookEntry { score: best.score.as_guess(), best: Some(best.to), ..old };
+                let entry =
+                    BookEntry { score: best.score.as_estimate(), best: Some(best.to), ..old };
                 if entry != old {
                     self.entries.insert(position_key, entry);
                     changed.push(self.row(position_key, entry));

@@ -9,10 +9,10 @@ use log::warn;
 use super::entry::{BookEntry, BookKey, Precedence};
 use super::graph::Book;
 use super::store::{Row, Store};
-use crate::engine::{Analysis, Engine, Game, ReportedScore};
+use crate::engine::{Analysis, Game, ReportedScore};
 use crate::game::{Action, Color, PositionKey};
 use crate::platform::database::IfAbsent;
-use crate::search::{Depth, LearntScores, Line, MAX_DEPTH, Score};
+use crate::search::{Depth, LearntScores, MAX_DEPTH, PvLine, Score};
 
 pub(crate) struct LearningFile {
     store: Store,
@@ -27,7 +27,7 @@ pub(crate) struct LearningFile {
 struct Focus {
     weights: u32,
     book: Book,
-    notes: LearntScores,
+    learnt: LearntScores,
 }
 
 struct Step {
@@ -55,26 +55,26 @@ impl LearningFile {
         self.focus.take_if(|focus| (focus.book.book_key, focus.weights) != (book_key, weights));
         let focus = self.focus.get_or_insert_with(|| {
             self.store.start_again();
-            Focus { weights, book: Book::of(book_key, []), notes: LearntScores::default() }
+            Focus { weights, book: Book::of(book_key, []), learnt: LearntScores::default() }
         });
         let news = self.store.news().inspect_err(|error| warn!("{error}")).unwrap_or_default();
-        let mut engine = book_key.engine();
+        let mut game = book_key.game();
         for Row { book_key: of, position_key, entry } in news {
             if of == book_key
                 && (entry.exact || entry.weights == weights)
-                && engine.game_mut().set_up_from_key(position_key)
+                && game.set_up_from_key(position_key)
                 && focus.book.insert(position_key, entry)
             {
                 let depth = if entry.exact { Depth::MAX } else { entry.depth };
-                for key in engine.game().keys() {
-                    focus.notes.insert(key, entry.score, depth);
+                for key in game.keys() {
+                    focus.learnt.insert(key, entry.score, depth);
                 }
             }
         }
     }
 
-    pub(crate) fn notes(&self) -> Option<&LearntScores> {
-        self.focus.as_ref().map(|focus| &focus.notes)
+    pub(crate) fn learnt(&self) -> Option<&LearntScores> {
+        self.focus.as_ref().map(|focus| &focus.learnt)
     }
 
     /// The best `count` moves, if they were searched to `depth` before. Without one they must be proven.
@@ -83,7 +83,7 @@ impl LearningFile {
         game: &dyn Game,
         count: usize,
         depth: Option<Depth>,
-    ) -> Option<Vec<Line<Action, ReportedScore>>> {
+    ) -> Option<Vec<PvLine<Action, ReportedScore>>> {
         let book = &self.focus.as_ref().filter(|_| game.is_fresh())?.book;
         let (own, count) = (book.entry(game.position_key())?, count.min(game.legal().len()));
         let is_deep = own.exact || depth.is_some_and(|depth| own.depth >= depth);
@@ -92,7 +92,7 @@ impl LearningFile {
         }
         let recalled = |mv, score, exact| {
             let score = ReportedScore::of(score, exact, book.book_key.variant.is_draughts());
-            Line { mv, sequel: Vec::new(), score, exact, depth: own.depth }
+            PvLine::single(mv, score, exact, own.depth)
         };
         if count == 1 {
             let (mv, _) = game.successors().into_iter().find(|(_, to)| Some(*to) == own.best)?;
@@ -107,18 +107,17 @@ impl LearningFile {
     }
 
     /// Keeps a finished depth of a search, unless its result hangs on a repetition or a count.
-    pub(crate) fn learn(&mut self, engine: &dyn Engine, analysis: &Analysis) {
+    pub(crate) fn learn(&mut self, game: &dyn Game, analysis: &Analysis) {
         let Some(Focus { book, weights, .. }) = &self.focus else { return };
-        let is_bound_to_path = |line: &Line<Action, ReportedScore>| {
-            let play = [std::slice::from_ref(&line.mv), &line.sequel].concat();
+        let is_bound_to_path = |line: &PvLine<Action, ReportedScore>| {
             line.score == ReportedScore::Draw
-                || (line.score.score() == Score::DRAW && after(engine, &play).is_none())
+                || (line.score.score() == Score::DRAW && after(game, &line.pv).is_none())
         };
-        if !engine.game().is_fresh() || analysis.lines().any(is_bound_to_path) {
+        if !game.is_fresh() || analysis.lines().any(is_bound_to_path) {
             return;
         }
-        let mut entries = BookEntry::of_search(engine.game(), analysis, *weights);
-        let is_fresh = |line: &Line<_, _>| after(engine, std::slice::from_ref(&line.mv)).is_some();
+        let mut entries = BookEntry::of_search(game, analysis, *weights);
+        let is_fresh = |line: &PvLine<_, _>| after(game, std::slice::from_ref(&line.mv)).is_some();
         if analysis.others.is_empty() || !analysis.lines().all(is_fresh) {
             entries.truncate(1);
             entries[0].1.ranked = 1;
@@ -128,9 +127,8 @@ impl LearningFile {
         self.write(rows, Precedence::Rank);
     }
 
-    /// LearntScores that `line` was chosen in the present position of `engine`.
-    pub(crate) fn follow(&mut self, engine: &dyn Engine, line: &Line<Action, ReportedScore>) {
-        let game = engine.game();
+    /// Notes that `line` was chosen in the present position of `game`.
+    pub(crate) fn follow(&mut self, game: &dyn Game, line: &PvLine<Action, ReportedScore>) {
         let before = game.is_fresh().then(|| game.position_key());
         // A controller that sends whole games takes moves back without saying so.
         let kept =
@@ -140,7 +138,7 @@ impl LearningFile {
             mover: game.turn(),
             ply: game.plies(),
             before,
-            after: after(engine, std::slice::from_ref(&line.mv)),
+            after: after(game, std::slice::from_ref(&line.mv)),
             score: line.score.score(),
             depth: line.depth,
         });
@@ -183,16 +181,16 @@ impl LearningFile {
             weights: *weights,
         };
         let (mut value, mut depth) =
-            (steps.last().map_or(Score::DRAW, |last| (last.score - doubt).as_guess()), 0);
+            (steps.last().map_or(Score::DRAW, |last| (last.score - doubt).as_estimate()), 0);
         for step in steps.iter().rev() {
             depth = (depth + 2).max(step.depth).min(MAX_DEPTH);
             if value < step.score {
                 rows.extend(step.after.map(|after| book.row(after, leaf(-value, depth))));
-                value = value.max(step.score.as_guess() - doubt);
+                value = value.max(step.score.as_estimate() - doubt);
                 rows.extend(step.before.map(|before| book.row(before, leaf(value, depth))));
             }
             // A distant result counts a little less than a near one.
-            let worth = value.min(step.score).as_guess().get();
+            let worth = value.min(step.score).as_estimate().get();
             value = Score::new(worth - worth / 64);
         }
         self.write(rows, Precedence::Proof);
@@ -228,9 +226,9 @@ impl Focus {
 }
 
 /// The position after some moves, unless a draw count is running there.
-fn after(engine: &dyn Engine, moves: &[Action]) -> Option<PositionKey> {
-    let mut engine = engine.duplicate();
-    let game = engine.game_mut();
+fn after(game: &dyn Game, moves: &[Action]) -> Option<PositionKey> {
+    let mut game = game.duplicate();
+
     game.play(None, moves).ok()?;
     game.is_fresh().then(|| game.position_key())
 }

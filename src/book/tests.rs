@@ -5,7 +5,7 @@ use std::fs;
 use super::Precedence;
 use super::entry::BookEntry;
 use super::{Book, BookKey, Row, Store, text};
-use crate::engine::{Engine, Variant};
+use crate::engine::{Game, Variant};
 use crate::game::random::generator;
 use crate::game::{Action, Goal, PositionKey};
 use crate::platform::database::IfAbsent;
@@ -13,14 +13,14 @@ use crate::search::Score;
 
 const OTHELLO: BookKey = BookKey { variant: Variant::Othello, goal: Goal::Win };
 
-fn after(book_key: BookKey, moves: &str) -> Box<dyn Engine> {
-    let mut engine = book_key.engine();
-    engine.game_mut().play(None, &Action::read_all(moves).unwrap()).unwrap();
-    engine
+fn after(book_key: BookKey, moves: &str) -> Box<dyn Game> {
+    let mut game = book_key.game();
+    game.play(None, &Action::read_all(moves).unwrap()).unwrap();
+    game
 }
 
 fn position_key(moves: &str) -> PositionKey {
-    after(OTHELLO, moves).game().position_key()
+    after(OTHELLO, moves).position_key()
 }
 
 fn row(moves: &str, score: i32, best: Option<&str>) -> Row {
@@ -47,9 +47,9 @@ fn symmetric_positions_share_an_identity() {
     );
     assert_ne!(position_key("f5d6"), position_key("f5f6"));
     let [black, white] = ["B:W30,K18:B1", "W:W32:B3,K15"].map(|fen| {
-        let mut engine = Variant::Checkers.engine(Goal::Win);
-        engine.game_mut().set_up(fen).unwrap();
-        engine.game().position_key()
+        let mut game = Variant::Checkers.game(Goal::Win);
+        game.set_up(fen).unwrap();
+        game.position_key()
     });
     assert_eq!(black, white);
 }
@@ -59,13 +59,13 @@ fn a_refutation_is_backed_up_and_only_equal_moves_are_picked() {
     let (mut book, random) = (Book::of(OTHELLO, &rows()), &mut generator(Some(1)));
     assert_eq!(book.back_up().len(), 2);
     assert_eq!(book.entry(position_key("f5")), Some(row("f5", -100, Some("d6")).entry));
-    let engine = after(OTHELLO, "f5");
+    let game = after(OTHELLO, "f5");
     let mut picked: Vec<_> =
-        (0..30).map(|_| book.pick(engine.game(), random).unwrap().to_string()).collect();
+        (0..30).map(|_| book.pick(&*game, random).unwrap().to_string()).collect();
     picked.sort();
     picked.dedup();
     assert_eq!(picked, ["d6", "f6"]);
-    assert_eq!(book.pick(after(OTHELLO, "f5d6").game(), random), None);
+    assert_eq!(book.pick(&*after(OTHELLO, "f5d6"), random), None);
 }
 
 #[test]

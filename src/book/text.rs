@@ -31,10 +31,10 @@ pub(crate) fn write(rows: &[Row]) -> Vec<String> {
     book_keys.sort_by_key(|(book_key, _)| book_key.to_string());
     let mut lines = vec![format!("{OPENING}{VERSION}")];
     for (book_key, mut rows) in book_keys {
-        let mut engine = book_key.engine();
+        let mut game = book_key.game();
         rows.sort_by_key(|row| row.position_key);
         lines.push(format!("game {book_key}"));
-        lines.extend(rows.into_iter().filter_map(|row| line(engine.game_mut(), row)));
+        lines.extend(rows.into_iter().filter_map(|row| line(&mut *game, row)));
     }
     lines
 }
@@ -58,12 +58,12 @@ pub(crate) fn read<T: AsRef<str>>(lines: impl IntoIterator<Item = Result<T>>) ->
                 check_header(line)?;
             } else if let Some(title) = line.strip_prefix("game ") {
                 let book_key: BookKey = title.parse()?;
-                section = Some((book_key, book_key.engine()));
+                section = Some((book_key, book_key.game()));
             } else {
-                let (book_key, engine) =
+                let (book_key, game) =
                     section.as_mut().context("a line such as 'game othello' must come first")?;
                 rows.try_reserve(1)?;
-                rows.push(row(*book_key, engine.game_mut(), line)?);
+                rows.push(row(*book_key, &mut **game, line)?);
             }
             anyhow::Ok(())
         };

@@ -9,7 +9,7 @@ use serde_json::json;
 use crate::engine::Variant;
 use crate::game::{Action, Goal};
 use crate::platform::cpu::CpuPath;
-use crate::search::{Aim, Depth, Limits, Request, Stopwatch, Table, ThreadPool};
+use crate::search::{Depth, Limits, Shared, Stopwatch, TranspositionTable};
 
 /// Run a fixed set of searches, and report nodes, time and the CPU path in use
 ///
@@ -87,21 +87,20 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
 }
 
 fn measure(variant: Variant) -> Result<(u64, Duration)> {
-    let table = &mut Table::new(16, variant.tt_layout())?;
-    table.make_resident();
+    let tt = &mut TranspositionTable::new(16, variant.tt_layout())?;
+    tt.make_resident();
     let suite = suite(variant);
     let moves = Action::read_all(suite.moves)?;
     let (mut nodes, mut time) = (0, Duration::ZERO);
     for &(plies, depth) in suite.searches {
-        let mut engine = variant.engine(Goal::Win);
-        engine.game_mut().play(None, &moves[..plies])?;
-        engine.use_trained(None);
-        table.clear();
-        let limits = Limits { depth: Some(depth), ..Limits::default() };
-        let watch = &Stopwatch::start(&|| false);
-        let request =
-            Request { aim: Aim::MultiPv(1), limits, crew: &ThreadPool::ALONE, table, watch };
-        let analysis = engine.search(&request, &mut |_| {}).context("the game is over")?;
+        let mut game = variant.game(Goal::Win);
+        game.play(None, &moves[..plies])?;
+
+        tt.clear();
+        let (engine, clock) = (variant.engine(Goal::Win), &Stopwatch::start(&|| false));
+        let analysis =
+            engine.search(&*game, Limits::to_depth(depth), Shared::new(tt, clock), &mut |_| {});
+        let analysis = analysis.context("the game is over")?;
         nodes += analysis.nodes;
         time += analysis.time;
     }

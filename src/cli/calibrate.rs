@@ -12,7 +12,7 @@ use crate::game::Goal;
 use crate::game::random::generator;
 use crate::othello::Board;
 use crate::othello::calibration::{Deviations, Rankings};
-use crate::search::{Aim, Limits, Policy, Request, Stopwatch, Table, ThreadPool, TtLayout};
+use crate::search::{Shared, Solvable, Stopwatch, TranspositionTable, TtLayout};
 use crate::train::positions;
 
 /// Fit figures that a build embeds for its Othello search, after its weights have changed
@@ -38,12 +38,12 @@ enum Subject {
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<()> {
-    let Evaluation::<Board>::Trained { evaluator, .. } = Evaluation::builtin(Goal::Win) else {
+    let Evaluation::<Board>::Trained { evaluator, .. } = &*Evaluation::builtin(Goal::Win) else {
         bail!("this build has no Othello weights");
     };
     let boards = arguments.boards()?;
-    // A ranking is judged by trees that no earlier move has left in the table.
-    let mut table = Table::new(
+    // A ranking is judged by trees that no earlier move has left in the tt.
+    let mut tt = TranspositionTable::new(
         8,
         match arguments.subject {
             Subject::Deviations => TtLayout::HalfForSolver,
@@ -53,18 +53,12 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
     let (mut deviations, mut rankings) = (Deviations::default(), Rankings::default());
     let (bar, random) = (progress_bar(boards.len() as u64)?, &mut generator(Some(1)));
     for board in bar.wrap_iter(boards.into_iter()) {
-        table.clear();
-        let (limits, watch) = (Limits::default(), &Stopwatch::start(&|| false));
-        let request = Request {
-            aim: Aim::MultiPv(1),
-            limits,
-            crew: &ThreadPool::ALONE,
-            table: &table,
-            watch,
-        };
+        tt.clear();
+        let clock = &Stopwatch::start(&|| false);
+        let shared = Shared::new(&tt, clock);
         match arguments.subject {
-            Subject::Deviations => deviations.measure(board, &evaluator, request),
-            Subject::Ranking => rankings.measure(board, &evaluator, request, random),
+            Subject::Deviations => deviations.measure(board, evaluator, shared),
+            Subject::Ranking => rankings.measure(board, evaluator, shared, random),
         }
     }
     bar.finish_and_clear();

@@ -65,7 +65,7 @@ impl Flags {
         self.verbosity >= Some(2)
     }
 
-    /// LearntScores the flag `word` with its value, and tells whether it is one of Edax's.
+    /// Records the flag `word` with its value, and tells whether it is one of Edax's.
     fn take(&mut self, word: &str, rest: &mut impl Iterator<Item = OsString>) -> Result<bool> {
         let mut value = || rest.next().with_context(|| format!("{word} needs a value"));
         match word.trim_start_matches('-') {

@@ -63,15 +63,15 @@ fn converse(dialect: Dialect, input: &[u8]) {
 }
 
 fn messages(input: &[u8]) {
-    let mut engine = Variant::International.engine(Goal::Win);
+    let mut game = Variant::International.game(Goal::Win);
     let texts = input.split(|&byte| byte == dxp::TERMINATOR).map(dxp::decode);
     for message in texts.filter_map(|text| Message::read(&text)) {
         assert!(Message::read(&message.to_string()).is_some(), "{message}");
         match message {
             Message::Request(dxp::Request { position: Some(fen), .. }) => {
-                _ = engine.game_mut().set_up(&fen);
+                _ = game.set_up(&fen);
             }
-            Message::Move { action, .. } => _ = engine.game_mut().play(None, &[action]),
+            Message::Move { action, .. } => _ = game.play(None, &[action]),
             _ => {}
         }
     }
@@ -81,10 +81,10 @@ fn messages(input: &[u8]) {
 fn positions(text: &str) {
     let (position, moves) = first_line(text);
     for variant in Variant::ALL {
-        let mut engine = variant.engine(Goal::Win);
-        if engine.game_mut().set_up(position).is_ok() {
-            _ = engine.game_mut().play(None, &Action::read_all(moves).unwrap_or_default());
-            assert_text_is_read_back(engine.game_mut());
+        let mut game = variant.game(Goal::Win);
+        if game.set_up(position).is_ok() {
+            _ = game.play(None, &Action::read_all(moves).unwrap_or_default());
+            assert_text_is_read_back(&mut *game);
         }
     }
 }

@@ -136,7 +136,7 @@ impl Arguments {
             None => Evaluation::builtin(goal),
         };
         let nodes = self.nodes.or(self.level.is_none().then_some(DEFAULT_NODES));
-        let limits = Limits { depth: self.level, nodes, time: None };
+        let limits = Limits { depth: self.level, nodes, ..Limits::default() };
         Ok(SelfPlay { goal, seed: self.seed, evaluation, limits, solve: self.solve, interrupt })
     }
 

@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -12,13 +13,13 @@ use serde_json::json;
 
 use super::progress::progress_bar;
 use super::values::thread_count;
-use crate::engine::{Analysis, Engine, Variant};
+use crate::engine::{Analysis, Engine, Game, Variant};
 use crate::formats::obf;
 use crate::game::{Action, Goal};
 use crate::platform::lines::{Line, file_lines};
 use crate::platform::signals::exit_with_reader;
 use crate::platform::text::joined;
-use crate::search::{Aim, Limits, Request, Stopwatch, Table, ThreadPool};
+use crate::search::{Limits, Shared, Stopwatch, ThreadPool, TranspositionTable};
 
 /// How many moves of the best play a row of the table shows.
 const SHOWN_PLIES: usize = 10;
@@ -106,9 +107,10 @@ impl Arguments {
 
 struct Solver<'a> {
     arguments: &'a Arguments,
-    engine: Box<dyn Engine>,
-    table: Table,
-    crew: ThreadPool,
+    game: Box<dyn Game>,
+    engine: Arc<dyn Engine>,
+    tt: TranspositionTable,
+    pool: ThreadPool,
     bar: ProgressBar,
     /// Of all positions so far.
     nodes: u64,
@@ -125,30 +127,28 @@ struct Solution {
 
 impl<'a> Solver<'a> {
     fn new(arguments: &'a Arguments) -> Result<Self> {
-        let mut engine = Variant::Othello.engine(Goal::losing_if(arguments.losing));
-        engine.use_trained(None);
-        let mut table = Table::new(arguments.hash as usize, Variant::Othello.tt_layout())?;
-        table.make_resident();
+        let goal = Goal::losing_if(arguments.losing);
+        let (game, engine) = (Variant::Othello.game(goal), Variant::Othello.engine(goal));
+        let mut tt =
+            TranspositionTable::new(arguments.hash as usize, Variant::Othello.tt_layout())?;
+        tt.make_resident();
         let bar = arguments.count().map_or(Ok(ProgressBar::hidden()), progress_bar)?;
-        let crew = ThreadPool::new(arguments.threads)?;
-        Ok(Self { arguments, engine, table, crew, bar, nodes: 0, time: Duration::ZERO })
+        let pool = ThreadPool::new(arguments.threads)?;
+        Ok(Self { arguments, game, engine, tt, pool, bar, nodes: 0, time: Duration::ZERO })
     }
 
     fn solve(&mut self, line: &Line) -> Result<Solution> {
-        self.engine.game_mut().set_up(line.whole()?)?;
+        self.game.set_up(line.whole()?)?;
         let listed = obf::listed_scores(&line.text)?;
-        self.table.clear();
-        let request = Request {
-            aim: Aim::MultiPv(if self.arguments.all { usize::MAX } else { 1 }),
-            limits: Limits::default(),
-            crew: &self.crew,
-            table: &self.table,
-            watch: &Stopwatch::start(&|| false),
-        };
-        let analysis = self.engine.search(&request, &mut |Analysis { best, .. }| {
-            self.bar.set_message(format!("depth {}: {} {}", best.depth, best.mv, best.score));
-        });
-        let game = self.engine.game();
+        self.tt.clear();
+        let limits = Limits::default().multi_pv(if self.arguments.all { usize::MAX } else { 1 });
+        let clock = &Stopwatch::start(&|| false);
+        let shared = Shared { pool: &self.pool, ..Shared::new(&self.tt, clock) };
+        let analysis =
+            self.engine.search(&*self.game, limits, shared, &mut |Analysis { best, .. }| {
+                self.bar.set_message(format!("depth {}: {} {}", best.depth, best.mv, best.score));
+            });
+        let game = &self.game;
         let score = match &analysis {
             Some(analysis) => analysis.best.score.discs() as i32,
             None => game.final_margin().unwrap_or(0),
@@ -161,7 +161,7 @@ impl<'a> Solver<'a> {
         let (nodes, time) = analysis.map_or((0, Duration::ZERO), |it| (it.nodes, it.time));
         (self.nodes, self.time) = (self.nodes + nodes, self.time + time);
         let best = analysis.map(|analysis| &analysis.best);
-        let play = best.into_iter().flat_map(|best| std::iter::once(&best.mv).chain(&best.sequel));
+        let play = best.into_iter().flat_map(|best| best.pv.iter());
         let moves = solution.scores().filter(|_| self.arguments.all);
         let text = if self.arguments.json {
             let mut row = json!({
@@ -173,7 +173,7 @@ impl<'a> Solver<'a> {
             }
             row.to_string()
         } else {
-            let empty = self.engine.game().position().matches('-').count();
+            let empty = self.game.position().matches('-').count();
             let play = joined(play.take(SHOWN_PLIES), " ");
             let row = format!("{number:5}  {empty:5}  {score:+5}{}  {play}", figures(nodes, time));
             let others = moves.skip(1).map(|(mv, score)| format!("\n{score:+19}{:37}{mv}", ""));

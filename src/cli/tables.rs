@@ -11,7 +11,7 @@ use serde_json::json;
 use super::progress::{Commentary, progress_bar, warn};
 use super::values::thread_count;
 use crate::draughts::{BadTablebase, Material, Statistics, TablebaseFolder};
-use crate::engine::{Variant, default_tables_folder};
+use crate::engine::{Variant, default_tablebase_folder};
 use crate::platform::signals::catch_interrupts;
 use crate::platform::threads::{cores, pool};
 
@@ -68,7 +68,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
         Task::Build { pieces, place } => (place, Some(*pieces), true),
         Task::Verify { pieces, place } => (place, *pieces, false),
     };
-    let folder = place.dir.clone().or_else(default_tables_folder);
+    let folder = place.dir.clone().or_else(default_tablebase_folder);
     let folder = folder.context("there is no home folder to keep tables in: give --dir")?;
     let (game, name) = (place.game, folder.display());
     let mut tables = game.tables(&folder).context("only checkers and international have tables")?;

@@ -4,7 +4,9 @@ use std::marker::PhantomData;
 
 use super::geometry::Direction;
 use super::rules::Rules;
-use crate::game::{ByColor, Color, Goal, Key, Outcome, Packing, Position, Reason, bit, squares};
+use crate::game::{
+    ByColor, Color, Goal, Key, Outcome, Packing, Position, Reason, Setup, bit, squares,
+};
 use crate::platform::cpu::Cpu;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -184,6 +186,12 @@ impl<R: Rules> Position for Board<R> {
         Key::of::<0>(self.own) ^ Key::of::<1>(self.other) ^ Key::of::<2>(kings_and_turn)
     }
 
+    #[inline(always)]
+    fn setup(&self) -> Setup {
+        let pack = |set| R::GEOMETRY.without_gaps(set);
+        Setup { pieces: self.by_color().map(pack), kings: pack(self.kings), turn: self.turn }
+    }
+
     fn material(&self) -> ByColor<u32> {
         self.by_color().map(u64::count_ones)
     }
@@ -251,12 +259,9 @@ impl<R: Rules> Packing for Board<R> {
     const SET_BYTES: usize = R::GEOMETRY.squares().div_ceil(8);
     const SETS: usize = 3;
 
-    fn sets(&self) -> [u64; 3] {
-        let pieces = self.by_color();
-        [pieces.black, pieces.white, self.kings].map(|set| R::GEOMETRY.without_gaps(set))
-    }
-
-    fn from_sets(sets: [u64; 3], turn: Color) -> Option<Self> {
+    #[inline(always)]
+    fn from_setup(setup: Setup) -> Option<Self> {
+        let (sets, turn) = (setup.sets(), setup.turn);
         let [black, white, kings] = sets.map(|set| R::GEOMETRY.with_gaps(set));
         let crowned = black & R::GEOMETRY.crowning_row(Color::Black)
             | white & R::GEOMETRY.crowning_row(Color::White);
@@ -267,7 +272,7 @@ impl<R: Rules> Packing for Board<R> {
         is_sound.then(|| Self::new(ByColor { black, white }, kings, turn))
     }
 
-    fn images(&self) -> Vec<Self> {
+    fn symmetries(&self) -> Vec<Self> {
         vec![*self, self.mirrored()]
     }
 }

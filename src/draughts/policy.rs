@@ -4,7 +4,7 @@ use super::board::{Board, Move};
 use super::rules::Rules;
 use crate::game::{Goal, Position};
 use crate::platform::cpu::Cpu;
-use crate::search::{Depth, Policy, Score};
+use crate::search::{Depth, Policy, Score, Solvable};
 
 impl<R: Rules> Policy for Board<R> {
     const HISTORY_SLOTS: usize = 2 * 64 * 64;
@@ -29,7 +29,7 @@ impl<R: Rules> Policy for Board<R> {
     }
 
     #[inline(always)]
-    fn is_sharp(&self, cpu: impl Cpu, mv: Move) -> bool {
+    fn is_tactical(&self, cpu: impl Cpu, mv: Move) -> bool {
         let crowns = mv.0 & self.kings == 0 && mv.0 & R::GEOMETRY.crowning_row(self.turn) != 0;
         crowns || self.offers_capture(cpu, mv)
     }
@@ -41,7 +41,7 @@ impl<R: Rules> Policy for Board<R> {
     }
 
     #[inline(always)]
-    fn priority(&self, cpu: impl Cpu, mv: Move, _: Depth) -> i32 {
+    fn order_score(&self, cpu: impl Cpu, mv: Move, _: Depth) -> i32 {
         let victims = self.victims(mv);
         let gain = (victims.count_ones() + (victims & self.kings).count_ones()) as i32;
         16_384 * gain - 6000 * i32::from(self.offers_capture(cpu, mv))
@@ -49,17 +49,17 @@ impl<R: Rules> Policy for Board<R> {
 
     /// A forced move is free, so that a combination is seen to its end.
     #[inline(always)]
-    fn cost(&self, _: Move, choices: usize) -> Depth {
-        Depth::from(choices > 1)
+    fn depth_cost(&self, _: Move, move_count: usize) -> Depth {
+        Depth::from(move_count > 1)
     }
 
     #[inline(always)]
-    fn reduction(&self, mv: Move, depth: Depth, tried: usize, on_pv: bool) -> Depth {
-        let late = if on_pv { 3 } else { 2 };
+    fn late_move_reduction(&self, mv: Move, depth: Depth, tried: usize, is_pv: bool) -> Depth {
+        let late = if is_pv { 3 } else { 2 };
         if depth < 3 || tried < late || self.victims(mv) != 0 {
             return 0;
         }
-        1 + Depth::from(!on_pv && tried >= 5)
+        1 + Depth::from(!is_pv && tried >= 5)
     }
 
     #[inline(always)]
@@ -67,6 +67,8 @@ impl<R: Rules> Policy for Board<R> {
         score.plies_to_end().is_some()
     }
 }
+
+impl<R: Rules> Solvable for Board<R> {}
 
 impl<R: Rules> Board<R> {
     #[inline(always)]

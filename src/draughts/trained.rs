@@ -16,6 +16,17 @@ use crate::game::{Color, Goal, Position, squares};
 use crate::platform::cpu::Cpu;
 use crate::search::{Evaluator, Margin, Margins, Score};
 
+const MARGINS: Margins = Margins {
+    threat_extension: Some(40),
+    reverse_futility: Margin { base: 15, per_ply: 14 },
+    futility: Margin { base: 30, per_ply: 25 },
+    probcut_high: Margin { base: 18, per_ply: 3 },
+    probcut_low: Margin { base: 40, per_ply: 6 },
+    iir_min_depth: 4,
+    singular: 20,
+    singular_min_depth: 8,
+};
+
 /// A window is four rows by four columns, which hold eight squares.
 const WINDOW: usize = 4;
 const WINDOW_CONTENTS: usize = 6561;
@@ -96,14 +107,10 @@ pub(crate) struct Trained<R> {
 impl<R: Windowed> Evaluator<Board<R>> for Trained<R> {
     type State = Indices<LANES>;
 
-    const MARGINS: Option<Margins> = Some(Margins {
-        threat: 40,
-        safe: Margin(15, 14),
-        futile: Margin(30, 25),
-        ahead: Margin(18, 3),
-        behind: Margin(40, 6),
-        singular: 20,
-    });
+    #[inline(always)]
+    fn margins(&self) -> Option<Margins> {
+        Some(MARGINS)
+    }
 
     #[inline(always)]
     fn state(&self, board: &Board<R>) -> Self::State {

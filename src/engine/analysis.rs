@@ -4,7 +4,7 @@ use std::fmt;
 
 use crate::game::{Action, Notation};
 use crate::platform::cpu::Portable;
-use crate::search::{Line, Report, Score};
+use crate::search::{PvLine, Report, Score};
 
 pub(crate) type Analysis = Report<Action, ReportedScore>;
 
@@ -69,16 +69,16 @@ impl fmt::Display for ReportedScore {
 }
 
 pub(super) fn describe<P: Notation>(root: &P, report: &Report<P::Move>) -> Analysis {
-    let describe_line = |line: &Line<P::Move>| {
-        let mut position = root.after(Portable, line.mv);
-        let sequel = line.sequel.iter().map(|&mv| {
+    let describe_line = |line: &PvLine<P::Move>| {
+        let mut position = *root;
+        let pv = line.pv.iter().map(|&mv| {
             let action = position.spell(mv);
             position = position.after(Portable, mv);
             action
         });
-        Line {
+        PvLine {
             mv: root.spell(line.mv),
-            sequel: sequel.collect(),
+            pv: pv.collect(),
             score: ReportedScore::of(line.score, line.exact, root.draw_limit().is_some()),
             exact: line.exact,
             depth: line.depth,

@@ -4,12 +4,21 @@ use std::fmt;
 
 use crate::game::{
     Action, BadPosition, ByColor, Color, GameState, Goal, IllegalMove, Key, Notation, OutOfMoves,
-    Outcome, Packing, Piece, PositionKey, Reason, counted_plies, perft,
+    Outcome, Packing, Piece, PositionKey, Reason, Setup, counted_plies, perft,
 };
 use crate::platform::cpu::{Portable, dispatch};
+use crate::search::{Policy, Score};
 
 pub(crate) trait Game {
+    fn duplicate(&self) -> Box<dyn Game>;
+
     fn goal(&self) -> Goal;
+
+    /// The positions since the draw count began, ending with the present one.
+    fn recent(&self) -> Vec<Setup>;
+
+    /// The score for the side to move, if the game ends here.
+    fn final_score(&self) -> Score;
 
     /// Starts again from a position in the game's own notation.
     fn set_up(&mut self, position: &str) -> Result<(), BadPosition>;
@@ -27,13 +36,13 @@ pub(crate) trait Game {
 
     fn position_key(&self) -> PositionKey;
 
-    /// Starts again from one of the positions with this position_key, and tells whether there is one.
+    /// Starts again from one of the positions with this position key, and tells whether there is one.
     fn set_up_from_key(&mut self, position_key: PositionKey) -> bool;
 
     /// Each legal move, and where it leads.
     fn successors(&self) -> Vec<(Action, PositionKey)>;
 
-    /// The keys that a search has for the positions with this one's position_key.
+    /// The keys that a search has for the positions with this one's position key.
     fn keys(&self) -> Vec<Key>;
 
     /// Whether the moves so far have no bearing on the result, through a repetition or a count.
@@ -110,7 +119,19 @@ impl fmt::Display for Status {
     }
 }
 
-impl<P: Notation + Packing> Game for GameState<P> {
+impl<P: Notation + Packing + Policy> Game for GameState<P> {
+    fn duplicate(&self) -> Box<dyn Game> {
+        Box::new(self.clone())
+    }
+
+    fn recent(&self) -> Vec<Setup> {
+        self.line()[self.plies() - counted_plies(self.line())..].iter().map(P::setup).collect()
+    }
+
+    fn final_score(&self) -> Score {
+        self.position().final_score(self.goal())
+    }
+
     fn goal(&self) -> Goal {
         self.goal()
     }
@@ -151,7 +172,7 @@ impl<P: Notation + Packing> Game for GameState<P> {
     }
 
     fn keys(&self) -> Vec<Key> {
-        self.position().images().iter().map(P::key).collect()
+        self.position().symmetries().iter().map(P::key).collect()
     }
 
     fn is_fresh(&self) -> bool {

@@ -2,17 +2,13 @@
 //! everything above it sees a [`Variant`], a [`Game`] and an [`Engine`].
 
 mod analysis;
+mod evaluation;
 mod game;
-mod playable;
-mod searcher;
-mod tables;
 #[cfg(test)]
 mod tests;
 mod variant;
 
 pub(crate) use analysis::{Analysis, ReportedScore};
+pub(crate) use evaluation::{Engine, Evaluation, Playable, read_weights};
 pub(crate) use game::{Game, Status};
-pub(crate) use playable::{Evaluation, Playable, read_weights};
-pub(crate) use searcher::{Engine, LoadedWeights, Means};
-pub(crate) use tables::{LoadedTables, default_tables_folder};
-pub(crate) use variant::{ForGame, Variant};
+pub(crate) use variant::{ForGame, Variant, default_tablebase_folder};

@@ -6,7 +6,7 @@ use std::time::Duration;
 use proptest::prelude::*;
 
 use super::analysis::ReportedScore;
-use super::{Analysis, Engine, Evaluation, Variant};
+use super::{Analysis, Evaluation, Game, Variant};
 use crate::draughts::{self, Checkers, International};
 use crate::game::testing::{reachable, seeded};
 use crate::game::{Action, Goal, Position};
@@ -15,7 +15,8 @@ use crate::platform::cpu::Portable;
 use crate::platform::text::joined;
 use crate::search::testing::{FakeClock, assert_equals_negamax, full_width_scores, negamax, run};
 use crate::search::{
-    Aim, Limits, MAX_DEPTH, Policy, Request, Subject, Table, ThreadPool, TimeBudget, TtLayout,
+    Aim, Limits, MAX_DEPTH, Policy, Shared, Solvable, ThreadPool, TimeBudget, TranspositionTable,
+    TtLayout,
 };
 
 fn goals() -> impl Strategy<Value = Goal> {
@@ -58,7 +59,7 @@ proptest! {
     fn othello_endings_are_exact(board in othello_ending(10), goal in goals()) {
         prop_assume!(board.pieces() >= 54);
         let classic = othello::Classic(goal);
-        let best = run((&[board], goal), &classic, Aim::Proof, Limits::default()).best;
+        let best = run(board, goal, &classic, proof()).best;
         prop_assert!(best.exact);
         prop_assert_eq!(best.score, negamax(&board, goal, &classic, MAX_DEPTH));
         let after = board.after(Portable, best.mv);
@@ -70,19 +71,18 @@ proptest! {
     #![proptest_config(seeded(6))]
 
     /// The general search has no part in the solver, and with the classic evaluation it prunes
-    /// nothing. Here the solver follows selective passes, on a table that is far too small.
+    /// nothing. Here the solver follows selective iterations, on a TT that is far too small.
     #[test]
     fn the_solver_agrees_with_the_general_search(board in othello_ending(16), threads in 1..4_u16) {
         let (goal, empties) = (Goal::Win, board.plies_to_end().unwrap());
         prop_assume!(empties == 16);
-        let (table, watch) = (&Table::new(1, TtLayout::HalfForSolver).unwrap(), &FakeClock::default());
-        let request = Request { aim: Aim::MultiPv(2), limits: Limits::default(), crew: &ThreadPool::new(threads).unwrap(), table, watch };
-        let report = Evaluation::builtin(goal).search(Subject::new(&[board], goal), &request, &mut drop).unwrap();
+        let (tt, clock) = (&TranspositionTable::new(1, TtLayout::HalfForSolver).unwrap(), &FakeClock::default());
+        let shared = Shared { pool: &ThreadPool::new(threads).unwrap(), ..Shared::new(tt, clock) };
+        let report = Evaluation::builtin(goal).search_line((&[board], goal), Limits::default().multi_pv(2), shared, &mut drop).unwrap();
         let expected = full_width_scores(board, goal, othello::Classic(goal), (empties + 8, 2));
         prop_assert_eq!(report.lines().map(|line| line.score).collect::<Vec<_>>(), expected);
 
-        let line = std::iter::once(&report.best.mv).chain(&report.best.sequel);
-        let end = line.fold(board, |board, &mv| board.after(Portable, mv));
+        let end = report.best.pv.iter().fold(board, |board, &mv| board.after(Portable, mv));
         if end.moves().is_empty() {
             let sign = if end.turn() == board.turn() { 1 } else { -1 };
             prop_assert_eq!(sign * end.final_score(goal).get(), report.best.score.get());
@@ -90,21 +90,26 @@ proptest! {
     }
 }
 
-fn engine(variant: Variant, position: &str, moves: &str) -> Box<dyn Engine> {
-    let mut engine = variant.engine(Goal::Win);
-    engine.game_mut().set_up(position).unwrap();
-    engine.game_mut().play(None, &Action::read_all(moves).unwrap()).unwrap();
-    engine
+fn proof() -> Limits {
+    Limits { aim: Aim::Proof, ..Limits::default() }
 }
 
-fn search(engine: &dyn Engine, aim: Aim, limits: Limits, threads: u16) -> Analysis {
-    let (table, watch) = (&Table::new(8, TtLayout::HalfForSolver).unwrap(), &FakeClock::default());
-    let crew = &ThreadPool::new(threads).unwrap();
-    engine.search(&Request { aim, limits, crew, table, watch }, &mut |_| {}).unwrap()
+fn game(variant: Variant, position: &str, moves: &str) -> Box<dyn Game> {
+    let mut game = variant.game(Goal::Win);
+    game.set_up(position).unwrap();
+    game.play(None, &Action::read_all(moves).unwrap()).unwrap();
+    game
+}
+
+fn search(variant: Variant, game: &dyn Game, limits: Limits, threads: u16) -> Analysis {
+    let (tt, clock) =
+        (&TranspositionTable::new(8, TtLayout::HalfForSolver).unwrap(), &FakeClock::default());
+    let shared = Shared { pool: &ThreadPool::new(threads).unwrap(), ..Shared::new(tt, clock) };
+    variant.engine(Goal::Win).search(game, limits, shared, &mut |_| {}).unwrap()
 }
 
 fn solve(variant: Variant, position: &str, moves: &str) -> String {
-    let best = search(&*engine(variant, position, moves), Aim::Proof, Limits::default(), 1).best;
+    let best = search(variant, &*game(variant, position, moves), proof(), 1).best;
     assert!(best.exact, "{position}");
     best.score.to_string()
 }
@@ -119,8 +124,7 @@ fn draughts_results_are_proven() {
 
 #[test]
 fn a_win_that_the_draw_limit_cuts_off_is_a_draw() {
-    let mut engine = engine(Variant::Checkers, "B:WK32:BK1,K2", "");
-    let (game, mut seen) = (engine.game_mut(), HashSet::new());
+    let (mut game, mut seen) = (game(Variant::Checkers, "B:WK32:BK1,K2", ""), HashSet::new());
     // The kings wander in their own halves, through new positions only.
     let keeps_apart = |action: &Action| matches!(action, Action::Travel { route, .. } if !(13..=20).contains(&route[1]));
     while game.plies() < 76 {
@@ -143,11 +147,11 @@ fn a_win_that_the_draw_limit_cuts_off_is_a_draw() {
 fn a_node_limit_is_met_exactly_and_leaves_a_legal_line() {
     for variant in Variant::ALL {
         for nodes in (1..400).step_by(13) {
-            let mut engine = variant.engine(Goal::Win);
+            let mut game = variant.game(Goal::Win);
             let limits = Limits { nodes: Some(nodes), ..Limits::default() };
-            let Analysis { best, nodes: used, .. } = search(&*engine, Aim::MultiPv(1), limits, 1);
+            let Analysis { best, nodes: used, .. } = search(variant, &*game, limits, 1);
             assert!(used == nodes || best.depth == 1, "{variant}: {used} for {nodes}");
-            engine.game_mut().play(None, &[vec![best.mv], best.sequel].concat()).unwrap();
+            game.play(None, &best.pv).unwrap();
         }
     }
 }
@@ -158,7 +162,7 @@ fn the_clock_ends_a_search_between_its_two_limits() {
     for variant in Variant::ALL {
         let time_of = |budget| {
             let limits = Limits { time: Some(budget), ..Limits::default() };
-            search(&*variant.engine(Goal::Win), Aim::MultiPv(1), limits, 1).time
+            search(variant, &*variant.game(Goal::Win), limits, 1).time
         };
         // Each reading of the fake clock takes a millisecond, the report's too.
         assert!((ms(200)..=ms(203)).contains(&time_of(TimeBudget::fixed(ms(200)))));
@@ -170,9 +174,9 @@ fn the_clock_ends_a_search_between_its_two_limits() {
 #[test]
 fn threads_agree_on_exact_scores() {
     let position = "--XXXXX---XOOX--OOXXOXOOOOXOXOOOOOXXOXOOOOXOXXOO--OOOX---OOOOO-- X";
-    let engine = engine(Variant::Othello, position, "");
+    let game = game(Variant::Othello, position, "");
     let scores = |threads| {
-        let analysis = search(&*engine, Aim::MultiPv(3), Limits::default(), threads);
+        let analysis = search(Variant::Othello, &*game, Limits::default().multi_pv(3), threads);
         analysis.lines().map(|line| (line.score, line.exact)).collect::<Vec<_>>()
     };
     assert!(scores(1).iter().all(|&(_, exact)| exact));
@@ -182,15 +186,16 @@ fn threads_agree_on_exact_scores() {
 #[test]
 fn a_solve_that_was_cut_short_spoils_no_later_one() {
     let position = "--XXXXX---XOOX--OOXXOXOOOOXOXOOOOOXXOXOOOOXOXXOO--OOOX---OOOOO-- X";
-    let mut engine = engine(Variant::Othello, position, "");
-    engine.use_trained(None);
-    let expected = search(&*engine, Aim::Proof, Limits::default(), 1).best.score;
-    let (table, watch) = (&Table::new(1, TtLayout::HalfForSolver).unwrap(), &FakeClock::default());
-    let crew = &ThreadPool::new(3).unwrap();
+    let game = game(Variant::Othello, position, "");
+
+    let expected = search(Variant::Othello, &*game, proof(), 1).best.score;
+    let (tt, clock) =
+        (&TranspositionTable::new(1, TtLayout::HalfForSolver).unwrap(), &FakeClock::default());
+    let shared = Shared { pool: &ThreadPool::new(3).unwrap(), ..Shared::new(tt, clock) };
     for nodes in (1..).map(|step| 997 * step) {
-        let limits = Limits { nodes: Some(nodes), ..Limits::default() };
-        let request = Request { aim: Aim::Proof, limits, crew, table, watch };
-        let best = engine.search(&request, &mut |_| {}).unwrap().best;
+        let (engine, limits) =
+            (Variant::Othello.engine(Goal::Win), Limits { nodes: Some(nodes), ..proof() });
+        let best = engine.search(&*game, limits, shared, &mut |_| {}).unwrap().best;
         if best.exact {
             return assert_eq!((best.score, nodes > 997), (expected, true));
         }
@@ -201,18 +206,18 @@ fn a_solve_that_was_cut_short_spoils_no_later_one() {
 fn endless_captures_do_not_keep_the_first_depth_from_stopping() {
     let position = "W:WK1,K2,K5,K7,K8,K9,K14,K17,K18,K24,K25,K28,K29,K31,K32,K37,K41,K42,K44,K45:\
                     BK4,K11,K12,K13,K19,K20,K21,K23,K26,K27,K33,K34,K35,K36,K38,K39,K40,K43,K46,K50";
-    let engine = engine(Variant::International, position, "");
+    let game = game(Variant::International, position, "");
     let limits = Limits { nodes: Some(1), ..Limits::default() };
-    let Analysis { best, nodes, .. } = search(&*engine, Aim::MultiPv(1), limits, 1);
-    assert!(nodes <= 20_000 && engine.game().legal().contains(&best.mv));
+    let Analysis { best, nodes, .. } = search(Variant::International, &*game, limits, 1);
+    assert!(nodes <= 20_000 && game.legal().contains(&best.mv));
 }
 
 #[test]
 fn a_rout_is_proven_long_before_the_end() {
     let position = "-----------O-O-----OOOOX---OOOO-OOOOOOOX--XXXXOX-OXXXXXX-XXXXXXX X";
-    let mut engine = engine(Variant::Othello, position, "");
-    engine.use_trained(None);
+    let game = game(Variant::Othello, position, "");
+
     let limits = Limits { nodes: Some(2_000_000), ..Limits::default() };
-    let best = search(&*engine, Aim::MultiPv(1), limits, 1).best;
+    let best = search(Variant::Othello, &*game, limits, 1).best;
     assert_eq!((best.score, best.exact), (ReportedScore::Lead(64.0), true));
 }

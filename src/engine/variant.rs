@@ -1,16 +1,19 @@
 //! The only place that lists the games.
 
 use std::fmt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use thiserror::Error;
 
-use super::playable::{Builtin, Playable};
-use super::searcher::{Engine, Searcher};
+use std::sync::Arc;
+
+use super::evaluation::{BadWeights, Builtin, Engine, Evaluation, Playable};
+use super::game::Game;
 use crate::draughts::{self, Checkers, International, Slices, TablebaseFolder};
-use crate::game::{Color, Goal, Position};
+use crate::game::{Color, GameState, Goal, Position, Setup};
 use crate::othello;
+use crate::platform::files;
 use crate::platform::text::quoted;
 use crate::search::TtLayout;
 
@@ -72,17 +75,59 @@ impl Variant {
         }
     }
 
-    /// A game at its start, which searches with the classic evaluation.
-    pub(crate) fn engine(self, goal: Goal) -> Box<dyn Engine> {
+    /// A game at its start.
+    pub(crate) fn game(self, goal: Goal) -> Box<dyn Game> {
         struct Start(Goal);
         impl ForGame for Start {
-            type Output = Box<dyn Engine>;
+            type Output = Box<dyn Game>;
 
-            fn run<P: Playable>(self) -> Box<dyn Engine> {
-                Box::new(Searcher::<P>::new(self.0))
+            fn run<P: Playable>(self) -> Box<dyn Game> {
+                Box::new(GameState::new(P::START, self.0))
             }
         }
         self.apply(Start(goal))
+    }
+
+    pub(crate) fn classic_engine(self, goal: Goal) -> Arc<dyn Engine> {
+        struct Open(Goal);
+        impl ForGame for Open {
+            type Output = Arc<dyn Engine>;
+
+            fn run<P: Playable>(self) -> Self::Output {
+                Evaluation::<P>::classic(self.0)
+            }
+        }
+        self.apply(Open(goal))
+    }
+
+    /// An engine with the built-in weights.
+    pub(crate) fn engine(self, goal: Goal) -> Arc<dyn Engine> {
+        struct Open(Goal);
+        impl ForGame for Open {
+            type Output = Arc<dyn Engine>;
+
+            fn run<P: Playable>(self) -> Self::Output {
+                Evaluation::<P>::builtin(self.0)
+            }
+        }
+        self.apply(Open(goal))
+    }
+
+    /// An engine with the weights of a file, which must be for this game and goal.
+    pub(crate) fn load_engine(
+        self,
+        goal: Goal,
+        path: &Path,
+    ) -> Result<Arc<dyn Engine>, BadWeights> {
+        struct Open<'a>(Goal, &'a Path);
+        impl ForGame for Open<'_> {
+            type Output = Result<Arc<dyn Engine>, BadWeights>;
+
+            fn run<P: Playable>(self) -> Self::Output {
+                Ok(Evaluation::<P>::from_file(self.0, self.1)?)
+            }
+        }
+        self.apply(Open(goal, path))
     }
 
     pub(crate) fn tt_layout(self) -> TtLayout {
@@ -116,7 +161,7 @@ impl Variant {
     }
 
     pub(crate) fn first_mover(self) -> Color {
-        self.engine(Goal::Win).game().turn()
+        self.game(Goal::Win).turn()
     }
 
     /// The usual first position, as text, with `mover` to move.
@@ -126,7 +171,9 @@ impl Variant {
             type Output = String;
 
             fn run<P: Playable>(self) -> String {
-                P::from_sets(P::START.sets(), self.0).unwrap_or(P::START).to_string()
+                P::from_setup(Setup { turn: self.0, ..P::START.setup() })
+                    .unwrap_or(P::START)
+                    .to_string()
             }
         }
         self.apply(Ask(mover))
@@ -158,6 +205,10 @@ impl Variant {
             Self::International => 10,
         }
     }
+}
+
+pub(crate) fn default_tablebase_folder() -> Option<PathBuf> {
+    Some(files::user_folders()?.cache_dir().join("tables"))
 }
 
 impl FromStr for Variant {

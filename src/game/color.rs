@@ -7,7 +7,7 @@ use nom::bytes::complete::take;
 use nom::combinator::map_opt;
 use nom::{IResult, Parser};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Color {
     Black,
     White,
@@ -57,7 +57,7 @@ impl fmt::Display for Color {
 }
 
 /// One value for each side.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct ByColor<T> {
     pub(crate) black: T,
     pub(crate) white: T,

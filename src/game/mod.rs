@@ -1,4 +1,4 @@
-//! What the three games have in common: the rules as a trait, moves as plain data, the record.
+//! What all games have in common: the rules as a trait, and positions and moves as plain data.
 
 mod action;
 mod bits;
@@ -6,11 +6,12 @@ mod color;
 pub(crate) mod header;
 mod notation;
 mod outcome;
-mod packing;
+
 mod perft;
 mod position;
 mod position_key;
 pub(crate) mod random;
+mod setup;
 mod state;
 #[cfg(test)]
 pub(crate) mod testing;
@@ -20,8 +21,8 @@ pub(crate) use bits::{bit, squares};
 pub(crate) use color::{ByColor, Color};
 pub(crate) use notation::{BadPosition, Notation, Objection, Piece};
 pub(crate) use outcome::{Goal, Outcome, Reason};
-pub(crate) use packing::Packing;
 pub(crate) use perft::perft;
-pub(crate) use position::{Key, Position, counted_plies, is_third_repetition};
+pub(crate) use position::{Key, Packing, Position, counted_plies, is_third_repetition};
 pub(crate) use position_key::PositionKey;
+pub(crate) use setup::Setup;
 pub(crate) use state::{GameState, IllegalMove, OutOfMoves};

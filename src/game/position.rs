@@ -3,7 +3,7 @@
 use std::fmt::Debug;
 use std::ops::BitXor;
 
-use super::{ByColor, Color, Goal, Outcome};
+use super::{ByColor, Color, Goal, Outcome, Setup};
 use crate::platform::cpu::{Cpu, Portable};
 
 pub(crate) trait Position: Copy + Eq + Debug + Send + Sync + 'static {
@@ -20,6 +20,8 @@ pub(crate) trait Position: Copy + Eq + Debug + Send + Sync + 'static {
     fn turn(&self) -> Color;
 
     fn key(&self) -> Key;
+
+    fn setup(&self) -> Setup;
 
     /// How many discs or pieces each side has.
     fn material(&self) -> ByColor<u32>;
@@ -63,6 +65,19 @@ pub(crate) trait Position: Copy + Eq + Debug + Send + Sync + 'static {
         self.generate(Portable, &mut moves);
         moves
     }
+}
+
+/// How positions come back from files and from other layers.
+pub(crate) trait Packing: Position {
+    /// A file holds so many of a [`Setup`]'s sets, with so many bytes for each.
+    const SETS: usize;
+    const SET_BYTES: usize;
+
+    /// `None` if it is no position of this game.
+    fn from_setup(setup: Setup) -> Option<Self>;
+
+    /// The position under each symmetry of the game, swapping the colours among them.
+    fn symmetries(&self) -> Vec<Self>;
 }
 
 /// How many plies at the end of a line of positions count towards the draw limit.

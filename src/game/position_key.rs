@@ -1,20 +1,23 @@
-//! One name for all the positions that are the same but for a symmetry.
+//! One key for all the positions that are the same but for a symmetry.
 
-use super::{Color, Packing};
+use super::{Color, Packing, Setup};
 
-/// The sets of squares of one of them, which has Black to move.
+/// The sets of squares of the least of them that has Black to move. Unlike a hash key it never
+/// collides, and the position can be made from it again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct PositionKey([u64; 3]);
 
 impl PositionKey {
     pub(crate) fn of<P: Packing>(position: &P) -> Self {
-        let for_black = position.images().into_iter().filter(|image| image.turn() == Color::Black);
-        Self(for_black.map(|image| image.sets()).min().unwrap_or_default())
+        let for_black =
+            position.symmetries().into_iter().filter(|image| image.turn() == Color::Black);
+        Self(for_black.map(|image| image.setup().sets()).min().unwrap_or_default())
     }
 
     /// `None` if it is of no position of this game.
     pub(crate) fn position<P: Packing>(self) -> Option<P> {
-        P::from_sets(self.0, Color::Black).filter(|position| Self::of(position) == self)
+        P::from_setup(Setup::from_sets(self.0, Color::Black))
+            .filter(|position| Self::of(position) == self)
     }
 
     pub(crate) fn to_bytes(self) -> [u8; 24] {

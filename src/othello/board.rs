@@ -3,7 +3,9 @@
 use std::cmp::Ordering;
 
 use super::kernels;
-use crate::game::{ByColor, Color, Goal, Key, Outcome, Packing, Position, Reason, bit, squares};
+use crate::game::{
+    ByColor, Color, Goal, Key, Outcome, Packing, Position, Reason, Setup, bit, squares,
+};
 use crate::platform::cpu::Cpu;
 
 pub(super) const CORNERS: u64 = 0x8100_0000_0000_0081;
@@ -139,6 +141,10 @@ impl Position for Board {
         self.discs.key()
     }
 
+    fn setup(&self) -> Setup {
+        Setup { pieces: self.by_color(), kings: 0, turn: self.turn }
+    }
+
     fn material(&self) -> ByColor<u32> {
         self.by_color().map(u64::count_ones)
     }
@@ -195,15 +201,11 @@ impl Packing for Board {
     const SET_BYTES: usize = 8;
     const SETS: usize = 2;
 
-    fn sets(&self) -> [u64; 3] {
-        [self.by_color().black, self.by_color().white, 0]
+    fn from_setup(Setup { pieces, turn, .. }: Setup) -> Option<Self> {
+        (pieces.black & pieces.white == 0).then(|| Self::new(pieces, turn))
     }
 
-    fn from_sets([black, white, _]: [u64; 3], turn: Color) -> Option<Self> {
-        (black & white == 0).then(|| Self::new(ByColor { black, white }, turn))
-    }
-
-    fn images(&self) -> Vec<Self> {
+    fn symmetries(&self) -> Vec<Self> {
         let image = |number: usize| {
             let moved = |set| squares(set).map(|square| bit(transformed(square, number / 2))).sum();
             let discs = Discs { own: moved(self.discs.own), other: moved(self.discs.other) };

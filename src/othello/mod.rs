@@ -3,11 +3,12 @@
 mod board;
 pub(crate) mod calibration;
 mod classic;
-mod forecast;
+
 mod kernels;
 mod layout;
 mod notation;
 mod policy;
+mod probcut;
 mod solver;
 mod trained;
 

@@ -1,10 +1,10 @@
-//! How Othello is searched. Beside ProbCut, reducing late moves gains nothing in matches.
+//! How Othello is searched. It has no late move reductions, which gain nothing beside ProbCut.
 
 use super::board::{Board, CORNERS, Move, X_SQUARES};
-use super::solver;
+
 use crate::game::{Goal, Position, bit};
 use crate::platform::cpu::Cpu;
-use crate::search::{Depth, Evaluator, Leader, Policy, Score, TtLayout};
+use crate::search::{Depth, Policy, Score};
 
 /// The score of a game won by all 64 discs.
 const WIPE_OUT: i32 = 64 * Score::UNIT;
@@ -13,13 +13,8 @@ const WIPE_OUT: i32 = 64 * Score::UNIT;
 const SQUEEZED: i32 = 56 * Score::UNIT;
 
 /// From this depth a move's evaluation repays its cost in ordering, and counts this much.
-const FORESIGHT_DEPTH: Depth = 4;
-const FORESIGHT: i32 = 120;
-
-/// The solver's first pass costs about as much as a search that stops this far short of the end.
-const SOLVER_LEAD: Depth = 6;
-/// Beyond this lead in discs, stable discs make solving cheap while ProbCut finds little to prune.
-const LOPSIDED: i32 = 32;
+const ORDER_EVAL_MIN_DEPTH: Depth = 4;
+const ORDER_EVAL_WEIGHT: i32 = 120;
 
 impl Board {
     /// An evaluation as a score. It stays short of a wipe-out, so that one is always a proof.
@@ -37,7 +32,6 @@ impl Board {
 impl Policy for Board {
     const HISTORY_SLOTS: usize = 2 * 64;
     const ASPIRATION: i32 = 120;
-    const TT_LAYOUT: TtLayout = TtLayout::HalfForSolver;
 
     #[inline(always)]
     fn final_score(&self, goal: Goal) -> Score {
@@ -55,7 +49,7 @@ impl Policy for Board {
     }
 
     #[inline(always)]
-    fn priority(&self, cpu: impl Cpu, mv: Move, depth: Depth) -> i32 {
+    fn order_score(&self, cpu: impl Cpu, mv: Move, depth: Depth) -> i32 {
         let Some(square) = mv.square() else { return 0 };
         let place = i32::from(bit(square) & CORNERS != 0) - i32::from(bit(square) & X_SQUARES != 0);
         // Next to the horizon, counting the replies costs as much as searching the move.
@@ -67,33 +61,17 @@ impl Policy for Board {
     }
 
     #[inline(always)]
-    fn cost(&self, mv: Move, _choices: usize) -> Depth {
+    fn depth_cost(&self, mv: Move, _move_count: usize) -> Depth {
         Depth::from(mv != Move::PASS)
     }
 
     #[inline(always)]
-    fn foresight(depth: Depth) -> i32 {
-        if depth >= FORESIGHT_DEPTH { FORESIGHT } else { 0 }
+    fn order_eval_weight(depth: Depth) -> i32 {
+        if depth >= ORDER_EVAL_MIN_DEPTH { ORDER_EVAL_WEIGHT } else { 0 }
     }
 
     #[inline(always)]
     fn is_proof(score: Score) -> bool {
         score.get().abs() >= WIPE_OUT
-    }
-
-    /// A pass costs no depth.
-    fn plies_to_end(&self) -> Option<Depth> {
-        Some(self.discs.empties())
-    }
-
-    fn last_depth_before_solving(&self, score: Score) -> Depth {
-        let empties = self.discs.empties();
-        let lead = SOLVER_LEAD + (score.get().abs() / Score::UNIT - LOPSIDED).max(0) / 2;
-        // Short endings are solved in less time than a deep search of them takes.
-        (empties - lead).min(2 * (empties - 13)).max(1)
-    }
-
-    fn solve<E: Evaluator<Self>>(cpu: impl Cpu, leader: &mut Leader<Self, E>) {
-        solver::solve(cpu, leader);
     }
 }

@@ -5,15 +5,15 @@ use std::alloc;
 use memmap2::MmapMut;
 
 use super::board::{Board, Discs};
-use super::forecast::Forecasts;
 use super::layout::{
     CENTRES, CORNER_PATTERNS, COUNT_SLOTS, FIRST_SLOTS, LANES, LAYOUT, Layout, PATTERNS,
 };
+use super::probcut::SigmaTable;
 use crate::eval::{Embedding, Features, Head, Indices, Network, Prediction, Sum};
 use crate::game::Goal;
 use crate::platform::cpu::Cpu;
 use crate::platform::memory::huge_zeroed;
-use crate::search::{Depth, Evaluator, Forecast, Score};
+use crate::search::{Depth, Evaluator, Score, Sigmas};
 
 const PHASE_EMPTIES: usize = 4;
 
@@ -27,7 +27,7 @@ pub(crate) struct Trained {
     /// The embedding of each slot.
     table: MmapMut,
     heads: Vec<Head>,
-    forecasts: Forecasts,
+    sigmas: SigmaTable,
 }
 
 impl Evaluator<Board> for Trained {
@@ -64,8 +64,8 @@ impl Evaluator<Board> for Trained {
     }
 
     #[inline(always)]
-    fn forecast(&self, board: &Board, depth: Depth) -> Option<Forecast> {
-        self.forecasts.get(board.discs.empties(), depth)
+    fn sigmas(&self, board: &Board, depth: Depth) -> Option<Sigmas> {
+        self.sigmas.get(board.discs.empties(), depth)
     }
 }
 
@@ -106,7 +106,7 @@ impl Features for Board {
         {
             *slot = embeddings[feature as usize];
         }
-        Trained { layout: &LAYOUT, table, heads, forecasts: Forecasts::new() }
+        Trained { layout: &LAYOUT, table, heads, sigmas: SigmaTable::new() }
     }
 }
 

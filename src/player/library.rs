@@ -9,9 +9,11 @@ use anyhow::{Result, ensure};
 use log::warn;
 
 use crate::book::{self, Book, BookKey, Row, Store};
-use crate::engine::{LoadedTables, Variant, default_tables_folder};
+use crate::draughts::TablebaseFolder;
+use crate::engine::{Variant, default_tablebase_folder};
 use crate::platform::database::IfAbsent;
 use crate::platform::text::unquoted;
+use crate::search::Tablebase;
 
 pub(super) struct Books {
     /// The option's value.
@@ -52,14 +54,14 @@ pub(super) struct Tablebases {
     /// The option's value.
     pub(super) name: String,
     folder: Option<PathBuf>,
-    opened: HashMap<Variant, Option<LoadedTables>>,
+    opened: HashMap<Variant, Option<Box<dyn TablebaseFolder>>>,
     /// What the user should know: why slices were left out, or that there are none.
     pub(super) remarks: Vec<String>,
 }
 
 impl Tablebases {
     pub(super) fn usual() -> Self {
-        Self::at("auto", default_tables_folder())
+        Self::at("auto", default_tablebase_folder())
     }
 
     /// Opens the tables of every game now, to tell what is wrong with them.
@@ -94,16 +96,16 @@ impl Tablebases {
 
     pub(super) fn open(&mut self, variant: Variant) {
         self.opened.entry(variant).or_insert_with(|| {
-            let (tables, faults) = LoadedTables::load(variant.tables(self.folder.as_ref()?)?);
-            for fault in faults {
+            let mut tables = variant.tables(self.folder.as_ref()?)?;
+            for fault in tables.load_all(tables.pieces_on_disk()?) {
                 warn!("{fault}");
                 self.remarks.push(format!("left out: {fault}"));
             }
-            tables
+            Some(tables)
         });
     }
 
-    pub(super) fn of(&self, variant: Variant) -> Option<&LoadedTables> {
-        self.opened.get(&variant)?.as_ref()
+    pub(super) fn of(&self, variant: Variant) -> Option<&dyn Tablebase> {
+        Some(self.opened.get(&variant)?.as_deref()?)
     }
 }

@@ -7,7 +7,7 @@ mod library;
 mod options;
 mod style;
 mod terms;
-mod thought;
+mod think;
 mod time_control;
 
 use thiserror::Error;
@@ -20,28 +20,28 @@ pub(crate) use self::options::OPTIONS;
 use self::options::Options;
 pub(crate) use self::style::Name;
 pub(crate) use self::terms::{Allowance, Terms};
-pub(crate) use self::thought::{CannotSearch, Choice};
+pub(crate) use self::think::{CannotSearch, Choice};
 pub(crate) use self::time_control::{TimeControl, read_duration, read_seconds};
 use crate::book::{BookKey, LearningFile};
-use crate::engine::{Engine, Game, Status, Variant};
+use crate::engine::{Game, Status, Variant};
 use crate::formats::records::{GameRecord, Tags};
 use crate::game::random::{Random, generator};
 use crate::game::{Action, BadPosition, ByColor, Color, Goal, IllegalMove, Outcome};
-use crate::search::{Score, Table, TableTooLarge, ThreadPool};
+use crate::search::{Score, ThreadPool, TranspositionTable, TtTooLarge};
 
 const DEFAULT_HASH_MEBIBYTES: usize = 64;
 
 pub(crate) struct Player {
     variant: Variant,
-    engine: Box<dyn Engine>,
+    game: Box<dyn Game>,
     level: Level,
     control: TimeControl,
     clocks: ByColor<Clock>,
     options: Options,
-    table: Table,
-    crew: ThreadPool,
+    tt: TranspositionTable,
+    pool: ThreadPool,
     /// What filled the table: the evaluation's checksum, and whether a named level searched.
-    equipment: (u32, bool),
+    tt_owner: (u32, bool),
     books: Books,
     tablebases: Tablebases,
     learning: Option<LearningFile>,
@@ -61,18 +61,18 @@ pub(crate) enum BadGame {
 }
 
 impl Player {
-    pub(crate) fn new() -> Result<Self, TableTooLarge> {
+    pub(crate) fn new() -> Result<Self, TtTooLarge> {
         let (options, tt_layout) = (Options::default(), Variant::Othello.tt_layout());
         Ok(Self {
             variant: Variant::Othello,
-            engine: Variant::Othello.engine(Goal::Win),
+            game: Variant::Othello.game(Goal::Win),
             level: Level::Max,
             control: TimeControl::Off,
             clocks: ByColor::default(),
-            table: Table::new(DEFAULT_HASH_MEBIBYTES, tt_layout)
-                .or_else(|_| Table::new(1, tt_layout))?,
-            crew: ThreadPool::ALONE,
-            equipment: (0, false),
+            tt: TranspositionTable::new(DEFAULT_HASH_MEBIBYTES, tt_layout)
+                .or_else(|_| TranspositionTable::new(1, tt_layout))?,
+            pool: ThreadPool::SINGLE,
+            tt_owner: (0, false),
             books: Books::builtin(),
             tablebases: Tablebases::usual(),
             learning: None,
@@ -85,8 +85,8 @@ impl Player {
 
     /// Starts a game. Unless the player learns, nothing that earlier games taught it carries over.
     pub(crate) fn new_game(&mut self, variant: Variant, goal: Goal) {
-        (self.variant, self.engine, self.origin) = (variant, variant.engine(goal), None);
-        self.table.reassign(variant.tt_layout());
+        (self.variant, self.game, self.origin) = (variant, variant.game(goal), None);
+        self.tt.set_layout(variant.tt_layout());
         self.end_game();
         self.restart_clocks();
         self.random = generator(self.options.seed);
@@ -94,9 +94,9 @@ impl Player {
     }
 
     /// Starts a game where a recorded one ends.
-    pub(crate) fn load(&mut self, GameRecord { variant, engine, tags }: GameRecord) {
-        self.new_game(variant, engine.game().goal());
-        (self.origin, self.engine) = (Some((tags, engine.game().history())), engine);
+    pub(crate) fn load(&mut self, GameRecord { variant, game, tags }: GameRecord) {
+        self.new_game(variant, game.goal());
+        (self.origin, self.game) = (Some((tags, game.history())), game);
     }
 
     /// The game so far. A loaded one keeps its tags, and its result while its moves are the same.
@@ -105,12 +105,12 @@ impl Player {
             result: tags.result.filter(|_| *moves == self.game().history()),
             ..tags.clone()
         });
-        GameRecord { variant: self.variant, engine: self.engine.duplicate(), tags }
+        GameRecord { variant: self.variant, game: self.game.duplicate(), tags }
     }
 
     /// Starts again from a position of the same game.
     pub(crate) fn set_up(&mut self, position: &str) -> Result<(), BadPosition> {
-        self.engine.game_mut().set_up(position)?;
+        self.game.set_up(position)?;
         self.end_game();
         (self.origin, self.awaits_reply) = (None, false);
         Ok(())
@@ -124,18 +124,18 @@ impl Player {
         start: &str,
         moves: &[Action],
     ) -> Result<(), BadGame> {
-        let mut engine = variant.engine(self.game().goal());
-        engine.game_mut().set_up(start)?;
-        engine.game_mut().play(None, moves)?;
+        let mut game = variant.game(self.game().goal());
+        game.set_up(start)?;
+        game.play(None, moves)?;
         if variant != self.variant {
-            self.table.reassign(variant.tt_layout());
+            self.tt.set_layout(variant.tt_layout());
         }
         // Discs only come and pieces only go, so any other change means another game.
-        let (was, now) = (self.game().pieces(), engine.game().pieces());
+        let (was, now) = (self.game().pieces(), game.pieces());
         if variant != self.variant || if variant.is_draughts() { now > was } else { now < was } {
             self.end_game();
         }
-        (self.variant, self.engine, self.awaits_reply) = (variant, engine, false);
+        (self.variant, self.game, self.awaits_reply) = (variant, game, false);
         self.learn_from_result();
         Ok(())
     }
@@ -145,7 +145,7 @@ impl Player {
     }
 
     pub(crate) fn game(&self) -> &dyn Game {
-        self.engine.game()
+        &*self.game
     }
 
     /// Plays, takes back or sets up. A change that fails must leave the game as it was.
@@ -153,10 +153,10 @@ impl Player {
         &mut self,
         change: impl FnOnce(&mut dyn Game) -> Result<(), E>,
     ) -> Result<(), E> {
-        change(self.engine.game_mut())?;
+        change(&mut *self.game)?;
         self.awaits_reply = false;
         if let Some(learning) = &mut self.learning {
-            learning.keep_plies(self.engine.game().plies());
+            learning.keep_plies(self.game.plies());
         }
         self.learn_from_result();
         Ok(())
@@ -197,7 +197,7 @@ impl Player {
 
     /// Plays the move, and charges its time to the mover's clock.
     pub(crate) fn play_own(&mut self, choice: &Choice) -> Result<(), IllegalMove> {
-        self.engine.game_mut().play(Some(choice.mover), std::slice::from_ref(&choice.action))?;
+        self.game.play(Some(choice.mover), std::slice::from_ref(&choice.action))?;
         self.clocks[choice.mover].charge(self.control, choice.time, self.options.overhead);
         self.awaits_reply = true;
         self.learn_from_result();
@@ -216,13 +216,13 @@ impl Player {
 
     /// Empties the table, where scores from another game or other knowledge would mislead.
     pub(crate) fn forget_searches(&mut self) {
-        self.table.clear();
+        self.tt.clear();
         self.prepare();
     }
 
     /// The score of a finished game for the side that would be to move.
     pub(crate) fn final_score(&self) -> Score {
-        self.engine.final_score()
+        self.game.final_score()
     }
 
     /// What is wrong with the endgame tables.
@@ -236,7 +236,7 @@ impl Player {
 
     fn learn_from_result(&mut self) {
         if let Some(learning) = &mut self.learning
-            && let Status::Over(Outcome { winner: Some(winner), .. }) = self.engine.game().status()
+            && let Status::Over(Outcome { winner: Some(winner), .. }) = self.game.status()
         {
             learning.rue(!winner);
         }

@@ -3,16 +3,17 @@
 use std::ops::RangeInclusive;
 use std::path::Path;
 use std::str::FromStr;
+use std::sync::Arc;
 
 use thiserror::Error;
 
 use super::library::{Books, Tablebases};
 use super::{Player, read_seconds};
-use crate::book::LearningFile;
-use crate::engine::LoadedWeights;
+use crate::book::{BookKey, LearningFile};
+use crate::engine::Engine;
 use crate::game::random::generator;
 use crate::platform::text::{joined, quoted, unquoted};
-use crate::search::{Algorithm, MAX_THREADS, Table, ThreadPool};
+use crate::search::{Algorithm, MAX_THREADS, ThreadPool, TranspositionTable};
 
 /// The options that are plain values.
 #[derive(Default)]
@@ -26,8 +27,8 @@ pub(super) struct Options {
     pub(super) algorithm: Option<Algorithm>,
     /// The name of the file.
     pub(super) learn: Option<String>,
-    /// The file's name, and what it held when it was set.
-    pub(super) weights: Option<(String, LoadedWeights)>,
+    /// The file's name, its game, and an engine with what it held when it was set.
+    pub(super) weights: Option<(String, BookKey, Arc<dyn Engine>)>,
 }
 
 pub(crate) struct OptionSpec {
@@ -73,12 +74,12 @@ pub(crate) const OPTIONS: &[OptionSpec] = &[
     OptionSpec {
         name: "threads",
         values: "a number from 1 to 256",
-        get: |player| player.crew.threads().to_string(),
+        get: |player| player.pool.threads().to_string(),
         set: |player, text| {
             let threads = number(text, 1..=MAX_THREADS)?;
-            // A GUI may send its settings before each game, and a second crew needs room of its own.
-            if usize::from(threads) != player.crew.threads() {
-                player.crew = ThreadPool::new(threads)?;
+            // A GUI may send its settings before each game, and a second pool needs room of its own.
+            if usize::from(threads) != player.pool.threads() {
+                player.pool = ThreadPool::new(threads)?;
             }
             Ok(())
         },
@@ -86,9 +87,10 @@ pub(crate) const OPTIONS: &[OptionSpec] = &[
     OptionSpec {
         name: "hash",
         values: "a whole number of MiB, at least 1",
-        get: |player| player.table.mebibytes().to_string(),
+        get: |player| player.tt.mebibytes().to_string(),
         set: |player, text| {
-            player.table = Table::new(number(text, 1..=usize::MAX)?, player.variant.tt_layout())?;
+            player.tt =
+                TranspositionTable::new(number(text, 1..=usize::MAX)?, player.variant.tt_layout())?;
             player.prepare();
             Ok(())
         },
@@ -165,10 +167,15 @@ pub(crate) const OPTIONS: &[OptionSpec] = &[
     OptionSpec {
         name: "weights",
         values: "builtin, or a file of weights for the current game",
-        get: |player| shown_or(player.options.weights.as_ref().map(|(name, _)| name), "builtin"),
+        get: |player| shown_or(player.options.weights.as_ref().map(|(name, ..)| name), "builtin"),
         set: |player, text| {
             player.options.weights = unless(text, "builtin", |name| {
-                Ok((name.into(), player.engine.load_weights(Path::new(unquoted(name)))?))
+                let key = player.book_key();
+                Ok((
+                    name.into(),
+                    key,
+                    key.variant.load_engine(key.goal, Path::new(unquoted(name)))?,
+                ))
             })?;
             player.prepare();
             Ok(())

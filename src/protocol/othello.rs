@@ -6,7 +6,7 @@ use crate::engine::{ReportedScore, Variant};
 use crate::game::Action;
 use crate::platform::text::quoted;
 use crate::player::Player;
-use crate::search::Line;
+use crate::search::PvLine;
 
 pub(super) fn new_game(player: &mut Player) {
     player.new_game(Variant::Othello, player.game().goal());
@@ -20,8 +20,8 @@ pub(super) fn play_typed(player: &mut Player, action: Action, engine_has_side: b
 }
 
 /// The expected play, from the move on.
-pub(super) fn moves(line: &Line<Action, ReportedScore>) -> impl Iterator<Item = &Action> {
-    std::iter::once(&line.mv).chain(&line.sequel)
+pub(super) fn moves(line: &PvLine<Action, ReportedScore>) -> impl Iterator<Item = &Action> {
+    line.pv.iter()
 }
 
 /// One move, as Edax writes it in any of its protocols: also `P@f5`, and `@@` or `@@@@` to pass.

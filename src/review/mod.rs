@@ -50,7 +50,7 @@ impl Review {
         progress: &dyn Fn(),
     ) -> Result<Self> {
         player.load(GameRecord {
-            engine: record.engine.duplicate(),
+            game: record.game.duplicate(),
             tags: record.tags.clone(),
             ..record
         });

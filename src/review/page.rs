@@ -98,13 +98,13 @@ fn graph(review: &Review) -> String {
 }
 
 fn mistakes(review: &Review) -> String {
-    let (mut engine, mut figures) = (review.record.engine.duplicate(), Vec::new());
+    let (mut game, mut figures) = (review.record.game.duplicate(), Vec::new());
     for ply in review.mistakes().collect::<Vec<_>>().into_iter().rev() {
         let Ply { number, color, played, score, best, best_score, loss, .. } = ply;
-        engine.game_mut().rewind(number - 1);
+        game.rewind(number - 1);
         figures.push(format!(
             r#"<figure id="ply-{number}">{}<figcaption>Ply {number}: {color} played <b class="played">{played}</b> ({score}) and lost {loss:.2}. Best was <b class="best">{best}</b> ({best_score}).</figcaption></figure>"#,
-            diagram(review.record.variant, engine.game(), ply)
+            diagram(review.record.variant, &*game, ply)
         ));
     }
     if figures.is_empty() {

@@ -1,49 +1,61 @@
 //! One search for every game: iterative deepening over alpha-beta, on any number of threads.
 //!
-//! The search owns windows, the table, the principal variation and the limits. What it needs to
-//! know about a game it asks of a [`Policy`] and an [`Evaluator`]. It does no input or output.
+//! A search is given three things: the [`Root`] to search, its [`Limits`], and what its threads
+//! have [`Shared`]. It asks a [`Policy`] and an [`Evaluator`] about the game, and does no input or
+//! output. `lazy_smp::search` is where it starts, and `worker` has the node function.
 
-mod algorithm;
-mod brake;
-mod crew;
-mod deepen;
-mod endings;
-mod evaluations;
-mod job;
-mod leader;
-mod margins;
-mod node;
-mod ordering;
-mod pace;
-mod policy;
-mod probcut;
-mod prover;
-mod request;
-mod run;
+// Each module imports only from those above it; the blank lines keep rustfmt from sorting them.
+mod clock;
 mod score;
-mod subject;
-mod table;
-#[cfg(test)]
-pub(crate) mod testing;
+mod thread_pool;
+
+mod eval_cache;
+mod learnt;
+mod probcut;
+mod report;
+mod time_manager;
+mod tt;
+
+mod limits;
+mod pruning;
+mod tablebase;
+
+mod policy;
+mod shared;
+mod stop;
+
+mod ordering;
+mod root;
+mod root_moves;
+
+mod prover;
 mod textbook;
-mod watch;
 mod worker;
 
-pub(crate) use algorithm::Algorithm;
-pub(crate) use brake::{Counter, Stopped};
-pub(crate) use crew::{MAX_THREADS, ThreadPool};
-pub(crate) use deepen::{Pass, RootSearch, Trial};
-pub(crate) use endings::{Endings, Wdl};
-pub(crate) use job::Job;
-pub(crate) use leader::Leader;
-pub(crate) use margins::{Margin, Margins};
-pub(crate) use pace::TimeBudget;
+mod main_thread;
+
+mod lazy_smp;
+
+#[cfg(test)]
+pub(crate) mod testing;
+
+pub(crate) use clock::{Interrupt, SearchClock, Stopwatch};
+pub(crate) use lazy_smp::{Solvable, search};
+pub(crate) use learnt::LearntScores;
+pub(crate) use limits::{Aim, Algorithm, Limits};
+pub(crate) use main_thread::MainThread;
 pub(crate) use policy::{Evaluator, Policy};
-pub(crate) use probcut::Forecast;
-pub(crate) use request::{Aim, Depth, Limits, Line, MAX_DEPTH, Report, Request};
-pub(crate) use run::search;
-pub(crate) use score::{Score, Window};
-pub(crate) use subject::{LearntScores, Subject};
-pub(crate) use table::{Annex, Table, TableTooLarge, TtLayout};
-pub(crate) use watch::{Interrupt, Stopwatch, Watch};
+pub(crate) use probcut::{Cutoff, Sigmas};
+pub(crate) use pruning::{Margin, Margins};
+pub(crate) use report::{PvLine, Report};
+pub(crate) use root::Root;
+pub(crate) use root_moves::{Iteration, RootMove, RootSearch};
+pub(crate) use score::{Depth, MAX_DEPTH, Score, Window};
+pub(crate) use shared::Shared;
+pub(crate) use stop::{NodeCounter, StopFlag, Stopped};
+pub(crate) use tablebase::{Tablebase, Wdl};
+pub(crate) use textbook::textbook_search;
+pub(crate) use thread_pool::{MAX_THREADS, ThreadPool};
+pub(crate) use time_manager::TimeBudget;
+pub(crate) use tt::{SolverMemory, TranspositionTable, TtLayout, TtTooLarge};
 pub(crate) use worker::{Frame, Worker};

@@ -1,28 +1,28 @@
-//! Handing out a node's moves, the most promising first.
+//! Move ordering: the TT move first, then the others by the game's score and the history heuristic.
 
 use super::policy::Policy;
-use super::request::Depth;
+use super::score::Depth;
 use crate::platform::cpu::Cpu;
 
 const HISTORY_LIMIT: i32 = 16_384;
 
-/// The moves of every node on the current path, and what earlier cut-offs say about moves.
+/// The moves of every node on the current path, and the history table.
 pub(super) struct Ordering<P: Policy> {
     /// Each node's moves, in the order in which they were generated.
     moves: Vec<P::Move>,
-    /// Each node's moves in the order of trial, as far as that is known: a priority in the high
+    /// Each node's moves in the order of trial, as far as that is known: a score in the high
     /// bits, and below it the move's place in the generated list.
     ranks: Vec<i64>,
     history: Vec<i16>,
 }
 
 /// One node's share of the stacks.
-pub(super) struct Picker {
+pub(super) struct MovePicker {
     first: usize,
     first_rank: usize,
-    pub(super) choices: usize,
-    /// The table's move. It often cuts off, so the others are ranked only after it.
-    favourite: Option<usize>,
+    pub(super) move_count: usize,
+    /// It often cuts off, so the other moves are scored only after it has been searched.
+    tt_move: Option<usize>,
     pub(super) tried: usize,
 }
 
@@ -32,19 +32,19 @@ impl<P: Policy> Ordering<P> {
     }
 
     #[inline(always)]
-    pub(super) fn open(&mut self, cpu: impl Cpu, position: &P, favourite: Option<u8>) -> Picker {
+    pub(super) fn open(&mut self, cpu: impl Cpu, position: &P, tt_move: Option<u8>) -> MovePicker {
         let first = self.moves.len();
         position.generate(cpu, &mut self.moves);
-        let choices = self.moves.len() - first;
-        let favourite = match choices {
+        let move_count = self.moves.len() - first;
+        let tt_move = match move_count {
             1 => Some(0),
-            _ => favourite.map(usize::from).filter(|&index| index < choices),
+            _ => tt_move.map(usize::from).filter(|&index| index < move_count),
         };
-        Picker { first, first_rank: self.ranks.len(), choices, favourite, tried: 0 }
+        MovePicker { first, first_rank: self.ranks.len(), move_count, tt_move, tried: 0 }
     }
 
     #[inline(always)]
-    pub(super) fn close(&mut self, picker: &Picker) {
+    pub(super) fn close(&mut self, picker: &MovePicker) {
         self.moves.truncate(picker.first);
         self.ranks.truncate(picker.first_rank);
     }
@@ -53,19 +53,19 @@ impl<P: Policy> Ordering<P> {
     #[inline(always)]
     pub(super) fn next(
         &mut self,
-        picker: &mut Picker,
+        picker: &mut MovePicker,
         position: &P,
-        priority: impl FnMut(P::Move) -> i32,
+        score: impl FnMut(P::Move) -> i32,
     ) -> Option<(usize, P::Move)> {
-        if picker.tried == picker.choices {
+        if picker.tried == picker.move_count {
             return None;
         }
-        let index = match (picker.favourite, picker.tried) {
-            (Some(favourite), 0) => favourite,
-            (favourite, tried) => {
-                let taken = tried - usize::from(favourite.is_some());
+        let index = match (picker.tt_move, picker.tried) {
+            (Some(tt_move), 0) => tt_move,
+            (tt_move, tried) => {
+                let taken = tried - usize::from(tt_move.is_some());
                 if taken == 0 {
-                    self.rank(picker, position, priority);
+                    self.rank(picker, position, score);
                 }
                 take_highest(&mut self.ranks[picker.first_rank + taken..])
             }
@@ -75,28 +75,28 @@ impl<P: Policy> Ordering<P> {
     }
 
     #[inline(always)]
-    fn rank(&mut self, picker: &Picker, position: &P, mut priority: impl FnMut(P::Move) -> i32) {
+    fn rank(&mut self, picker: &MovePicker, position: &P, mut score: impl FnMut(P::Move) -> i32) {
         for (index, &mv) in self.moves[picker.first..].iter().enumerate() {
-            if Some(index) != picker.favourite {
+            if Some(index) != picker.tt_move {
                 let history = i32::from(self.history[position.history_slot(mv)]);
-                let priority = priority(mv) + history;
-                self.ranks.push(i64::from(priority) << 32 | index as i64);
+                let score = score(mv) + history;
+                self.ranks.push(i64::from(score) << 32 | index as i64);
             }
         }
     }
 
-    /// Credits the move that was handed out last with a cut-off, and debits those before it.
+    /// Gives a bonus to the last move, which caused a cut-off, and a malus to those before it.
     #[inline(always)]
-    pub(super) fn reward(&mut self, picker: &Picker, position: &P, depth: Depth) {
-        if picker.choices == 1 {
+    pub(super) fn update_history(&mut self, picker: &MovePicker, position: &P, depth: Depth) {
+        if picker.move_count == 1 {
             return;
         }
         let bonus = (32 * depth * depth).min(HISTORY_LIMIT / 8);
         let ranked = self.ranks[picker.first_rank..].iter().map(|&rank| rank as u32 as usize);
-        for (turn, index) in (1..=picker.tried).zip(picker.favourite.into_iter().chain(ranked)) {
+        for (turn, index) in (1..=picker.tried).zip(picker.tt_move.into_iter().chain(ranked)) {
             let slot = &mut self.history[position.history_slot(self.moves[picker.first + index])];
             let change = if turn == picker.tried { bonus } else { -bonus };
-            // The pull towards zero keeps the value within the limit, and lets old results fade.
+            // History gravity keeps the value within the limit, and lets old results fade.
             *slot += (change - i32::from(*slot) * bonus / HISTORY_LIMIT) as i16;
         }
     }

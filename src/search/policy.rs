@@ -1,28 +1,26 @@
 //! What the search needs to know about a game beyond its rules.
 
-use super::leader::Leader;
-use super::margins::Margins;
-use super::probcut::Forecast;
-use super::request::{Depth, MAX_DEPTH};
-use super::score::Score;
-use super::table::TtLayout;
+use super::probcut::Sigmas;
+use super::pruning::Margins;
+use super::score::{Depth, Score};
 use crate::game::{Goal, Position};
 use crate::platform::cpu::Cpu;
 
 /// How one game is searched.
 pub(crate) trait Policy: Position {
-    /// The size of the table that `history_slot` indexes.
+    /// The size of the history table, which `history_slot` indexes.
     const HISTORY_SLOTS: usize;
 
-    /// Half the width of the first window around the previous depth's score.
+    /// Half the width of the first aspiration window.
     const ASPIRATION: i32;
-
-    const TT_LAYOUT: TtLayout = TtLayout::SearchOnly;
 
     /// The score of a position without moves.
     fn final_score(&self, goal: Goal) -> Score;
 
-    /// Whether an evaluation can be trusted here. If not, the search goes on past its horizon.
+    /// Whether `score`, if a search finds it, is the true result.
+    fn is_proof(score: Score) -> bool;
+
+    /// Whether the static evaluation can be trusted here. If not, the quiescence search goes on.
     fn is_quiet(&self, cpu: impl Cpu) -> bool;
 
     /// Whether the opponent could capture, if it were to move.
@@ -31,61 +29,48 @@ pub(crate) trait Policy: Position {
         false
     }
 
-    /// Whether `mv` may change the evaluation by more than any margin.
+    /// Whether `mv` may change the evaluation by more than any futility margin.
     #[inline(always)]
-    fn is_sharp(&self, _cpu: impl Cpu, _mv: Self::Move) -> bool {
+    fn is_tactical(&self, _cpu: impl Cpu, _mv: Self::Move) -> bool {
         true
     }
 
-    /// Moves that share a slot share their record of cut-offs.
+    /// Where the history heuristic counts the cut-offs of `mv`.
     fn history_slot(&self, mv: Self::Move) -> usize;
 
     /// Higher is tried sooner. The move's history, within ±16,384, is added to it.
-    fn priority(&self, cpu: impl Cpu, mv: Self::Move, depth: Depth) -> i32;
+    fn order_score(&self, cpu: impl Cpu, mv: Self::Move, depth: Depth) -> i32;
 
-    /// The depth that `mv` uses up, as one of `choices` legal moves.
+    /// The weight in move ordering of the evaluation after the move. At 0 it is not computed.
     #[inline(always)]
-    fn cost(&self, _mv: Self::Move, _choices: usize) -> Depth {
+    fn order_eval_weight(_depth: Depth) -> i32 {
+        0
+    }
+
+    /// The depth that `mv` uses up, as one of `move_count` legal moves.
+    #[inline(always)]
+    fn depth_cost(&self, _mv: Self::Move, _move_count: usize) -> Depth {
         1
     }
 
-    /// How much less deeply `mv` is tried at first, after `tried` other moves.
+    /// Late move reductions (LMR): how much less deeply `mv` is searched at first, after `tried`
+    /// other moves.
     #[inline(always)]
-    fn reduction(&self, _mv: Self::Move, _depth: Depth, _tried: usize, _on_pv: bool) -> Depth {
+    fn late_move_reduction(
+        &self,
+        _mv: Self::Move,
+        _depth: Depth,
+        _tried: usize,
+        _pv: bool,
+    ) -> Depth {
         0
     }
-
-    /// What an evaluation of the position after a move adds to its priority, for each step of score.
-    #[inline(always)]
-    fn foresight(_depth: Depth) -> i32 {
-        0
-    }
-
-    /// Whether `score`, if a search finds it, is the true result.
-    fn is_proof(score: Score) -> bool;
-
-    /// In a game with a solver, the depth at which a search would see every line to its end.
-    fn plies_to_end(&self) -> Option<Depth> {
-        None
-    }
-
-    /// The last depth before the solver takes over, if the limits allow a search to the end.
-    /// It is asked again after each depth, with the score.
-    fn last_depth_before_solving(&self, _score: Score) -> Depth {
-        MAX_DEPTH
-    }
-
-    /// Takes the search over from there.
-    fn solve<E: Evaluator<Self>>(_: impl Cpu, _: &mut Leader<Self, E>) {}
 }
 
-/// Estimates quiet positions.
+/// The static evaluation of quiet positions, and how far the search may trust it.
 pub(crate) trait Evaluator<P>: Sync {
-    /// Whatever is cheaper to carry from move to move than to work out from the position.
+    /// What is updated incrementally from move to move.
     type State: Copy;
-
-    /// How the search is pruned and extended, where that goes by margins and not by forecasts.
-    const MARGINS: Option<Margins> = None;
 
     fn state(&self, position: &P) -> Self::State;
 
@@ -94,9 +79,15 @@ pub(crate) trait Evaluator<P>: Sync {
 
     fn evaluate(&self, cpu: impl Cpu, position: &P, state: &Self::State) -> Score;
 
-    /// How a search to `depth` is foretold.
+    /// For an evaluation that is pruned by fixed margins.
     #[inline(always)]
-    fn forecast(&self, _position: &P, _depth: Depth) -> Option<Forecast> {
+    fn margins(&self) -> Option<Margins> {
+        None
+    }
+
+    /// For an evaluation that is pruned by Multi-ProbCut: its errors against a search to `depth`.
+    #[inline(always)]
+    fn sigmas(&self, _position: &P, _depth: Depth) -> Option<Sigmas> {
         None
     }
 }

@@ -1,55 +1,85 @@
-//! ProbCut: leaving out a deep search whose side of alpha is all but known from cheaper estimates.
+//! ProbCut: skipping a deep search when the static evaluation or a shallow search all but shows
+//! on which side of alpha it would end. With a fitted error for each depth and stage of the game,
+//! this is Buro's Multi-ProbCut.
 
-use super::request::Depth;
-use super::score::Score;
+use super::score::{Depth, Score};
 
-// These three are percentages of a deviation.
+// These three are percentages of a standard deviation.
 
-/// From where the search trusts a forecast. Trusting early and going deeper wins matches.
-pub(super) const CONFIDENCE: i32 = 66;
-/// How much more is asked of the bare evaluation than of a probe.
-const STATIC_DOUBT: i32 = 85;
-/// A probe seldom moves the score further than this from the evaluation.
-const PROBE_REACH: i32 = 50;
+/// The selectivity of the midgame search. Cutting early and going deeper wins matches.
+pub(super) const SELECTIVITY: i32 = 66;
+/// How much further than a shallow search the static evaluation must clear alpha.
+const STATIC_EXTRA: i32 = 85;
+/// A shallow search seldom moves the score further than this from the static evaluation.
+const SHALLOW_REACH: i32 = 50;
 
-/// How far a deep search tends to land from cheaper estimates, as standard deviations.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Forecast {
-    pub(crate) from_evaluation: i32,
-    /// The depth of the probe, a shallow search. At 0 there is none.
-    pub(crate) probe: Depth,
-    pub(crate) from_probe: i32,
+/// The side of a null window on which a node is pruned.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Cutoff {
+    FailLow,
+    FailHigh,
 }
 
-/// What an evaluation says about the side of alpha on which the search would end.
-#[derive(Clone, Copy)]
-pub(crate) enum Omen {
-    Clear {
-        is_above: bool,
-    },
-    /// It is clear if a search to `probe` ends on the same side of `bar`.
-    Likely {
-        is_above: bool,
-        probe: Depth,
-        bar: Score,
-    },
-    Unclear,
-}
-
-impl Forecast {
-    /// `confidence` is the percentage of a deviation by which an estimate must clear alpha.
+impl Cutoff {
     #[inline(always)]
-    pub(crate) fn read(self, evaluation: Score, alpha: Score, confidence: i32) -> Omen {
-        let (is_above, distance) =
-            (evaluation > alpha, 100 * (evaluation.get() - alpha.get()).abs());
-        let margin = confidence * self.from_probe;
-        if distance > (confidence + STATIC_DOUBT) * self.from_evaluation {
-            Omen::Clear { is_above }
-        } else if self.probe > 0 && distance >= margin - PROBE_REACH * self.from_evaluation {
-            let bar = if is_above { alpha + margin / 100 } else { alpha - margin / 100 };
-            Omen::Likely { is_above, probe: self.probe, bar }
-        } else {
-            Omen::Unclear
-        }
+    pub(super) fn of(score: Score, alpha: Score) -> Self {
+        if score > alpha { Self::FailHigh } else { Self::FailLow }
     }
+
+    /// The score of a node that is pruned in the null window above `alpha`.
+    #[inline(always)]
+    pub(super) fn score(self, alpha: Score) -> Score {
+        alpha + i32::from(self == Self::FailHigh)
+    }
+}
+
+/// A node is pruned with `cutoff` if a search to `depth` ends on that side of `bound`.
+#[derive(Clone, Copy)]
+pub(crate) struct ProbCut {
+    pub(super) cutoff: Cutoff,
+    pub(super) depth: Depth,
+    pub(super) bound: Score,
+}
+
+/// The standard deviations of a deep search's score from the two cheaper estimates.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Sigmas {
+    pub(crate) of_static_eval: i32,
+    pub(crate) of_shallow_search: i32,
+    /// The depth of the shallow search. At 0 there is none.
+    pub(crate) shallow_depth: Depth,
+}
+
+// `selectivity` is the percentage of a deviation by which an estimate must clear alpha.
+impl Sigmas {
+    /// ProbCut on the static evaluation alone.
+    #[inline(always)]
+    pub(crate) fn static_cutoff(
+        self,
+        eval: Score,
+        alpha: Score,
+        selectivity: i32,
+    ) -> Option<Cutoff> {
+        let is_clear = distance(eval, alpha) > (selectivity + STATIC_EXTRA) * self.of_static_eval;
+        is_clear.then_some(Cutoff::of(eval, alpha))
+    }
+
+    /// The shallow search to try, unless the evaluation is too near to alpha for it to succeed.
+    #[inline(always)]
+    pub(crate) fn probcut(self, eval: Score, alpha: Score, selectivity: i32) -> Option<ProbCut> {
+        let (margin, depth) = (selectivity * self.of_shallow_search, self.shallow_depth);
+        let is_promising = distance(eval, alpha) >= margin - SHALLOW_REACH * self.of_static_eval;
+        let bound = if eval > alpha { alpha + margin / 100 } else { alpha - margin / 100 };
+        (depth > 0 && is_promising).then_some(ProbCut {
+            cutoff: Cutoff::of(eval, alpha),
+            depth,
+            bound,
+        })
+    }
+}
+
+/// Times 100, to be compared with percentages.
+#[inline(always)]
+fn distance(eval: Score, alpha: Score) -> i32 {
+    100 * (eval.get() - alpha.get()).abs()
 }

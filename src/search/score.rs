@@ -1,9 +1,14 @@
-//! What a position is worth to the side to move.
+//! Scores, depths and windows.
 
 use std::ops::{Add, Neg, Sub};
 
-/// Hundredths of a disc or a man. The values near the ends of the range are finished games of
-/// draughts, with the nearer win above the more distant one.
+/// A number of plies still to search.
+pub(crate) type Depth = i32;
+
+pub(crate) const MAX_DEPTH: Depth = 128;
+
+/// What a position is worth to the side to move, in hundredths of a disc or a man. The values near
+/// the ends of the range are won games of draughts, which work like mate scores in chess.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Score(i32);
 
@@ -13,10 +18,10 @@ impl Score {
     pub(crate) const DRAW: Self = Self(0);
     pub(crate) const WIN: Self = Self(30_000);
     pub(super) const INFINITY: Self = Self(32_000);
-    /// A position that the endgame tables call won. Any win that is seen to its end ranks higher.
-    pub(super) const TABLE_WIN: Self = Self(29_500);
+    /// A position that the tablebase calls won. Any win that is seen to its end ranks higher.
+    pub(super) const TABLEBASE_WIN: Self = Self(29_500);
     /// In no game could a score up to this be taken for a proof.
-    const SUREST_GUESS: Self = Self(6_000);
+    const MAX_ESTIMATE: Self = Self(6_000);
     /// No evaluation may reach this.
     pub(crate) const SLOWEST_WIN: Self = Self(29_000);
 
@@ -31,14 +36,14 @@ impl Score {
     }
 
     /// The nearest score that claims no proof.
-    pub(crate) fn as_guess(self) -> Self {
-        self.clamp(-Self::SUREST_GUESS, Self::SUREST_GUESS)
+    pub(crate) fn as_estimate(self) -> Self {
+        self.clamp(-Self::MAX_ESTIMATE, Self::MAX_ESTIMATE)
     }
 
-    /// How far away the end is, or the endgame tables, if this is a win or a loss.
+    /// How far away the end is, or the tablebase, if this is a win or a loss.
     #[inline(always)]
     pub(crate) fn plies_to_end(self) -> Option<i32> {
-        let range = Self::WIN.0 - Self::TABLE_WIN.0;
+        let range = Self::WIN.0 - Self::TABLEBASE_WIN.0;
         (self.0.abs() >= Self::SLOWEST_WIN.0).then(|| (Self::WIN.0 - self.0.abs()) % range)
     }
 
@@ -89,16 +94,10 @@ pub(crate) struct Window {
 impl Window {
     pub(crate) const FULL: Self = Self { alpha: Score(-Score::INFINITY.0), beta: Score::INFINITY };
 
-    /// Asks only whether a score is above `alpha`.
+    /// A null window, which asks only whether a score is above `alpha`.
     #[inline(always)]
-    pub(crate) fn above(alpha: Score) -> Self {
+    pub(crate) fn null(alpha: Score) -> Self {
         Self { alpha, beta: alpha + 1 }
-    }
-
-    /// The nearest score that is not inside.
-    #[inline(always)]
-    pub(super) fn side(self, is_above: bool) -> Score {
-        if is_above { self.beta } else { self.alpha }
     }
 
     #[inline(always)]

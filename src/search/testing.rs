@@ -5,17 +5,17 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use super::{
-    Aim, Depth, Evaluator, Limits, Policy, Report, Request, Score, Subject, Table, ThreadPool,
-    Watch, search,
+    Depth, Evaluator, Limits, Margins, Policy, Report, Root, Score, SearchClock, Shared, Solvable,
+    TranspositionTable, search,
 };
-use crate::game::{ByColor, Color, Goal, Key, Outcome, Position};
-use crate::platform::cpu::{Cpu, Portable, dispatch};
+use crate::game::{ByColor, Color, Goal, Key, Outcome, Position, Setup};
+use crate::platform::cpu::{Cpu, Portable};
 
 /// A clock that goes on by a millisecond each time it is read.
 #[derive(Default)]
 pub(crate) struct FakeClock(AtomicU32);
 
-impl Watch for FakeClock {
+impl SearchClock for FakeClock {
     fn elapsed(&self) -> Duration {
         Duration::from_millis(self.0.fetch_add(1, Relaxed).into())
     }
@@ -25,16 +25,17 @@ impl Watch for FakeClock {
     }
 }
 
-/// Searches on one thread and a new table.
-pub(crate) fn run<P: Policy>(
-    (line, goal): (&[P], Goal),
+/// Searches on one thread and a new TT.
+pub(crate) fn run<P: Solvable>(
+    position: P,
+    goal: Goal,
     evaluator: &impl Evaluator<P>,
-    aim: Aim,
     limits: Limits,
 ) -> Report<P::Move> {
-    let (table, watch) = (&Table::new(1, P::TT_LAYOUT).unwrap(), &FakeClock::default());
-    let request = Request { aim, limits, crew: &ThreadPool::ALONE, table, watch };
-    dispatch!(|cpu| search(cpu, Subject::new(line, goal), evaluator, &request, &mut drop)).unwrap()
+    let (tt, clock) = (&TranspositionTable::new(1, P::TT_LAYOUT).unwrap(), &FakeClock::default());
+    let line = [position];
+    let root = Root::new(&line, goal, evaluator).unwrap();
+    search(Portable, &root, limits, Shared::new(tt, clock), &mut drop).unwrap()
 }
 
 /// Every move to the full depth, then on until the position is quiet.
@@ -49,7 +50,7 @@ pub(crate) fn negamax<P: Policy>(
     }
     let moves = position.moves();
     let scores = moves.iter().map(|&mv| {
-        let depth = depth - position.cost(mv, moves.len());
+        let depth = depth - position.depth_cost(mv, moves.len());
         -negamax(&position.after(Portable, mv), goal, evaluator, depth).delayed(1)
     });
     scores.max().unwrap_or_else(|| position.final_score(goal))
@@ -68,8 +69,7 @@ pub(crate) fn assert_equals_negamax<P: Policy, E: Evaluator<P>>(
     expected.sort_by_key(|&score| -score);
     expected.truncate(3);
 
-    let limits = Limits { depth: Some(depth), ..Limits::default() };
-    let report = run((&[root], goal), &evaluator, Aim::MultiPv(3), limits);
+    let report = run(root, goal, &evaluator, Limits::to_depth(depth).multi_pv(3));
     assert_eq!(report.lines().map(|line| line.score).collect::<Vec<_>>(), expected);
     assert!(report.lines().all(|line| line.score == score_of(line.mv)));
 }
@@ -82,15 +82,14 @@ pub(crate) fn full_width_scores<P: Policy, E: Evaluator<P>>(
     (depth, count): (Depth, usize),
 ) -> Vec<Score> {
     let (root, evaluator) = (FullWidth { position, ply: 0 }, FullWidthEvaluator(evaluator));
-    let limits = Limits { depth: Some(depth), ..Limits::default() };
-    run((&[root], goal), &evaluator, Aim::MultiPv(count), limits)
+    run(root, goal, &evaluator, Limits::to_depth(depth).multi_pv(count))
         .lines()
         .map(|line| line.score)
         .collect()
 }
 
 /// A game without extensions, reductions and draw rules. The ply is part of its key, so that the
-/// table never answers from a deeper search than was asked for.
+/// TT never answers from a deeper search than was asked for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 struct FullWidth<P> {
     position: P,
@@ -109,6 +108,10 @@ impl<P: Policy> Position for FullWidth<P> {
 
     fn key(&self) -> Key {
         self.position.key() ^ Key::of::<5>(self.ply)
+    }
+
+    fn setup(&self) -> Setup {
+        self.position.setup()
     }
 
     fn material(&self) -> ByColor<u32> {
@@ -152,14 +155,16 @@ impl<P: Policy> Policy for FullWidth<P> {
         self.position.history_slot(mv)
     }
 
-    fn priority(&self, cpu: impl Cpu, mv: P::Move, depth: Depth) -> i32 {
-        self.position.priority(cpu, mv, depth)
+    fn order_score(&self, cpu: impl Cpu, mv: P::Move, depth: Depth) -> i32 {
+        self.position.order_score(cpu, mv, depth)
     }
 
     fn is_proof(_: Score) -> bool {
         false
     }
 }
+
+impl<P: Policy> Solvable for FullWidth<P> {}
 
 struct FullWidthEvaluator<E>(E);
 
@@ -176,5 +181,9 @@ impl<P, E: Evaluator<P>> Evaluator<FullWidth<P>> for FullWidthEvaluator<E> {
 
     fn evaluate(&self, cpu: impl Cpu, node: &FullWidth<P>, state: &E::State) -> Score {
         self.0.evaluate(cpu, &node.position, state)
+    }
+
+    fn margins(&self) -> Option<Margins> {
+        self.0.margins()
     }
 }

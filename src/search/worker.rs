@@ -1,17 +1,16 @@
-//! The recursion of one thread: fail-soft negamax with principal-variation search.
+//! The node function of one thread: fail-soft negamax with principal variation search (PVS).
 
-use super::brake::{Counter, Stopped};
-use super::deepen::{RootSearch, Trial};
-use super::evaluations::Evaluations;
-use super::job::Job;
-use super::margins::{SINGULAR_DEPTH, UNGUIDED_DEPTH};
-use super::node::Node;
+use super::eval_cache::EvalCache;
 use super::ordering::Ordering;
 use super::policy::{Evaluator, Policy};
-use super::probcut::{CONFIDENCE, Omen};
-use super::request::Depth;
-use super::score::{Score, Window};
-use super::table::{Bound, Entry};
+use super::probcut::{Cutoff, ProbCut, SELECTIVITY, Sigmas};
+use super::root::{Node, Root};
+use super::root_moves::{RootMove, RootSearch};
+use super::score::{Depth, Score, Window};
+use super::shared::Shared;
+use super::stop::{NodeCounter, StopFlag, Stopped};
+use super::tablebase::Tablebase;
+use super::tt::{Bound, TtEntry};
 use crate::game::Key;
 use crate::platform::cpu::Cpu;
 
@@ -19,42 +18,26 @@ use crate::platform::cpu::Cpu;
 const MAX_PLY: usize = 320;
 
 pub(crate) struct Worker<'a, P: Policy, E, C> {
-    cpu: C,
-    job: &'a Job<'a, P, E>,
-    counter: Counter<'a>,
+    pub(crate) cpu: C,
+    pub(crate) root: &'a Root<'a, P, E>,
+    pub(crate) shared: Shared<'a>,
+    /// The most pieces in the tablebase. It is kept here, so that most nodes need no call.
+    tablebase_pieces: u32,
+    counter: NodeCounter<'a>,
     ordering: Ordering<P>,
-    evaluations: Evaluations,
+    eval_cache: EvalCache,
     /// The keys of the game's recent positions, then of the path to the current node.
     path: Vec<Key>,
-    /// The best play from the node that a PV search has just left, last move first.
+    /// The PV of the node that a PV search has just left, last move first.
     pv: Vec<P::Move>,
 }
 
-/// A node on the current path.
+/// A node on the current path, with the evaluation's incremental state.
 pub(crate) struct Frame<P, S> {
     node: Node<P>,
     state: S,
     key: Key,
     ply: usize,
-}
-
-/// How the moves of a node are gone through.
-#[derive(Clone, Copy)]
-struct Plan {
-    depth: Depth,
-    /// The table's move, by its place in the generated list.
-    favourite: Option<u8>,
-    role: Role,
-    /// What a move that is not sharp can score at most, if that is too little to try it.
-    futility: Option<Score>,
-}
-
-/// What becomes of the favourite.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Role {
-    Usual,
-    Extended,
-    LeftOut,
 }
 
 impl<P: Policy, S> Frame<P, S> {
@@ -65,111 +48,236 @@ impl<P: Policy, S> Frame<P, S> {
     }
 }
 
+/// The static evaluation of a node that may be pruned, with its errors where those are known.
+#[derive(Clone, Copy)]
+struct StaticEval {
+    score: Score,
+    sigmas: Option<Sigmas>,
+}
+
+/// What the node function decides before it loops over the moves.
+#[derive(Clone, Copy)]
+struct MoveLoop {
+    depth: Depth,
+    /// By its place in the generated list.
+    tt_move: Option<u8>,
+    singular: Singular,
+    /// Futility pruning: the most that a quiet move can score, if that is too little to try it.
+    futility_bound: Option<Score>,
+}
+
+/// Whether the TT move is extended, or is the excluded move of the singular search.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Singular {
+    No,
+    Extended,
+    Excluded,
+}
+
 impl<'a, P: Policy, E: Evaluator<P>, C: Cpu> RootSearch<'a, P::Move> for Worker<'a, P, E, C> {
-    fn root_move(
+    fn search_root_move(
         &mut self,
-        Trial { mv, tried, choices, window, .. }: Trial<P::Move>,
+        RootMove { mv, tried, move_count, .. }: RootMove<P::Move>,
+        window: Window,
         depth: Depth,
     ) -> Result<(Score, Vec<P::Move>), Stopped> {
-        let root = self.frame(self.job.root.node);
+        let Root { node, evaluator, .. } = *self.root;
+        let frame =
+            Frame { node, ..Frame::detached(node.position, evaluator.state(&node.position)) };
         self.pv.clear();
         let score = self.cpu.enter(
             #[inline(always)]
-            || self.try_move::<true>(&root, mv, (tried, choices), window, depth),
+            || self.search_move::<true>(&frame, mv, (tried, move_count), window, depth),
         )?;
         Ok((score, self.pv.drain(..).rev().collect()))
     }
 
     #[inline(always)]
-    fn counter(&mut self) -> &mut Counter<'a> {
+    fn counter(&mut self) -> &mut NodeCounter<'a> {
         &mut self.counter
     }
 }
 
 impl<'a, P: Policy, E: Evaluator<P>, C: Cpu> Worker<'a, P, E, C> {
-    pub(crate) fn new(cpu: C, job: &'a Job<'a, P, E>) -> Self {
-        let counter = Counter::new(&job.brake);
-        let mut path = job.root.recent.clone();
-        path.resize(path.len() + MAX_PLY, Key::default());
+    pub(crate) fn new(
+        cpu: C,
+        root: &'a Root<'a, P, E>,
+        shared: Shared<'a>,
+        stop: &'a StopFlag<'a>,
+    ) -> Self {
         Self {
             cpu,
-            job,
-            counter,
+            root,
+            shared,
+            tablebase_pieces: shared.tablebase.map_or(0, Tablebase::max_pieces),
+            counter: NodeCounter::new(stop),
             ordering: Ordering::new(),
-            evaluations: Evaluations::new(),
-            path,
+            eval_cache: EvalCache::new(),
+            path: [&root.recent[..], &[Key::default(); MAX_PLY]].concat(),
             pv: Vec::new(),
         }
     }
 
-    /// A search of any position, for a solver to rank its moves by.
+    /// The score of a node below the root. Outside the window it is a bound.
+    ///
+    /// This part is inlined into its caller, so that a leaf costs no call.
     #[inline(always)]
-    pub(crate) fn estimate(
+    pub(crate) fn search<const PV: bool>(
         &mut self,
-        (position, state): (P, E::State),
+        frame: &Frame<P, E::State>,
         window: Window,
         depth: Depth,
     ) -> Result<Score, Stopped> {
-        self.search::<true>(&Frame::detached(position, state), window, depth)
-    }
-
-    /// Whether a deep search would end above alpha, if the omen or its probe can tell.
-    #[inline(always)]
-    pub(crate) fn follow_up(
-        &mut self,
-        frame: &Frame<P, E::State>,
-        omen: Omen,
-    ) -> Result<Option<bool>, Stopped> {
-        match omen {
-            Omen::Clear { is_above } => Ok(Some(is_above)),
-            Omen::Likely { is_above, probe, bar } => {
-                let score = self.search::<false>(frame, Window::above(bar), probe)?;
-                Ok(((score > bar) == is_above).then_some(is_above))
-            }
-            Omen::Unclear => Ok(None),
+        self.counter.add(1)?;
+        if PV {
+            self.pv.clear();
         }
-    }
-
-    #[inline(always)]
-    pub(crate) fn evaluate(
-        &mut self,
-        Frame { node, state, key, .. }: &Frame<P, E::State>,
-    ) -> Score {
-        let (cpu, evaluator) = (self.cpu, self.job.evaluator);
-        self.evaluations.get_or(
-            *key,
-            // As a function of its own, which is too large to be copied into every caller.
+        if self.is_drawn(frame) {
+            return Ok(Score::DRAW);
+        }
+        if let Some(score) = self.tablebase_probe(frame).or(self.learnt_score(frame, depth)) {
+            return Ok(score.delayed(frame.ply as i32));
+        }
+        // Past the horizon the same code is the quiescence search. Capturing is compulsory, so there
+        // is no standing pat.
+        if (depth <= 0 && frame.node.position.is_quiet(self.cpu)) || frame.ply == MAX_PLY {
+            let eval = self.evaluate(frame);
+            if !self.threat_extension::<PV>(frame, eval, window.alpha, depth) {
+                return Ok(eval);
+            }
+        }
+        self.cpu.enter(
             #[inline(always)]
-            || {
-                cpu.enter(
-                    #[inline(always)]
-                    || evaluator.evaluate(cpu, &node.position, state),
-                )
-            },
+            move || self.search_interior::<PV>(frame, window, depth),
         )
     }
 
-    fn frame(&self, node: Node<P>) -> Frame<P, E::State> {
-        Frame { node, ..Frame::detached(node.position, self.job.evaluator.state(&node.position)) }
+    #[inline(always)]
+    fn search_interior<const PV: bool>(
+        &mut self,
+        frame: &Frame<P, E::State>,
+        window: Window,
+        depth: Depth,
+    ) -> Result<Score, Stopped> {
+        let (tt, tt_key) = (self.shared.tt, self.root.tt_key(&frame.node, frame.key));
+        let alpha = window.alpha;
+
+        // The TT entry is still on its way from memory, so the static evaluation prunes first.
+        let eval = if PV { None } else { self.static_eval(frame, window, depth) };
+        if let Some(cutoff) = self.reverse_futility(frame, eval, alpha, depth) {
+            return Ok(cutoff.score(alpha));
+        }
+        if let Some(cutoff) = static_probcut(eval, alpha) {
+            return Ok(cutoff.score(alpha));
+        }
+
+        // A PV node takes no TT cut-off, so that the PV is whole.
+        let tt_entry = if depth > 0 { tt.probe(tt_key) } else { None };
+        if !PV && let Some(score) = tt_cutoff(tt_entry, frame, window, depth) {
+            return Ok(score);
+        }
+        if let Some(cutoff) = self.probcut(frame, eval, alpha, depth)? {
+            return Ok(cutoff.score(alpha));
+        }
+
+        let tt_move = tt_entry.and_then(|entry| entry.tt_move);
+        let is_reduced =
+            !PV && tt_move.is_none() && self.internal_iterative_reduction(frame, depth);
+        let move_loop = MoveLoop {
+            depth: depth - Depth::from(is_reduced),
+            tt_move,
+            singular: self.singular_extension(frame, tt_entry, depth)?,
+            futility_bound: self.futility_bound(eval, alpha, depth),
+        };
+        let (score, best) = self.search_moves::<PV>(frame, window, move_loop)?;
+
+        if depth > 0 {
+            let bound = match best {
+                None => Bound::Upper,
+                Some(_) if score >= window.beta => Bound::Lower,
+                Some(_) => Bound::Exact,
+            };
+            let tt_move = best.and_then(|index| u8::try_from(index).ok());
+            let score = score.delayed(-(frame.ply as i32));
+            tt.store(tt_key, TtEntry { score, bound, depth, tt_move });
+        }
+        Ok(score)
     }
 
-    /// The score of one move. All but the first are expected to fail, which a null window and a
-    /// reduced depth show cheaply; only one that does not fail is searched in full.
+    /// The best score among the moves, and which move has it if it is above alpha.
     #[inline(always)]
-    fn try_move<const PV: bool>(
+    fn search_moves<const PV: bool>(
+        &mut self,
+        frame: &Frame<P, E::State>,
+        mut window: Window,
+        MoveLoop { depth, tt_move, singular, futility_bound }: MoveLoop,
+    ) -> Result<(Score, Option<usize>), Stopped> {
+        let (cpu, position, evaluator) = (self.cpu, &frame.node.position, self.root.evaluator);
+        let mut picker = self.ordering.open(cpu, position, tt_move);
+        if picker.move_count == 0 {
+            let score = position.final_score(self.root.goal).delayed(frame.ply as i32);
+            return Ok((score, (score > window.alpha).then_some(0)));
+        }
+        let (mut best_score, mut best, mut pv) = (-Score::INFINITY, None, Vec::new());
+        while let Some((index, mv)) = self.ordering.next(
+            &mut picker,
+            position,
+            #[inline(always)]
+            |mv| order_score(cpu, (evaluator, &mut self.eval_cache), frame, mv, depth),
+        ) {
+            let singular = if picker.tried == 1 { singular } else { Singular::No };
+            if singular == Singular::Excluded {
+                continue;
+            }
+            // Futility pruning. The bound stands for the skipped move, so that no loss is ever
+            // proven without it.
+            if let Some(bound) = futility_bound
+                && best_score > -Score::SLOWEST_WIN
+                && !position.is_tactical(cpu, mv)
+            {
+                best_score = best_score.max(bound);
+                continue;
+            }
+            let place = (picker.tried - 1, picker.move_count);
+            let extension = Depth::from(singular == Singular::Extended);
+            let score = self.search_move::<PV>(frame, mv, place, window, depth + extension)?;
+            best_score = best_score.max(score);
+            if score > window.alpha {
+                (window.alpha, best) = (score, Some(index));
+                if PV {
+                    pv = std::mem::take(&mut self.pv);
+                    pv.push(mv);
+                }
+                if !PV || score >= window.beta {
+                    self.ordering.update_history(&picker, position, depth.max(0));
+                    break;
+                }
+            }
+        }
+        self.ordering.close(&picker);
+        if PV {
+            self.pv = pv;
+        }
+        Ok((best_score, best))
+    }
+
+    /// PVS with late move reductions. All moves but the first are expected to fail low, which a null
+    /// window at a reduced depth shows cheaply. Only one that does not is searched again in full.
+    #[inline(always)]
+    fn search_move<const PV: bool>(
         &mut self,
         parent: &Frame<P, E::State>,
         mv: P::Move,
-        (tried, choices): (usize, usize),
+        (tried, move_count): (usize, usize),
         window: Window,
         depth: Depth,
     ) -> Result<Score, Stopped> {
         let position = &parent.node.position;
-        let child_depth = depth - position.cost(mv, choices);
-        let child = self.descend(parent, mv, child_depth);
+        let child_depth = depth - position.depth_cost(mv, move_count);
+        let child = self.make_move(parent, mv, child_depth);
         if !PV || tried > 0 {
-            let null = Window::above(window.alpha).for_opponent();
-            let reduction = position.reduction(mv, depth, tried, PV);
+            let null = Window::null(window.alpha).for_opponent();
+            let reduction = position.late_move_reduction(mv, depth, tried, PV);
             let mut score = -self.search::<false>(&child, null, child_depth - reduction)?;
             if reduction > 0 && score > window.alpha {
                 score = -self.search::<false>(&child, null, child_depth)?;
@@ -182,7 +290,7 @@ impl<'a, P: Policy, E: Evaluator<P>, C: Cpu> Worker<'a, P, E, C> {
     }
 
     #[inline(always)]
-    fn descend(
+    fn make_move(
         &self,
         parent: &Frame<P, E::State>,
         mv: P::Move,
@@ -191,211 +299,27 @@ impl<'a, P: Policy, E: Evaluator<P>, C: Cpu> Worker<'a, P, E, C> {
         let node = parent.node.child(self.cpu, mv);
         let key = node.position.key();
         if depth > 0 {
-            self.job.table.prefetch(self.job.root.table_key(&node, key));
+            self.shared.tt.prefetch(self.root.tt_key(&node, key));
         }
-        let state = self.job.evaluator.update(&parent.state, &parent.node.position, &node.position);
+        let state =
+            self.root.evaluator.update(&parent.state, &parent.node.position, &node.position);
         Frame { node, state, key, ply: parent.ply + 1 }
     }
 
-    /// The score of a node below the root. Outside the window it is a bound.
     #[inline(always)]
-    fn search<const PV: bool>(
-        &mut self,
-        frame: &Frame<P, E::State>,
-        window: Window,
-        depth: Depth,
-    ) -> Result<Score, Stopped> {
-        let (cpu, position) = (self.cpu, &frame.node.position);
-        self.counter.add(1)?;
-        if PV {
-            self.pv.clear();
-        }
-        if self.is_drawn(frame) {
-            return Ok(Score::DRAW);
-        }
-        if let Some(score) = self.job.recall(&frame.node, frame.key, depth) {
-            return Ok(score.delayed(frame.ply as i32));
-        }
-        if (depth <= 0 && position.is_quiet(cpu)) || frame.ply == MAX_PLY {
-            let evaluation = self.evaluate(frame);
-            let doubt = (evaluation.get() - window.alpha.get()).abs();
-            let threat_matters = E::MARGINS.is_some_and(|margins| PV || doubt < margins.threat);
-            if !(threat_matters && depth == 0 && frame.ply < MAX_PLY && position.is_threatened()) {
-                return Ok(evaluation);
-            }
-        }
-        cpu.enter(
+    pub(crate) fn evaluate(&mut self, frame: &Frame<P, E::State>) -> Score {
+        let (cpu, evaluator) = (self.cpu, self.root.evaluator);
+        self.eval_cache.get_or(
+            frame.key,
+            // `enter` makes it a function of its own, as it is too large to copy into every caller.
             #[inline(always)]
-            move || self.expand::<PV>(frame, window, depth),
+            || {
+                cpu.enter(
+                    #[inline(always)]
+                    || evaluator.evaluate(cpu, &frame.node.position, &frame.state),
+                )
+            },
         )
-    }
-
-    /// Looks the node up, and else searches its moves. Past the horizon this is the quiescence
-    /// search: a capture is compulsory, so there is no standing pat.
-    #[inline(always)]
-    fn expand<const PV: bool>(
-        &mut self,
-        frame: &Frame<P, E::State>,
-        window: Window,
-        depth: Depth,
-    ) -> Result<Score, Stopped> {
-        let (Job { root, table, .. }, Frame { node, .. }) = (self.job, frame);
-        let (key, ply) = (root.table_key(node, frame.key), frame.ply as i32);
-        // The table's line is still on its way from memory, so the evaluation speaks first.
-        let is_open = !PV && !P::is_proof(window.alpha) && !P::is_proof(window.beta);
-        let (omen, futility) =
-            if is_open { self.foresee(frame, window.alpha, depth) } else { (Omen::Unclear, None) };
-        if let Omen::Clear { is_above } = omen {
-            return Ok(window.side(is_above));
-        }
-        let known = if depth > 0 { table.probe(key) } else { None };
-        // The principal variation is always searched, so that it is whole.
-        if !PV
-            && let Some(entry) = known
-            && entry.depth >= depth
-            && ends_in_time(entry.score, node)
-        {
-            let entry = Entry { score: entry.score.delayed(ply), ..entry };
-            if entry.settles(window.alpha, window.beta) {
-                return Ok(entry.score);
-            }
-        }
-
-        if let Some(is_above) = self.follow_up(frame, omen)? {
-            return Ok(window.side(is_above));
-        }
-
-        let favourite = known.and_then(|entry| entry.best);
-        let mut plan = Plan { depth, favourite, role: Role::Usual, futility };
-        if E::MARGINS.is_some() && depth >= UNGUIDED_DEPTH && node.position.is_quiet(self.cpu) {
-            match known.filter(|_| favourite.is_some()) {
-                None => plan.depth -= Depth::from(!PV),
-                Some(entry) if self.is_singular(frame, entry, depth)? => plan.role = Role::Extended,
-                Some(_) => {}
-            }
-        }
-        let (score, best) = self.search_moves::<PV>(frame, window, plan)?;
-        if depth > 0 {
-            let bound = match best {
-                None => Bound::Upper,
-                Some(_) if score >= window.beta => Bound::Lower,
-                Some(_) => Bound::Exact,
-            };
-            let best = best.and_then(|index| u8::try_from(index).ok());
-            table.store(key, Entry { score: score.delayed(-ply), bound, depth, best });
-        }
-        Ok(score)
-    }
-
-    /// What the evaluation foretells of a null-window search, and the futility of its quiet moves.
-    #[inline(always)]
-    fn foresee(
-        &mut self,
-        frame: &Frame<P, E::State>,
-        alpha: Score,
-        depth: Depth,
-    ) -> (Omen, Option<Score>) {
-        let position = &frame.node.position;
-        if let Some(forecast) = self.job.evaluator.forecast(position, depth) {
-            return (forecast.read(self.evaluate(frame), alpha, CONFIDENCE), None);
-        }
-        let Some(margins) = E::MARGINS.filter(|_| depth > 0 && position.is_quiet(self.cpu)) else {
-            return (Omen::Unclear, None);
-        };
-        let evaluation = self.evaluate(frame);
-        let omen = margins.read(
-            evaluation,
-            alpha,
-            depth,
-            #[inline(always)]
-            || position.is_threatened(),
-        );
-        (omen, margins.futility(evaluation, alpha, depth))
-    }
-
-    /// Whether a search to half the depth finds no other move nearly as good as the table's.
-    #[inline(always)]
-    fn is_singular(
-        &mut self,
-        frame: &Frame<P, E::State>,
-        entry: Entry,
-        depth: Depth,
-    ) -> Result<bool, Stopped> {
-        let is_trusted =
-            entry.depth >= depth - 3 && entry.bound != Bound::Upper && !P::is_proof(entry.score);
-        // Extensions must not feed on each other without end.
-        let has_room = depth >= SINGULAR_DEPTH && frame.ply < 3 * depth as usize;
-        let Some(margins) = E::MARGINS.filter(|_| is_trusted && has_room) else { return Ok(false) };
-        let window = Window::above(entry.score - margins.singular);
-        let plan = Plan {
-            depth: (depth - 1) / 2,
-            favourite: entry.best,
-            role: Role::LeftOut,
-            futility: None,
-        };
-        let (score, _) = self.cpu.enter(
-            #[inline(always)]
-            || self.search_moves::<false>(frame, window, plan),
-        )?;
-        // A move without any other costs no depth as it is.
-        Ok(-Score::INFINITY < score && score <= window.alpha)
-    }
-
-    /// The best score among the moves, and which move has it if it is above alpha.
-    #[inline(always)]
-    fn search_moves<const PV: bool>(
-        &mut self,
-        frame: &Frame<P, E::State>,
-        mut window: Window,
-        Plan { depth, favourite, role, futility }: Plan,
-    ) -> Result<(Score, Option<usize>), Stopped> {
-        let (cpu, position) = (self.cpu, &frame.node.position);
-        let mut picker = self.ordering.open(cpu, position, favourite);
-        if picker.choices == 0 {
-            let score = position.final_score(self.job.goal).delayed(frame.ply as i32);
-            return Ok((score, (score > window.alpha).then_some(0)));
-        }
-        let (mut best_score, mut best, mut pv) = (-Score::INFINITY, None, Vec::new());
-        let evaluator = self.job.evaluator;
-        while let Some((index, mv)) = self.ordering.next(
-            &mut picker,
-            position,
-            #[inline(always)]
-            |mv| priority(cpu, (evaluator, &mut self.evaluations), frame, mv, depth),
-        ) {
-            let place = (picker.tried - 1, picker.choices);
-            let role = if picker.tried == 1 { role } else { Role::Usual };
-            if role == Role::LeftOut {
-                continue;
-            }
-            // The bound stands for the skipped move, so that no loss is ever proven without it.
-            if let Some(hope) = futility
-                && best_score > -Score::SLOWEST_WIN
-                && !position.is_sharp(cpu, mv)
-            {
-                best_score = best_score.max(hope);
-                continue;
-            }
-            let extension = Depth::from(role == Role::Extended);
-            let score = self.try_move::<PV>(frame, mv, place, window, depth + extension)?;
-            best_score = best_score.max(score);
-            if score > window.alpha {
-                (window.alpha, best) = (score, Some(index));
-                if PV {
-                    pv = std::mem::take(&mut self.pv);
-                    pv.push(mv);
-                }
-                if !PV || score >= window.beta {
-                    self.ordering.reward(&picker, position, depth.max(0));
-                    break;
-                }
-            }
-        }
-        self.ordering.close(&picker);
-        if PV {
-            self.pv = pv;
-        }
-        Ok((best_score, best))
     }
 
     /// Puts the node on the path, and tells whether it is drawn by count or by repetition.
@@ -403,7 +327,7 @@ impl<'a, P: Policy, E: Evaluator<P>, C: Cpu> Worker<'a, P, E, C> {
     #[inline(always)]
     fn is_drawn(&mut self, frame: &Frame<P, E::State>) -> bool {
         let Some(plies_left) = frame.node.plies_left() else { return false };
-        let here = self.job.root.recent.len() - 1 + frame.ply;
+        let here = self.root.recent.len() - 1 + frame.ply;
         self.path[here] = frame.key;
         if plies_left == 0 {
             // A win on the last allowed ply outranks the draw.
@@ -418,31 +342,196 @@ impl<'a, P: Policy, E: Evaluator<P>, C: Cpu> Worker<'a, P, E, C> {
         }
         false
     }
+
+    #[inline(always)]
+    fn tablebase_probe(&self, Frame { node, .. }: &Frame<P, E::State>) -> Option<Score> {
+        let (plies_left, tablebase) = (node.plies_left()?, self.shared.tablebase?);
+        if node.position.pieces() > self.tablebase_pieces {
+            return None;
+        }
+        Some(tablebase.probe(node.position.setup())?.score(plies_left))
+    }
+
+    /// Scores are learnt only where the draw count has just begun, and hold only there.
+    #[inline(always)]
+    fn learnt_score(&self, frame: &Frame<P, E::State>, depth: Depth) -> Option<Score> {
+        self.shared.learnt.filter(|_| frame.node.counted == 0)?.score(frame.key, depth)
+    }
+
+    /// Whether a side that is threatened at the horizon gets one more ply to answer.
+    #[inline(always)]
+    fn threat_extension<const PV: bool>(
+        &self,
+        frame: &Frame<P, E::State>,
+        eval: Score,
+        alpha: Score,
+        depth: Depth,
+    ) -> bool {
+        let margin = self.root.evaluator.margins().and_then(|margins| margins.threat_extension);
+        margin.is_some_and(|margin| PV || (eval.get() - alpha.get()).abs() < margin)
+            && depth == 0
+            && frame.ply < MAX_PLY
+            && frame.node.position.is_threatened()
+    }
+
+    /// `None` for a node that may not be pruned. No estimate can answer whether there is a win.
+    #[inline(always)]
+    fn static_eval(
+        &mut self,
+        frame: &Frame<P, E::State>,
+        window: Window,
+        depth: Depth,
+    ) -> Option<StaticEval> {
+        if P::is_proof(window.alpha) || P::is_proof(window.beta) {
+            return None;
+        }
+        let (evaluator, position) = (self.root.evaluator, &frame.node.position);
+        let sigmas = evaluator.sigmas(position, depth);
+        let has_margins = evaluator.margins().is_some() && depth > 0 && position.is_quiet(self.cpu);
+        if sigmas.is_none() && !has_margins {
+            return None;
+        }
+        Some(StaticEval { score: self.evaluate(frame), sigmas })
+    }
+
+    /// Reverse futility pruning: near the horizon, a side that is far ahead and unthreatened fails high.
+    #[inline(always)]
+    fn reverse_futility(
+        &self,
+        frame: &Frame<P, E::State>,
+        eval: Option<StaticEval>,
+        alpha: Score,
+        depth: Depth,
+    ) -> Option<Cutoff> {
+        let is_far_ahead =
+            self.root.evaluator.margins()?.is_reverse_futile(eval?.score, alpha, depth);
+        (is_far_ahead && !frame.node.position.is_threatened()).then_some(Cutoff::FailHigh)
+    }
+
+    #[inline(always)]
+    fn futility_bound(
+        &self,
+        eval: Option<StaticEval>,
+        alpha: Score,
+        depth: Depth,
+    ) -> Option<Score> {
+        self.root.evaluator.margins()?.futility_bound(eval?.score, alpha, depth)
+    }
+
+    #[inline(always)]
+    fn probcut(
+        &mut self,
+        frame: &Frame<P, E::State>,
+        eval: Option<StaticEval>,
+        alpha: Score,
+        depth: Depth,
+    ) -> Result<Option<Cutoff>, Stopped> {
+        let probcut = match (eval, self.root.evaluator.margins()) {
+            (Some(eval), Some(margins)) => margins.probcut(eval.score, alpha, depth),
+            (Some(StaticEval { score, sigmas: Some(sigmas) }), None) => {
+                sigmas.probcut(score, alpha, SELECTIVITY)
+            }
+            _ => None,
+        };
+        self.probcut_search(frame, probcut)
+    }
+
+    /// Makes ProbCut's shallow search, and returns the cut-off if the search confirms it.
+    #[inline(always)]
+    pub(crate) fn probcut_search(
+        &mut self,
+        frame: &Frame<P, E::State>,
+        probcut: Option<ProbCut>,
+    ) -> Result<Option<Cutoff>, Stopped> {
+        let Some(ProbCut { cutoff, depth, bound }) = probcut else { return Ok(None) };
+        let score = self.search::<false>(frame, Window::null(bound), depth)?;
+        Ok((Cutoff::of(score, bound) == cutoff).then_some(cutoff))
+    }
+
+    /// Internal iterative reduction: without a TT move the ordering is poor, so spend less here.
+    #[inline(always)]
+    fn internal_iterative_reduction(&self, frame: &Frame<P, E::State>, depth: Depth) -> bool {
+        self.root.evaluator.margins().is_some_and(|margins| depth >= margins.iir_min_depth)
+            && frame.node.position.is_quiet(self.cpu)
+    }
+
+    /// Extends the TT move if a search to half the depth finds no other move nearly as good.
+    #[inline(always)]
+    fn singular_extension(
+        &mut self,
+        frame: &Frame<P, E::State>,
+        tt_entry: Option<TtEntry>,
+        depth: Depth,
+    ) -> Result<Singular, Stopped> {
+        if let Some(margins) = self.root.evaluator.margins()
+            && depth >= margins.singular_min_depth
+            && let Some(TtEntry { tt_move: tt_move @ Some(_), score, bound, depth: stored }) = tt_entry
+            && stored >= depth - 3
+            && bound != Bound::Upper
+            && !P::is_proof(score)
+            // Extensions must not feed on each other without end.
+            && frame.ply < 3 * depth as usize
+            && frame.node.position.is_quiet(self.cpu)
+        {
+            let (window, singular) = (Window::null(score - margins.singular), Singular::Excluded);
+            let others =
+                MoveLoop { depth: (depth - 1) / 2, tt_move, singular, futility_bound: None };
+            let (best_other, _) = self.cpu.enter(
+                #[inline(always)]
+                || self.search_moves::<false>(frame, window, others),
+            )?;
+            // An only move needs no extension, since it costs no depth.
+            if -Score::INFINITY < best_other && best_other <= window.alpha {
+                return Ok(Singular::Extended);
+            }
+        }
+        Ok(Singular::No)
+    }
 }
 
 #[inline(always)]
-fn priority<P: Policy, E: Evaluator<P>>(
+fn static_probcut(eval: Option<StaticEval>, alpha: Score) -> Option<Cutoff> {
+    eval?.sigmas?.static_cutoff(eval?.score, alpha, SELECTIVITY)
+}
+
+#[inline(always)]
+fn tt_cutoff<P: Policy, S>(
+    tt_entry: Option<TtEntry>,
+    Frame { node, ply, .. }: &Frame<P, S>,
+    window: Window,
+    depth: Depth,
+) -> Option<Score> {
+    let entry = tt_entry.filter(|entry| entry.depth >= depth)?;
+    // A stored win may have been found with more plies to spare before the draw limit.
+    let plies = entry.score.plies_to_end().zip(node.plies_left());
+    let ends_in_time = plies.is_none_or(|(needed, left)| needed <= left as i32);
+    let score = entry.score.delayed(*ply as i32);
+    let is_decisive = match entry.bound {
+        Bound::Upper => score <= window.alpha,
+        Bound::Lower => score >= window.beta,
+        Bound::Exact => true,
+    };
+    (ends_in_time && is_decisive).then_some(score)
+}
+
+/// The game's own score for ordering `mv`, plus the evaluation after it where that pays.
+#[inline(always)]
+fn order_score<P: Policy, E: Evaluator<P>>(
     cpu: impl Cpu,
-    (evaluator, evaluations): (&E, &mut Evaluations),
+    (evaluator, eval_cache): (&E, &mut EvalCache),
     Frame { node: Node { position, .. }, state, .. }: &Frame<P, E::State>,
     mv: P::Move,
     depth: Depth,
 ) -> i32 {
-    let (priority, foresight) = (position.priority(cpu, mv, depth), P::foresight(depth));
-    if foresight == 0 {
-        return priority;
+    let (score, weight) = (position.order_score(cpu, mv, depth), P::order_eval_weight(depth));
+    if weight == 0 {
+        return score;
     }
     let child = position.after(cpu, mv);
-    let evaluation = evaluations.get_or(
+    let eval = eval_cache.get_or(
         child.key(),
         #[inline(always)]
         || evaluator.evaluate(cpu, &child, &evaluator.update(state, position, &child)),
     );
-    priority - foresight * evaluation.get()
-}
-
-/// Whether a stored win or loss holds here too. It may have been found with more plies to spare.
-#[inline(always)]
-fn ends_in_time<P: Policy>(score: Score, node: &Node<P>) -> bool {
-    score.plies_to_end().zip(node.plies_left()).is_none_or(|(needed, left)| needed <= left as i32)
+    score - weight * eval.get()
 }

@@ -9,7 +9,7 @@ use thiserror::Error;
 
 use crate::engine::Variant;
 use crate::game::header::{BadFile, Header, Kind};
-use crate::game::{Color, Goal, Packing};
+use crate::game::{Color, Goal, Packing, Setup};
 use crate::platform::files;
 use crate::search::Score;
 
@@ -61,7 +61,7 @@ impl<P: Packing> SampledGame<P> {
         block.extend((self.samples.len() as u16).to_le_bytes());
         seal(&mut block, 0);
         for Sample { position, score, strayed } in &self.samples {
-            for set in &position.sets()[..P::SETS] {
+            for set in &position.setup().sets()[..P::SETS] {
                 block.extend(&set.to_le_bytes()[..P::SET_BYTES]);
             }
             block.extend((score.get() as i16).to_le_bytes());
@@ -94,7 +94,7 @@ fn decode_sample<P: Packing>(bytes: &[u8]) -> Option<Sample<P>> {
         *set = little_endian(bytes);
     }
     let turn = if labels[2] & WHITE_TO_MOVE == 0 { Color::Black } else { Color::White };
-    let position = P::from_sets(sets, turn)?;
+    let position = P::from_setup(Setup::from_sets(sets, turn))?;
     Some(Sample { position, score: score(&labels[..2]), strayed: labels[2] & STRAYED != 0 })
 }
 

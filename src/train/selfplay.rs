@@ -1,5 +1,7 @@
 //! Playing one game against itself, and keeping its quiet positions with their scores.
 
+use std::sync::Arc;
+
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 use rayon::prelude::*;
@@ -12,8 +14,7 @@ use crate::game::random::{Random, generator_for};
 use crate::game::{Color, Goal, counted_plies, is_third_repetition};
 use crate::platform::cpu::Portable;
 use crate::search::{
-    Aim, Depth, Interrupt, Limits, Report, Request, Score, Stopwatch, Subject, Table,
-    TableTooLarge, ThreadPool,
+    Depth, Interrupt, Limits, Report, Score, Shared, Stopwatch, TranspositionTable, TtTooLarge,
 };
 
 /// The opening has from this many random plies to three times as many.
@@ -32,13 +33,13 @@ const STALE_GAME: usize = 40;
 /// More than any real game has, and fewer than a block can count.
 const MAX_PLIES: usize = 2000;
 /// It is part of what decides a game, so it is no option.
-const TABLE_MEBIBYTES: usize = 2;
+const TT_MEBIBYTES: usize = 2;
 
 /// The settings of a run. They and a game's number decide that game wholly.
 pub(crate) struct SelfPlay<'a, P: Playable> {
     pub(crate) goal: Goal,
     pub(crate) seed: u64,
-    pub(crate) evaluation: Evaluation<P>,
+    pub(crate) evaluation: Arc<Evaluation<P>>,
     pub(crate) limits: Limits,
     /// A position is searched without limits once its end is at most this many plies away.
     pub(crate) solve: Depth,
@@ -48,7 +49,7 @@ pub(crate) struct SelfPlay<'a, P: Playable> {
 impl<P: Playable> SelfPlay<'_, P> {
     pub(crate) fn header(&self) -> Header {
         let Self { goal, seed, limits, solve, .. } = *self;
-        let weights = match self.evaluation {
+        let weights = match *self.evaluation {
             Evaluation::Classic(_) => "classic".into(),
             Evaluation::Trained { checksum, .. } => format!("{checksum:08x}"),
         };
@@ -60,24 +61,24 @@ impl<P: Playable> SelfPlay<'_, P> {
 
     /// Plays on the threads of the current pool. After an interruption, only the games before the
     /// first unfinished one come back.
-    pub(crate) fn play_all(&self, numbers: Vec<u64>) -> Result<Vec<SampledGame<P>>, TableTooLarge> {
-        let play = |table: &mut Option<Table>, number| {
-            let table = match table {
-                Some(table) => table,
-                None => table.insert(Table::new(TABLE_MEBIBYTES, P::TT_LAYOUT)?),
+    pub(crate) fn play_all(&self, numbers: Vec<u64>) -> Result<Vec<SampledGame<P>>, TtTooLarge> {
+        let play = |tt: &mut Option<TranspositionTable>, number| {
+            let tt = match tt {
+                Some(tt) => tt,
+                None => tt.insert(TranspositionTable::new(TT_MEBIBYTES, P::TT_LAYOUT)?),
             };
-            Ok(Some(self.play(number, table)).filter(|_| !(self.interrupt)()))
+            Ok(Some(self.play(number, tt)).filter(|_| !(self.interrupt)()))
         };
         let games: Vec<_> = numbers.into_par_iter().map_init(|| None, play).collect();
         games.into_iter().map_while(Result::transpose).collect()
     }
 
-    fn play(&self, number: u64, table: &mut Table) -> SampledGame<P> {
+    fn play(&self, number: u64, tt: &mut TranspositionTable) -> SampledGame<P> {
         let random = &mut generator_for(self.seed, number);
         let opening = random.random_range(RANDOM_PLIES..=3 * RANDOM_PLIES);
         let is_wild = random.random_bool(WILD_CHANCE);
         let (mut line, mut samples) = (vec![P::START], Vec::<Sample<P>>::new());
-        table.clear();
+        tt.clear();
         let result = loop {
             let (now, stale) = (line[line.len() - 1], counted_plies(&line));
             let moves = now.moves();
@@ -90,8 +91,7 @@ impl<P: Playable> SelfPlay<'_, P> {
 
             let (mut mv, mut is_proven) = (moves[0], false);
             if (moves.len() > 1 || now.is_quiet(Portable))
-                && let Some(Report { best, .. }) =
-                    self.search(&line, Aim::MultiPv(1), self.limits_at(&now), table)
+                && let Some(Report { best, .. }) = self.search(&line, self.limits_at(&now), tt)
             {
                 (mv, is_proven) = (best.mv, best.exact);
                 if now.is_quiet(Portable) && stale <= STALE_SAMPLE {
@@ -104,7 +104,7 @@ impl<P: Playable> SelfPlay<'_, P> {
             // A proven score stays right whatever is played next, so the ending can stray freely.
             let chance = if is_proven { 4.0 * STRAY_CHANCE } else { STRAY_CHANCE };
             if moves.len() > 1 && (line.len() <= opening || random.random_bool(chance)) {
-                let other = self.random_move(&line, is_wild, random, table).unwrap_or(mv);
+                let other = self.random_move(&line, is_wild, random, tt).unwrap_or(mv);
                 if let Some(last) = samples.last_mut() {
                     last.strayed |= other != mv;
                 }
@@ -125,13 +125,13 @@ impl<P: Playable> SelfPlay<'_, P> {
         line: &[P],
         is_wild: bool,
         random: &mut Random,
-        table: &mut Table,
+        tt: &mut TranspositionTable,
     ) -> Option<P::Move> {
         if is_wild {
             return line.last()?.moves().choose(random).copied();
         }
-        let glance = Limits { depth: Some(2), ..Limits::default() };
-        let report = self.search(line, Aim::MultiPv(usize::MAX), glance, table)?;
+
+        let report = self.search(line, Limits::to_depth(2).multi_pv(usize::MAX), tt)?;
         let least = report.best.score - (PLAUSIBLE_LOSS * Prediction::scale(P::PREDICTION)) as i32;
         let plausible: Vec<_> = report.lines().filter(|line| line.score >= least).collect();
         plausible.choose(random).map(|line| line.mv)
@@ -140,19 +140,13 @@ impl<P: Playable> SelfPlay<'_, P> {
     fn search(
         &self,
         line: &[P],
-        aim: Aim,
+
         limits: Limits,
-        table: &mut Table,
+        tt: &mut TranspositionTable,
     ) -> Option<Report<P::Move>> {
-        table.age();
-        let request = Request {
-            aim,
-            limits,
-            crew: &ThreadPool::ALONE,
-            table,
-            watch: &Stopwatch::start(self.interrupt),
-        };
-        self.evaluation.search(Subject::new(line, self.goal), &request, &mut drop)
+        tt.age();
+        let clock = &Stopwatch::start(self.interrupt);
+        self.evaluation.search_line((line, self.goal), limits, Shared::new(tt, clock), &mut drop)
     }
 }
 

@@ -146,7 +146,7 @@ fn noise<P: Playable>() -> Network {
 fn every_game_has_weights_built_in() {
     fn is_trained<P: Playable>() -> bool {
         let is_trained =
-            |goal| matches!(Evaluation::<P>::builtin(goal), Evaluation::Trained { .. });
+            |goal| matches!(*Evaluation::<P>::builtin(goal), Evaluation::Trained { .. });
         is_trained(Goal::Win) && is_trained(Goal::Lose)
     }
     assert!(

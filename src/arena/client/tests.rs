@@ -48,8 +48,7 @@ impl Scene {
         let goal = Goal::losing_if(self.losing);
         let is_set_up = self.position.is_some();
         let mut client = for_spec(&spec, Conditions { variant, goal, has_set_ups: is_set_up })?;
-        let mut engine = variant.engine(goal);
-        let game = engine.game_mut();
+        let game = &mut *variant.game(goal);
         self.position.map(|position| game.set_up(position)).transpose()?;
         let position = &game.position();
         let [opening, news] = &[self.opening, self.news].map(|moves| plies(game, moves));

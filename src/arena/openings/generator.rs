@@ -5,12 +5,10 @@ use std::collections::HashSet;
 use rand::seq::IndexedRandom;
 
 use super::Opening;
-use crate::engine::{Engine, ReportedScore, Status, Variant};
+use crate::engine::{Game, ReportedScore, Status, Variant};
 use crate::game::Goal;
 use crate::game::random::{Random, generator};
-use crate::search::{
-    Aim, Depth, Limits, Request, Stopwatch, Table, TableTooLarge, ThreadPool, TtLayout,
-};
+use crate::search::{Depth, Limits, Shared, Stopwatch, TranspositionTable, TtLayout, TtTooLarge};
 
 /// After this many rejections in a row, positions have become scarce, and openings grow by a ply.
 const TRIES_FOR_A_LENGTH: usize = 200;
@@ -28,20 +26,21 @@ pub(in crate::arena) struct Generator {
     goal: Goal,
     recipe: Recipe,
     random: Random,
-    table: Table,
+    tt: TranspositionTable,
     /// Every position that was judged, whether or not it was kept.
     seen: HashSet<String>,
 }
 
 impl Generator {
-    pub(super) fn new(variant: Variant, goal: Goal, seed: u64) -> Result<Self, TableTooLarge> {
+    pub(super) fn new(variant: Variant, goal: Goal, seed: u64) -> Result<Self, TtTooLarge> {
         let recipe = match variant {
             Variant::Othello => Recipe { plies: 10, depth: 4, lead: 2.0 },
             Variant::Checkers => Recipe { plies: 8, depth: 6, lead: 0.5 },
             Variant::International => Recipe { plies: 8, depth: 5, lead: 0.5 },
         };
-        let (random, table) = (generator(Some(seed)), Table::new(1, TtLayout::SearchOnly)?);
-        Ok(Self { variant, goal, recipe, random, table, seen: HashSet::new() })
+        let (random, tt) =
+            (generator(Some(seed)), TranspositionTable::new(1, TtLayout::SearchOnly)?);
+        Ok(Self { variant, goal, recipe, random, tt, seen: HashSet::new() })
     }
 
     pub(super) fn next_opening(&mut self) -> Opening {
@@ -54,8 +53,7 @@ impl Generator {
     }
 
     fn attempt(&mut self) -> Option<Opening> {
-        let mut engine = self.variant.engine(self.goal);
-        let game = engine.game_mut();
+        let mut game = self.variant.game(self.goal);
         for ply in 0..self.recipe.plies {
             let mut legal = game.legal();
             if ply == 0 && self.variant == Variant::Othello {
@@ -66,22 +64,16 @@ impl Generator {
         }
         let is_new =
             matches!(game.status(), Status::ToMove { .. }) && self.seen.insert(game.position());
-        (is_new && self.is_level(&*engine))
-            .then(|| Opening { position: None, moves: engine.game().history() })
+        (is_new && self.is_level(&*game)).then(|| Opening { position: None, moves: game.history() })
     }
 
-    fn is_level(&mut self, engine: &dyn Engine) -> bool {
-        self.table.clear();
-        let limits = Limits { depth: Some(self.recipe.depth), ..Limits::default() };
-        let watch = &Stopwatch::start(&|| false);
-        let request = Request {
-            aim: Aim::MultiPv(1),
-            limits,
-            crew: &ThreadPool::ALONE,
-            table: &self.table,
-            watch,
-        };
-        let score = engine.search(&request, &mut |_| {}).map(|analysis| analysis.best.score);
+    fn is_level(&mut self, game: &dyn Game) -> bool {
+        self.tt.clear();
+        let (engine, clock) =
+            (self.variant.classic_engine(self.goal), &Stopwatch::start(&|| false));
+        let (limits, shared) = (Limits::to_depth(self.recipe.depth), Shared::new(&self.tt, clock));
+        let score =
+            engine.search(game, limits, shared, &mut |_| {}).map(|analysis| analysis.best.score);
         matches!(score, Some(ReportedScore::Lead(lead)) if lead.abs() <= self.recipe.lead)
     }
 }
@@ -91,9 +83,9 @@ mod tests {
     use super::*;
 
     fn end_of(opening: &Opening, generator: &Generator) -> String {
-        let mut engine = generator.variant.engine(generator.goal);
-        engine.game_mut().play(None, &opening.moves).unwrap();
-        engine.game().position()
+        let mut game = generator.variant.game(generator.goal);
+        game.play(None, &opening.moves).unwrap();
+        game.position()
     }
 
     #[test]
@@ -124,9 +116,9 @@ mod tests {
     #[test]
     fn a_man_down_is_not_level() {
         let mut generator = Generator::new(Variant::Checkers, Goal::Win, 1).unwrap();
-        let mut engine = Variant::Checkers.engine(Goal::Win);
-        assert!(generator.is_level(&*engine));
-        engine.game_mut().set_up("B:W21-32:B2-12").unwrap();
-        assert!(!generator.is_level(&*engine));
+        let mut game = Variant::Checkers.game(Goal::Win);
+        assert!(generator.is_level(&*game));
+        game.set_up("B:W21-32:B2-12").unwrap();
+        assert!(!generator.is_level(&*game));
     }
 }

@@ -11,11 +11,11 @@ use crate::book::{Book, BookExpansion, BookKey, Precedence, Store};
 use crate::cli::games::each_game;
 use crate::cli::progress::progress_bar;
 use crate::cli::values::{depth, thread_count};
-use crate::engine::Engine;
+use crate::engine::Game;
 use crate::game::PositionKey;
 use crate::platform::database::IfAbsent;
 use crate::platform::signals::catch_interrupts;
-use crate::search::{Aim, Depth, Limits, Request, Stopwatch, Table, ThreadPool};
+use crate::search::{Depth, Limits, Shared, Stopwatch, ThreadPool, TranspositionTable};
 
 const HASH_MEBIBYTES: usize = 128;
 /// Values are backed up, and the next positions chosen, each time the book has grown by this part.
@@ -65,8 +65,8 @@ struct Effort {
 }
 
 pub(super) fn build(Build { effort, place, positions }: &Build, json: bool) -> Result<()> {
-    let (book_key, engine) = place.reach()?;
-    let (root, bar) = (engine.game().position_key(), progress_bar(*positions)?);
+    let (book_key, game) = place.reach()?;
+    let (root, bar) = (game.position_key(), progress_bar(*positions)?);
     let mut left = usize::try_from(*positions).unwrap_or(usize::MAX);
     effort.grow(book_key, json, |expansion, store| {
         loop {
@@ -90,11 +90,10 @@ pub(super) fn add(Add { effort, games, plies }: &Add, json: bool) -> Result<()> 
     let mut wanted = IndexMap::<BookKey, IndexSet<PositionKey>>::new();
     let (_, bad) = each_game(games, &|| false, |record| {
         let book_key = BookKey { variant: record.variant, goal: record.game().goal() };
-        let (positions, mut engine) =
-            (wanted.entry(book_key).or_default(), record.engine.duplicate());
+        let (positions, mut game) = (wanted.entry(book_key).or_default(), record.game.duplicate());
         for kept in (0..=record.game().plies().min(*plies)).rev() {
-            engine.game_mut().rewind(kept);
-            positions.insert(engine.game().position_key());
+            game.rewind(kept);
+            positions.insert(game.position_key());
         }
         Ok(Ok(()))
     })?;
@@ -132,29 +131,28 @@ impl Effort {
         json: bool,
         work: impl FnOnce(&mut BookExpansion, &mut Store) -> Result<()>,
     ) -> Result<()> {
-        let mut engine = book_key.engine();
-        let weights = self.weights.as_ref().map(|path| engine.load_weights(path)).transpose()?;
-        engine.use_trained(weights.as_ref());
-        let mut store = open(&self.book, IfAbsent::Create)?;
-        let (interrupted, mut table) =
-            (catch_interrupts()?, Table::new(HASH_MEBIBYTES, book_key.variant.tt_layout())?);
-        let depth = self.level.unwrap_or(if book_key.variant.is_draughts() { 14 } else { 20 });
-        let limits = Limits { depth: Some(depth), ..Limits::default() };
-        let crew = &ThreadPool::new(self.threads)?;
-        let search = &mut |engine: &dyn Engine, count| {
-            table.age();
-            let interrupt = &|| interrupted.load(Relaxed);
-            let request = Request {
-                aim: Aim::MultiPv(count),
-                limits,
-                crew,
-                table: &table,
-                watch: &Stopwatch::start(interrupt),
-            };
-            engine.search(&request, &mut |_| {}).filter(|_| !interrupt())
+        let BookKey { variant, goal } = book_key;
+        let engine = match &self.weights {
+            Some(path) => variant.load_engine(goal, path)?,
+            None => variant.engine(goal),
         };
-        let mut expansion =
-            BookExpansion { book: Book::of(book_key, &store.news()?), engine, search };
+        let mut store = open(&self.book, IfAbsent::Create)?;
+        let (interrupted, mut tt) = (
+            catch_interrupts()?,
+            TranspositionTable::new(HASH_MEBIBYTES, book_key.variant.tt_layout())?,
+        );
+        let depth = self.level.unwrap_or(if book_key.variant.is_draughts() { 14 } else { 20 });
+        let pool = &ThreadPool::new(self.threads)?;
+        let search = &mut |game: &dyn Game, count| {
+            tt.age();
+            let interrupt = &|| interrupted.load(Relaxed);
+            let clock = &Stopwatch::start(interrupt);
+            let shared = Shared { pool, ..Shared::new(&tt, clock) };
+            let limits = Limits::to_depth(depth).multi_pv(count);
+            engine.search(game, limits, shared, &mut |_| {}).filter(|_| !interrupt())
+        };
+        let (book, weights) = (Book::of(book_key, &store.news()?), engine.checksum());
+        let mut expansion = BookExpansion { book, weights, search };
         let worked = work(&mut expansion, &mut store);
         propagate(&mut expansion.book, &mut store)?;
         worked.and(summarize(&self.book, &expansion.book, json))

@@ -11,7 +11,7 @@ use serde_json::json;
 
 use self::expansion::{Add, Build};
 use crate::book::{Book, BookKey, Precedence, Row, Store, text};
-use crate::engine::{Engine, ReportedScore, Variant};
+use crate::engine::{Game, ReportedScore, Variant};
 use crate::game::{Action, Goal};
 use crate::platform::database::IfAbsent;
 use crate::platform::files;
@@ -92,14 +92,14 @@ struct Place {
 }
 
 impl Place {
-    fn reach(&self) -> Result<(BookKey, Box<dyn Engine>)> {
+    fn reach(&self) -> Result<(BookKey, Box<dyn Game>)> {
         let book_key = BookKey { variant: self.game, goal: Goal::losing_if(self.losing) };
-        let mut engine = book_key.engine();
+        let mut game = book_key.game();
         if let Some(position) = &self.position {
-            engine.game_mut().set_up(position)?;
+            game.set_up(position)?;
         }
-        engine.game_mut().play(None, &Action::read_all(&self.moves)?)?;
-        Ok((book_key, engine))
+        game.play(None, &Action::read_all(&self.moves)?)?;
+        Ok((book_key, game))
     }
 }
 
@@ -132,8 +132,8 @@ fn propagate_all(path: &Path, json: bool) -> Result<()> {
 }
 
 fn show(rows: &[Row], place: &Place, json: bool) -> Result<()> {
-    let (book_key, engine) = place.reach()?;
-    let (book, game, mut out) = (Book::of(book_key, rows), engine.game(), io::stdout());
+    let (book_key, game) = place.reach()?;
+    let (book, game, mut out) = (Book::of(book_key, rows), &*game, io::stdout());
     let links = book.moves(game);
     if !json {
         writeln!(out, "{book_key}, {}\n{}", game.status(), game.diagram())?;
@@ -148,7 +148,7 @@ fn show(rows: &[Row], place: &Place, json: bool) -> Result<()> {
         let (mv, exact, depth) = (known.action.to_string(), known.source.exact, known.source.depth);
         let score = ReportedScore::of(known.score, exact, book_key.variant.is_draughts());
         let line: Vec<_> =
-            book.line_after(&*engine, &known.action).iter().map(Action::to_string).collect();
+            book.line_after(game, &known.action).iter().map(Action::to_string).collect();
         if json {
             let score = score.number(ReportedScore::WIN);
             writeln!(

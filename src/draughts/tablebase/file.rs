@@ -19,7 +19,7 @@ use crate::platform::files;
 use crate::search::Wdl;
 
 const KIND: Kind = Kind { name: "table", version: 1 };
-const LOSS: u8 = Wdl::FARTHEST + 1;
+const LOSS: u8 = Wdl::MAX_DISTANCE + 1;
 
 #[derive(Debug, Error)]
 pub(crate) enum BadTablebase {

@@ -1,19 +1,16 @@
 //! What can be done with a folder of tables, whichever game they are of.
 
-use std::any::Any;
-use std::sync::Arc;
-
 use super::file::{BadTablebase, Slice};
 use super::generator::{Progress, build};
 use super::index::Index;
 use super::material::Material;
 use super::set::Slices;
 use super::verify::{Statistics, verify};
-use crate::draughts::board::Board;
-use crate::draughts::rules::Rules;
-use crate::search::Endings;
 
-pub(crate) trait TablebaseFolder: Send + Sync {
+use crate::draughts::rules::Rules;
+use crate::search::Tablebase;
+
+pub(crate) trait TablebaseFolder: Tablebase {
     /// The most pieces for which tables can be built.
     fn limit(&self) -> u32;
 
@@ -33,9 +30,6 @@ pub(crate) trait TablebaseFolder: Send + Sync {
     fn statistics(&self, material: Material) -> Option<Statistics>;
 
     fn verify(&self, material: Material, progress: Progress) -> Result<(), BadTablebase>;
-
-    /// An `Arc<dyn Endings>` of the game's board, for its search.
-    fn into_endings(self: Box<Self>) -> Arc<dyn Any + Send + Sync>;
 }
 
 impl<R: Rules> TablebaseFolder for Slices<R> {
@@ -75,9 +69,5 @@ impl<R: Rules> TablebaseFolder for Slices<R> {
 
     fn verify(&self, material: Material, progress: Progress) -> Result<(), BadTablebase> {
         self.slice(material).map_or(Ok(()), |slice| verify(self, slice, progress))
-    }
-
-    fn into_endings(self: Box<Self>) -> Arc<dyn Any + Send + Sync> {
-        Arc::new(Arc::new(*self) as Arc<dyn Endings<Board<R>>>)
     }
 }

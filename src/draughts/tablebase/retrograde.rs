@@ -36,7 +36,7 @@ pub(super) struct Retrograde<R> {
 
 impl<R: Rules> Retrograde<R> {
     pub(super) fn new() -> Self {
-        let queues = vec![Vec::new(); usize::from(Wdl::FARTHEST) + 1];
+        let queues = vec![Vec::new(); usize::from(Wdl::MAX_DISTANCE) + 1];
         Self { cells: [Vec::new(), Vec::new()], queues, farthest: 0, moves: Vec::new() }
     }
 

@@ -6,32 +6,31 @@ use super::file::{BadTablebase, Slice, decode};
 use super::material::Material;
 use crate::draughts::board::Board;
 use crate::draughts::rules::Rules;
-use crate::game::Position;
+use crate::game::{Packing, Position, Setup};
 use crate::platform::cpu::{Cpu, dispatch};
-use crate::search::{Endings, Wdl};
+use crate::search::{Tablebase, Wdl};
 
 pub(crate) struct Slices<R> {
     pub(super) folder: PathBuf,
-    /// By the number of their material.
-    slices: Vec<Option<Slice<R>>>,
-    most_pieces: u32,
+    by_material: Vec<Option<Slice<R>>>,
+    max_pieces: u32,
 }
 
 impl<R: Rules> Slices<R> {
     pub(crate) fn empty(folder: &Path) -> Self {
-        let slices = std::iter::repeat_with(|| None).take(Material::NUMBERS).collect();
-        Self { folder: folder.into(), slices, most_pieces: 0 }
+        let by_material = std::iter::repeat_with(|| None).take(Material::NUMBERS).collect();
+        Self { folder: folder.into(), by_material, max_pieces: 0 }
     }
 
     /// Takes in a slice, if its file is sound.
     pub(super) fn load(&mut self, material: Material) -> Result<(), BadTablebase> {
-        self.slices[material.number()] = Some(Slice::open(&self.folder, material)?);
-        self.most_pieces = self.most_pieces.max(material.pieces());
+        self.by_material[material.number()] = Some(Slice::open(&self.folder, material)?);
+        self.max_pieces = self.max_pieces.max(material.pieces());
         Ok(())
     }
 
     pub(super) fn slice(&self, material: Material) -> Option<&Slice<R>> {
-        self.slices[material.number()].as_ref()
+        self.by_material[material.number()].as_ref()
     }
 
     #[inline(always)]
@@ -39,7 +38,7 @@ impl<R: Rules> Slices<R> {
         if board.own == 0 {
             return Some(Wdl::Loss(0));
         }
-        if board.other == 0 || board.pieces() > self.most_pieces {
+        if board.other == 0 || board.pieces() > self.max_pieces {
             return None;
         }
         let slice = self.slice(Material::of(board))?;
@@ -47,15 +46,15 @@ impl<R: Rules> Slices<R> {
     }
 }
 
-impl<R: Rules> Endings<Board<R>> for Slices<R> {
-    fn most_pieces(&self) -> u32 {
-        self.most_pieces
+impl<R: Rules> Tablebase for Slices<R> {
+    fn max_pieces(&self) -> u32 {
+        self.max_pieces
     }
 
-    fn probe(&self, board: &Board<R>) -> Option<Wdl> {
+    fn probe(&self, position: Setup) -> Option<Wdl> {
         dispatch!(|cpu| cpu.enter(
             #[inline(always)]
-            || self.wdl(board)
+            || self.wdl(&Board::from_setup(position)?)
         ))
     }
 }

@@ -10,8 +10,8 @@ use super::index::Index;
 use super::{BadTablebase, Material, Slices, Statistics, TablebaseFolder};
 use crate::draughts::rules::Rules;
 use crate::draughts::{Board, Checkers, International};
-use crate::game::Notation;
-use crate::search::{Endings, Wdl};
+use crate::game::{Notation, Position};
+use crate::search::{Tablebase, Wdl};
 
 fn built<R: Rules>(pieces: u32) -> (TempDir, Slices<R>) {
     let folder = tempfile::tempdir().unwrap();
@@ -49,7 +49,7 @@ fn checkers_has_the_known_counts() {
     let (_folder, tables) = built::<Checkers>(3);
     assert_eq!(totals(&tables, 2), [3488, 716, 2370, 402]);
     assert_eq!(totals(&tables, 3), [196_032, 100_250, 8477, 87_305]);
-    let wdl = |fen| tables.probe(&Board::read(fen).unwrap());
+    let wdl = |fen| tables.probe(Board::<Checkers>::read(fen).unwrap().setup());
     assert_eq!(wdl("B:W18:B14"), Some(Wdl::Win(Reverse(1))));
     assert_eq!(wdl("W:W5:BK1"), Some(Wdl::Loss(0)));
     assert_eq!(wdl("W:W29,30:B1,2"), None);

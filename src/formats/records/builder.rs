@@ -3,7 +3,7 @@
 use anyhow::{Context, Error, Result, anyhow};
 
 use super::record::{Decision, GameRecord, Tags};
-use crate::engine::{Engine, Variant};
+use crate::engine::{Game, Variant};
 use crate::game::{Action, Color, Goal};
 
 #[derive(Default)]
@@ -63,26 +63,25 @@ impl RecordBuilder {
             variants.into_iter().map(|it| (it, self.replay_as(it))).collect();
         // Best is a legal game, then one from the usual start; or else the one that got furthest.
         attempts.sort_by_key(|(_, attempt)| match attempt {
-            Ok(engine) => (0, usize::from(engine.game().set_up_position().is_some())),
+            Ok(game) => (0, usize::from(game.set_up_position().is_some())),
             Err((played, _)) => (1, usize::MAX - played),
         });
         let (variant, attempt) = attempts.into_iter().next().context("it is of no game")?;
-        let engine = attempt.map_err(|(_, cause)| cause)?;
+        let game = attempt.map_err(|(_, cause)| cause)?;
         let result = self.points.map(|(first, second)| {
             let is_discs = !variant.is_draughts() && first + second > 2.0;
-            let sign = if is_discs { engine.game().goal().sign() } else { 1 };
+            let sign = if is_discs { game.goal().sign() } else { 1 };
             Decision::by_lead(variant.first_mover(), f64::from(sign) * (first - second))
         });
         Ok(GameRecord {
             variant,
-            engine,
+            game,
             tags: Tags { result: result.or(self.tags.result), ..self.tags },
         })
     }
 
-    fn replay_as(&self, variant: Variant) -> Result<Box<dyn Engine>, Failure> {
-        let mut engine = variant.engine(Goal::losing_if(self.is_losing));
-        let game = engine.game_mut();
+    fn replay_as(&self, variant: Variant) -> Result<Box<dyn Game>, Failure> {
+        let mut game = variant.game(Goal::losing_if(self.is_losing));
         if let Some(start) = &self.start {
             game.set_up(start).map_err(|cause| (0, cause.into()))?;
         }
@@ -93,7 +92,7 @@ impl RecordBuilder {
             };
             played.map_err(|cause| (number, anyhow!("move {number}: {cause}")))?;
         }
-        Ok(engine)
+        Ok(game)
     }
 }
 

@@ -71,7 +71,7 @@ pub(super) fn write(record: &GameRecord) -> String {
         (_, None) => "?".into(),
     };
     let start = record.game().set_up_position();
-    let start = start.unwrap_or_else(|| record.variant.engine(goal).game().position());
+    let start = start.unwrap_or_else(|| record.variant.game(goal).position());
     let fields = [
         ("PC", &**site),
         ("EV", event),

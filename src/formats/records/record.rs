@@ -2,13 +2,13 @@
 
 use std::fmt;
 
-use crate::engine::{Engine, Game, Status, Variant};
+use crate::engine::{Game, Status, Variant};
 use crate::game::{Action, ByColor, Color, Outcome, Reason};
 
 pub(crate) struct GameRecord {
     pub(crate) variant: Variant,
     /// It stands at the game's last move.
-    pub(crate) engine: Box<dyn Engine>,
+    pub(crate) game: Box<dyn Game>,
     pub(crate) tags: Tags,
 }
 
@@ -73,7 +73,7 @@ pub(super) fn tidy(value: &str) -> String {
 
 impl GameRecord {
     pub(crate) fn game(&self) -> &dyn Game {
-        self.engine.game()
+        &*self.game
     }
 
     /// The rules outrank the tags, unless they only offer a draw that need not have been claimed.

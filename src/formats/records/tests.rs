@@ -203,8 +203,7 @@ fn played(
         Tags,
     ),
 ) -> GameRecord {
-    let mut engine = variant.engine(Goal::losing_if(is_losing));
-    let game = engine.game_mut();
+    let mut game = variant.game(Goal::losing_if(is_losing));
     for (ply, choice) in choices.iter().enumerate() {
         if ply == skipped {
             game.set_up(&game.position()).unwrap();
@@ -214,7 +213,7 @@ fn played(
             game.play(None, std::slice::from_ref(choice.get(&legal))).unwrap();
         }
     }
-    GameRecord { variant, engine, tags }
+    GameRecord { variant, game, tags }
 }
 
 fn texts(record: &GameRecord) -> impl Iterator<Item = (&'static str, String)> {

@@ -1,12 +1,12 @@
-//! Measuring how searches of two depths differ, and fitting the model of `forecast` to that.
+//! Measuring how searches of two depths differ, and fitting ProbCut's model to that.
 
 use std::collections::BTreeMap;
 
 use crate::game::Goal;
-use crate::othello::forecast::{ending_terms, midgame_terms};
+use crate::othello::probcut::{ending_terms, midgame_terms};
 use crate::othello::{Board, Trained};
 use crate::platform::cpu::{Portable, dispatch};
-use crate::search::{Depth, Evaluator, Limits, Request, Score, Subject, search};
+use crate::search::{Depth, Evaluator, Limits, Report, Root, Score, Shared, search};
 
 const DEEPEST: Depth = 12;
 const MOST_SOLVED_EMPTIES: i32 = 20;
@@ -18,26 +18,21 @@ const LARGEST_LEAD: i32 = 20 * Score::UNIT;
 pub(crate) struct Deviations(BTreeMap<(i32, Depth, Depth), (f64, f64)>);
 
 impl Deviations {
-    pub(crate) fn measure(&mut self, board: Board, evaluator: &Trained, request: Request) {
+    pub(crate) fn measure(&mut self, board: Board, evaluator: &Trained, shared: Shared) {
         let empties = board.discs.empties();
         let mut scores =
             BTreeMap::from([(0, evaluator.evaluate(Portable, &board, &evaluator.state(&board)))]);
         let solving = (empties <= MOST_SOLVED_EMPTIES).then_some(empties);
+        let line = [board];
+        let Some(root) = &Root::new(&line, Goal::Win, evaluator) else { return };
+        let progress = &mut |Report { best, .. }| {
+            // The TT would lend the first search's depth to the early iterations of the second.
+            if best.exact || !scores.contains_key(&best.depth) {
+                scores.insert(best.depth, best.score);
+            }
+        };
         for depth in [DEEPEST.min(empties - 1)].into_iter().chain(solving) {
-            let request =
-                Request { limits: Limits { depth: Some(depth), ..Limits::default() }, ..request };
-            dispatch!(|cpu| search(
-                cpu,
-                Subject::new(&[board], Goal::Win),
-                evaluator,
-                &request,
-                &mut |report| {
-                    // The table would lend the first search's depth to the shallow passes of the second.
-                    if report.best.exact || !scores.contains_key(&report.best.depth) {
-                        scores.insert(report.best.depth, report.best.score);
-                    }
-                }
-            ));
+            dispatch!(|cpu| search(cpu, root, Limits::to_depth(depth), shared, progress));
         }
         for (&probe, shallow) in
             scores.iter().filter(|(_, score)| score.get().abs() <= LARGEST_LEAD)

@@ -9,7 +9,7 @@ use crate::othello::solver::shallow;
 use crate::othello::solver::survey::{Attempt, Choice, survey};
 use crate::othello::{Board, Trained};
 use crate::platform::cpu::dispatch;
-use crate::search::{Job, Request, Subject};
+use crate::search::{Limits, Root, Shared, StopFlag, Worker};
 
 const STEPS: usize = 100;
 /// A move's merit falls with this power of its cost.
@@ -28,20 +28,17 @@ impl Rankings {
         &mut self,
         board: Board,
         evaluator: &Trained,
-        request: Request,
+        shared: Shared,
         random: &mut Random,
     ) {
-        let line = [board];
-        let job = Job::new(Subject::new(&line, Goal::Win), evaluator, &request);
-        self.0.extend(
-            job.and_then(|job| dispatch!(|cpu| survey(cpu, &job, random)).ok())
-                .into_iter()
-                .flatten(),
-        );
+        let (line, stop) = ([board], &StopFlag::new(Limits::default(), shared.clock));
+        let Some(root) = &Root::new(&line, Goal::Win, evaluator) else { return };
+        let choices = dispatch!(|cpu| survey(Worker::new(cpu, root, shared, stop), random));
+        self.0.extend(choices.into_iter().flatten());
     }
 
     pub(crate) fn fitted(&self) -> String {
-        let careful = shallow::MOST_EMPTIES + 1;
+        let careful = shallow::MAX_EMPTIES + 1;
         let quick = self.fit::<QUICK>(0..careful);
         let careful = self.fit::<CAREFUL>(careful..THOROUGH_EMPTIES);
         let thorough = self.fit::<THOROUGH>(THOROUGH_EMPTIES..64);

@@ -1,12 +1,11 @@
-//! Putting the moves of a deep node in order.
+//! Move ordering at a deep node.
 
-use super::Child;
-use super::deep::Solver;
 use super::ranking::{Outlook, Ranker, THOROUGH_EMPTIES};
+use super::types::Child;
 use crate::game::{Position, squares};
 use crate::othello::board::{Board, Discs, Move};
 use crate::platform::cpu::Cpu;
-use crate::search::{Evaluator, Score, Stopped, Window};
+use crate::search::{Evaluator, Frame, Score, Stopped, Window, Worker};
 
 /// For each empty square above nine, the deficit from which no move is expected to make it up.
 const HOPELESS: i32 = 3 * Score::UNIT;
@@ -14,65 +13,61 @@ const HOPELESS: i32 = 3 * Score::UNIT;
 const SEARCHED_EMPTIES: i32 = 18;
 const EMPTIES_A_PLY: i32 = 3;
 
-impl<E: Evaluator<Board>, C: Cpu> Solver<'_, E, C> {
-    /// `lead` is how far above the threshold the node itself is expected to end.
-    #[inline(always)]
-    pub(super) fn sort(
-        &mut self,
-        discs: Discs,
-        children: &mut [Child],
-        (threshold, lead): (i32, i32),
-    ) -> Result<(), Stopped> {
-        let (cpu, ranker) = (self.cpu, Ranker::new(discs));
-        // Where every move will fail, their order does not matter.
-        if lead < -(discs.empties() - 9) * HOPELESS {
-            for child in children.iter_mut() {
-                child.rank = ranker.quick(cpu, child.square.into(), child.discs);
-            }
-        } else {
-            let state = self.job.evaluator.state(&Board::of(discs));
-            for child in children.iter_mut() {
-                let outlook = self.outlook((discs, &state), child.discs, threshold)?;
-                child.rank = ranker.informed(cpu, child.square.into(), child.discs, outlook);
-                child.lead = outlook.lead;
-            }
+/// `lead` is how far above the threshold the node itself is expected to end.
+#[inline(always)]
+pub(super) fn sort<E: Evaluator<Board>>(
+    worker: &mut Worker<Board, E, impl Cpu>,
+    discs: Discs,
+    children: &mut [Child],
+    (threshold, lead): (i32, i32),
+) -> Result<(), Stopped> {
+    let (cpu, ranker) = (worker.cpu, Ranker::new(discs));
+    // Where every move will fail, their order does not matter.
+    if lead < -(discs.empties() - 9) * HOPELESS {
+        for child in children.iter_mut() {
+            child.rank = ranker.quick(cpu, child.square.into(), child.discs);
         }
-        // The library's sort is a call, which costs more than sorting so few.
-        for sorted in 1..children.len() {
-            let (child, mut place) = (children[sorted], sorted);
-            while place > 0 && children[place - 1].rank < child.rank {
-                children[place] = children[place - 1];
-                place -= 1;
-            }
-            children[place] = child;
+    } else {
+        let state = worker.root.evaluator.state(&Board::of(discs));
+        for child in children.iter_mut() {
+            let outlook = outlook(worker, (discs, &state), child.discs, threshold)?;
+            child.rank = ranker.informed(cpu, child.square.into(), child.discs, outlook);
+            child.lead = outlook.lead;
         }
-        Ok(())
     }
+    // The library's sort is a call, which costs more than sorting so few.
+    for sorted in 1..children.len() {
+        let (child, mut place) = (children[sorted], sorted);
+        while place > 0 && children[place - 1].rank < child.rank {
+            children[place] = children[place - 1];
+            place -= 1;
+        }
+        children[place] = child;
+    }
+    Ok(())
+}
 
-    #[inline(always)]
-    pub(super) fn outlook(
-        &mut self,
-        (discs, state): (Discs, &E::State),
-        child: Discs,
-        threshold: i32,
-    ) -> Result<Outlook, Stopped> {
-        let (cpu, child, evaluator) = (self.cpu, Board::of(child), self.job.evaluator);
-        let state = evaluator.update(state, &Board::of(discs), &child);
-        let bar = Score::new(threshold * Score::UNIT);
-        if discs.empties() < THOROUGH_EMPTIES {
-            return Ok(Outlook::of_lead(
-                -evaluator.evaluate(cpu, &child, &state).get() - bar.get(),
-            ));
-        }
-        let depth = (discs.empties() - SEARCHED_EMPTIES).max(0) / EMPTIES_A_PLY;
-        let window = Window { alpha: bar - 16 * Score::UNIT, beta: bar + 30 * Score::UNIT };
-        let (mut outlook, replies) = (Outlook::NO_REPLY_YET, child.discs.placements(cpu));
-        for reply in squares(replies).map(Move::place).chain((replies == 0).then_some(Move::PASS)) {
-            let after = child.after(cpu, reply);
-            let state = evaluator.update(&state, &child, &after);
-            let score = self.worker.estimate((after, state), window, depth)?;
-            outlook.add_reply(cpu, after.discs, score.get() - bar.get());
-        }
-        Ok(outlook)
+#[inline(always)]
+pub(super) fn outlook<E: Evaluator<Board>>(
+    worker: &mut Worker<Board, E, impl Cpu>,
+    (discs, state): (Discs, &E::State),
+    child: Discs,
+    threshold: i32,
+) -> Result<Outlook, Stopped> {
+    let (cpu, child, evaluator) = (worker.cpu, Board::of(child), worker.root.evaluator);
+    let state = evaluator.update(state, &Board::of(discs), &child);
+    let bar = Score::new(threshold * Score::UNIT);
+    if discs.empties() < THOROUGH_EMPTIES {
+        return Ok(Outlook::of_lead(-evaluator.evaluate(cpu, &child, &state).get() - bar.get()));
     }
+    let depth = (discs.empties() - SEARCHED_EMPTIES).max(0) / EMPTIES_A_PLY;
+    let window = Window { alpha: bar - 16 * Score::UNIT, beta: bar + 30 * Score::UNIT };
+    let (mut outlook, replies) = (Outlook::NO_REPLY_YET, child.discs.placements(cpu));
+    for reply in squares(replies).map(Move::place).chain((replies == 0).then_some(Move::PASS)) {
+        let after = child.after(cpu, reply);
+        let state = evaluator.update(&state, &child, &after);
+        let score = worker.search::<true>(&Frame::detached(after, state), window, depth)?;
+        outlook.add_reply(cpu, after.discs, score.get() - bar.get());
+    }
+    Ok(outlook)
 }

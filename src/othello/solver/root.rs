@@ -1,43 +1,105 @@
-//! From tests of thresholds to the scores and lines of the root's moves.
+//! The root of the solver: iterations of rising selectivity, with MTD(f) for each root move.
 
 use super::deep::Solver;
-use super::{BEST, shallow};
+use super::shallow;
+use super::split::{self, SplitPool};
+use super::types::{BEST, SELECTIVITY_LEVELS, Selectivity};
 use crate::game::Position;
 use crate::othello::board::{Board, Move};
 use crate::platform::cpu::Cpu;
-use crate::search::{Counter, Depth, Evaluator, RootSearch, Score, Stopped, Trial};
+use crate::search::{
+    Depth, Evaluator, Iteration, MainThread, NodeCounter, RootMove, RootSearch, Score, Solvable,
+    Stopped, ThreadPool, TtLayout, Window, Worker,
+};
+
+/// The solver's first iteration costs about as much as a search that stops this far short of the end.
+const SOLVER_LEAD: Depth = 6;
+/// Beyond this lead in discs, stable discs make solving cheap while ProbCut finds little to prune.
+const LOPSIDED: i32 = 32;
+
+impl Solvable for Board {
+    const TT_LAYOUT: TtLayout = TtLayout::HalfForSolver;
+
+    /// A pass costs no depth.
+    fn plies_to_end(&self) -> Option<Depth> {
+        Some(self.discs.empties())
+    }
+
+    fn last_depth_before_solving(&self, score: Score) -> Depth {
+        let empties = self.discs.empties();
+        let lead = SOLVER_LEAD + (score.get().abs() / Score::UNIT - LOPSIDED).max(0) / 2;
+        // Short endings are solved in less time than a deep search of them takes.
+        (empties - lead).min(2 * (empties - 13)).max(1)
+    }
+
+    /// Iterates with ever less pruning, until the result is exact or the search must end.
+    fn solve<E: Evaluator<Self>>(cpu: impl Cpu, main: &mut MainThread<Self, E>) {
+        let MainThread { root, shared, stop, .. } = *main;
+        let depth = root.position().discs.empties();
+        let has_probcut = root.evaluator.sigmas(&root.position(), depth).is_some();
+        let levels = (0..)
+            .zip(SELECTIVITY_LEVELS)
+            .filter(|&(_, (_, empties))| has_probcut && depth >= empties);
+        let mut levels = levels.map(|(level, _)| Selectivity(level)).chain([Selectivity::EXACT]);
+
+        let pool = if depth > split::MIN_EMPTIES { shared.pool } else { &ThreadPool::SINGLE };
+        let splits = SplitPool::default();
+        let solver = || {
+            Solver::new(
+                Worker::new(cpu, root, shared, stop),
+                (pool.threads() > 1).then_some(&splits),
+            )
+        };
+        pool.run(&|_| solver().help(), || {
+            let mut solver = solver();
+            if solver.counter().poll().is_ok() {
+                _ = levels.try_for_each(|selectivity| {
+                    solver.selectivity = selectivity;
+                    let is_exact = selectivity == Selectivity::EXACT;
+                    main.iterate(&mut solver, Iteration { depth, is_exact })
+                });
+            }
+            splits.finish();
+        });
+    }
+}
 
 impl<'a, E: Evaluator<Board>, C: Cpu> RootSearch<'a, Move> for Solver<'a, E, C> {
-    /// Closes in on the score from the expected one (MTD(f)), as far as the window cares.
-    fn root_move(&mut self, trial: Trial<Move>, _: Depth) -> Result<(Score, Vec<Move>), Stopped> {
-        let child = self.job.position().after(self.cpu, trial.mv);
+    /// MTD(f): null-window searches close in on the score, as far as the window cares.
+    fn search_root_move(
+        &mut self,
+        root_move: RootMove<Move>,
+        window: Window,
+        _: Depth,
+    ) -> Result<(Score, Vec<Move>), Stopped> {
+        let child = self.worker.root.position().after(self.cpu, root_move.mv);
         // The least and the greatest score inside the window.
-        let (least, most) = (margin_above(trial.window.alpha), -margin_above(-trial.window.beta));
-        let mut guess = match trial.tried {
-            0 => margin_above(trial.expected - Score::UNIT),
+        let (least, most) = (margin_above(window.alpha), -margin_above(-window.beta));
+        let mut guess = match root_move.tried {
+            0 => margin_above(root_move.previous_score - Score::UNIT),
             _ => least,
         };
         let (mut lower, mut upper) = (-BEST, BEST);
         while lower < upper && least <= upper && lower <= most {
             let threshold = guess.clamp(least, most + 2).clamp(lower + 2, upper) - 1;
-            // Selective tests can contradict each other, and then the earlier one stands.
-            guess = (-self.test(child.discs, -threshold)?).clamp(lower, upper);
+            // Selective searches can contradict each other, and then the earlier one stands.
+            guess = (-self.null_window(child.discs, -threshold)?).clamp(lower, upper);
             *(if guess > threshold { &mut lower } else { &mut upper }) = guess;
         }
         let score = if upper < least { upper } else { lower };
         let is_inside = (least..=most).contains(&score);
-        let sequel = if is_inside { self.best_play(child, -score) } else { Vec::new() };
-        Ok((Score::new(score * Score::UNIT), sequel))
+        let pv = if is_inside { self.principal_variation(child, -score) } else { Vec::new() };
+        Ok((Score::new(score * Score::UNIT), pv))
     }
 
-    fn counter(&mut self) -> &mut Counter<'a> {
+    fn counter(&mut self) -> &mut NodeCounter<'a> {
         self.worker.counter()
     }
 }
 
 impl<E: Evaluator<Board>, C: Cpu> Solver<'_, E, C> {
     /// The play that gives `board` its `score`, as far as that can be told at little cost.
-    fn best_play(&mut self, mut board: Board, mut score: i32) -> Vec<Move> {
+    fn principal_variation(&mut self, mut board: Board, mut score: i32) -> Vec<Move> {
         let mut line = Vec::new();
         while let Some(mv) = self.move_that_keeps(board, score) {
             line.push(mv);
@@ -52,13 +114,14 @@ impl<E: Evaluator<Board>, C: Cpu> Solver<'_, E, C> {
             return moves.first().copied();
         }
         let (cpu, threshold) = (self.cpu, score - 1);
-        if board.discs.empties() > shallow::MOST_EMPTIES {
-            let facts = self.table.probe(board.discs);
-            facts.answer(threshold, self.confidence).filter(|&bound| bound > threshold)?;
-            return facts.best.map(|square| Move::place(square.into()));
+        if board.discs.empties() > shallow::MAX_EMPTIES {
+            let entry = self.tt.probe(board.discs);
+            entry.cutoff(threshold, self.selectivity).filter(|&bound| bound > threshold)?;
+            return entry.tt_move.map(|square| Move::place(square.into()));
         }
-        let mut keeps =
-            |mv| self.test(board.after(cpu, mv).discs, -threshold).is_ok_and(|s| -s > threshold);
+        let mut keeps = |mv| {
+            self.null_window(board.after(cpu, mv).discs, -threshold).is_ok_and(|s| -s > threshold)
+        };
         moves.into_iter().find(|&mv| keeps(mv))
     }
 }

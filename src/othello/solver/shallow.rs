@@ -1,4 +1,4 @@
-//! The last empty squares, which one thread searches without an evaluation or the shared table.
+//! The last empty squares, which one thread searches without an evaluation or the shared TT.
 //!
 //! Each number of empty squares is a type, so it gets its own code and its own branch history.
 #![expect(clippy::needless_bitwise_bool, reason = "each branch is a further misprediction")]
@@ -6,14 +6,15 @@
 use std::hint::select_unpredictable;
 use std::marker::PhantomData;
 
+use super::last;
 use super::ranking::{Ranker, odd_quadrants};
-use super::{BEST, NO_SCORE, last};
+use super::types::{BEST, NO_SCORE};
 use crate::game::{Goal, bit, squares};
 use crate::othello::board::Discs;
 use crate::othello::kernels;
 use crate::platform::cpu::Cpu;
 
-pub(in crate::othello) const MOST_EMPTIES: i32 = Eleven::EMPTIES;
+pub(in crate::othello) const MAX_EMPTIES: i32 = Eleven::EMPTIES;
 
 /// A larger cache saves fewer nodes than its misses cost.
 const CACHE_BITS: u32 = 12;
@@ -35,7 +36,7 @@ pub(super) struct Shallow<C> {
     cache: Box<[Cached; 1 << CACHE_BITS]>,
 }
 
-/// A whole position, and the bounds of its score from its latest test.
+/// A whole position, and the bounds of its score from its latest search.
 #[derive(Clone, Copy, bytemuck::Zeroable)]
 struct Cached {
     own: u64,
@@ -49,25 +50,25 @@ impl<C: Cpu> Shallow<C> {
         Self { cpu, goal, nodes: 0, cache: bytemuck::zeroed_box() }
     }
 
-    pub(super) fn forget(&mut self) {
+    pub(super) fn clear_cache(&mut self) {
         bytemuck::fill_zeroes(&mut self.cache[..]);
     }
 
     #[inline(always)]
-    pub(super) fn test(&mut self, discs: Discs, threshold: i32) -> i32 {
+    pub(super) fn null_window(&mut self, discs: Discs, threshold: i32) -> i32 {
         match discs.empties() {
             0 => self.final_score(discs),
             1 => self.last_square(discs.own, discs.empty()),
-            2 => Two::test_apart::<false>(self, discs, threshold),
-            3 => Three::test_apart::<false>(self, discs, threshold),
-            4 => Four::test_apart::<false>(self, discs, threshold),
-            5 => Five::test_apart::<false>(self, discs, threshold),
-            6 => Six::test::<false>(self, discs, threshold),
-            7 => Seven::test::<false>(self, discs, threshold),
-            8 => Eight::test::<false>(self, discs, threshold),
-            9 => Nine::test::<false>(self, discs, threshold),
-            10 => Ten::test::<false>(self, discs, threshold),
-            _ => Eleven::test::<false>(self, discs, threshold),
+            2 => Two::null_window_call::<false>(self, discs, threshold),
+            3 => Three::null_window_call::<false>(self, discs, threshold),
+            4 => Four::null_window_call::<false>(self, discs, threshold),
+            5 => Five::null_window_call::<false>(self, discs, threshold),
+            6 => Six::null_window::<false>(self, discs, threshold),
+            7 => Seven::null_window::<false>(self, discs, threshold),
+            8 => Eight::null_window::<false>(self, discs, threshold),
+            9 => Nine::null_window::<false>(self, discs, threshold),
+            10 => Ten::null_window::<false>(self, discs, threshold),
+            _ => Eleven::null_window::<false>(self, discs, threshold),
         }
     }
 
@@ -76,7 +77,7 @@ impl<C: Cpu> Shallow<C> {
         self.goal.sign() * discs.margin()
     }
 
-    /// A bound below the threshold, if the discs that can never be flipped prove one.
+    /// The stability cut-off: a bound below the threshold, if the discs that can never be flipped prove one.
     #[inline(always)]
     pub(super) fn stability_bound(
         &self,
@@ -104,7 +105,7 @@ trait Tier {
     const EMPTIES: i32;
 
     /// `PASSED` tells that the opponent has just passed.
-    fn test<const PASSED: bool>(
+    fn null_window<const PASSED: bool>(
         solver: &mut Shallow<impl Cpu>,
         discs: Discs,
         threshold: i32,
@@ -112,14 +113,14 @@ trait Tier {
 
     /// The same, in a function of its own.
     #[inline(never)]
-    fn test_apart<const PASSED: bool>(
+    fn null_window_call<const PASSED: bool>(
         solver: &mut Shallow<impl Cpu>,
         discs: Discs,
         threshold: i32,
     ) -> i32 {
         solver.cpu.enter(
             #[inline(always)]
-            move || Self::test::<PASSED>(solver, discs, threshold),
+            move || Self::null_window::<PASSED>(solver, discs, threshold),
         )
     }
 
@@ -132,7 +133,7 @@ trait Tier {
         if PASSED {
             solver.final_score(discs)
         } else {
-            -Self::test_apart::<true>(solver, discs.after_passing(), -threshold)
+            -Self::null_window_call::<true>(solver, discs.after_passing(), -threshold)
         }
     }
 }
@@ -144,7 +145,7 @@ impl Tier for Two {
     const EMPTIES: i32 = 2;
 
     #[inline(always)]
-    fn test<const PASSED: bool>(
+    fn null_window<const PASSED: bool>(
         solver: &mut Shallow<impl Cpu>,
         discs: Discs,
         threshold: i32,
@@ -175,7 +176,7 @@ impl<Next: Tier> Tier for ByParity<Next> {
     const EMPTIES: i32 = Next::EMPTIES + 1;
 
     #[inline(always)]
-    fn test<const PASSED: bool>(
+    fn null_window<const PASSED: bool>(
         solver: &mut Shallow<impl Cpu>,
         discs: Discs,
         threshold: i32,
@@ -198,7 +199,7 @@ impl<Next: Tier> Tier for ByParity<Next> {
             let square = choices.trailing_zeros() as usize;
             let child = discs.after_placing(solver.cpu, square);
             left ^= bit(square);
-            best = best.max(-Next::test::<false>(solver, child, -threshold));
+            best = best.max(-Next::null_window::<false>(solver, child, -threshold));
             if (best > threshold) | (left == 0) {
                 return best;
             }
@@ -213,7 +214,7 @@ impl<Next: Tier> Tier for Ranked<Next> {
     const EMPTIES: i32 = Next::EMPTIES + 1;
 
     #[inline(always)]
-    fn test<const PASSED: bool>(
+    fn null_window<const PASSED: bool>(
         solver: &mut Shallow<impl Cpu>,
         discs: Discs,
         threshold: i32,
@@ -266,7 +267,7 @@ impl<Next: Tier> Ranked<Next> {
         let mut best = NO_SCORE;
         loop {
             let child = discs.after_flipping(top as usize >> 4 & 63, flips[top as usize % 16]);
-            best = best.max(-Next::test::<false>(solver, child, -threshold));
+            best = best.max(-Next::null_window::<false>(solver, child, -threshold));
             left -= 1;
             if (best > threshold) | (left == 0) {
                 return best;

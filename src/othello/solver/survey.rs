@@ -2,14 +2,15 @@
 
 use rand::seq::IndexedRandom;
 
-use super::Confidence;
 use super::deep::Solver;
+use super::ordering::outlook;
 use super::ranking::{Ranker, THOROUGH};
+use super::types::Selectivity;
 use crate::game::random::Random;
 use crate::game::squares;
 use crate::othello::board::{Board, Discs};
 use crate::platform::cpu::Cpu;
-use crate::search::{Evaluator, Job, RootSearch, Score, Stopped, Window};
+use crate::search::{Evaluator, Frame, RootSearch, Score, Stopped, Window, Worker};
 
 /// The nodes that are measured. Above them a selective solve only finds the way down.
 const MEASURED_EMPTIES: std::ops::RangeInclusive<i32> = 6..=17;
@@ -27,14 +28,15 @@ pub(in crate::othello) struct Attempt {
     child: Discs,
 }
 
-/// The choices along some random paths through the proof of the job's position.
+/// The choices along some random paths through the proof of the root.
 pub(in crate::othello) fn survey<E: Evaluator<Board>>(
-    cpu: impl Cpu,
-    job: &Job<Board, E>,
+    worker: Worker<Board, E, impl Cpu>,
     random: &mut Random,
 ) -> Result<Vec<Choice>, Stopped> {
-    let (mut solver, board) = (Solver::new(cpu, job, None), job.position());
-    let score = solver.worker.estimate((board, job.evaluator.state(&board)), Window::FULL, 6)?;
+    let (board, evaluator) = (worker.root.position(), worker.root.evaluator);
+    let (mut solver, frame) =
+        (Solver::new(worker, None), Frame::detached(board, evaluator.state(&board)));
+    let score = solver.worker.search::<true>(&frame, Window::FULL, 6)?;
     let mut nodes = vec![(board.discs, (score.get() / Score::UNIT) | 1)];
     let mut choices = Vec::new();
     while let Some((discs, threshold)) = nodes.pop() {
@@ -62,15 +64,15 @@ pub(in crate::othello) fn survey<E: Evaluator<Board>>(
 impl<E: Evaluator<Board>, C: Cpu> Solver<'_, E, C> {
     fn try_all(&mut self, discs: Discs, threshold: i32) -> Result<Vec<Attempt>, Stopped> {
         let is_measured = MEASURED_EMPTIES.contains(&discs.empties());
-        self.confidence = if is_measured { Confidence::PROOF } else { Confidence(0) };
-        let (cpu, state) = (self.cpu, self.job.evaluator.state(&Board::of(discs)));
+        self.selectivity = if is_measured { Selectivity::EXACT } else { Selectivity(0) };
+        let (cpu, state) = (self.cpu, self.worker.root.evaluator.state(&Board::of(discs)));
         let ranker = Ranker::new(discs);
         let mut try_move = |square| {
             let child = discs.after_placing(cpu, square);
-            let outlook = self.outlook((discs, &state), child, threshold)?;
-            self.shallow.forget();
+            let outlook = outlook(&mut self.worker, (discs, &state), child, threshold)?;
+            self.shallow.clear_cache();
             let before = self.counter().total();
-            let cuts_off = -self.test(child, -threshold)? > threshold;
+            let cuts_off = -self.null_window(child, -threshold)? > threshold;
             let nodes = self.counter().total() - before;
             Ok(Attempt {
                 traits: ranker.traits(cpu, square, child, outlook),

@@ -7,7 +7,7 @@ use crate::formats::ggf::spell;
 use crate::game::{Action, Color};
 use crate::platform::text::joined;
 use crate::protocol::othello::moves;
-use crate::search::Line;
+use crate::search::PvLine;
 
 pub(super) const HEADER: &str =
     " depth|score|       time   |  nodes (N)  |   N/s    | principal variation";
@@ -15,7 +15,11 @@ pub(super) const RULE: &str =
     "------+-----+--------------+-------------+----------+----------------------";
 
 /// Black's moves are in lower case, and White's in capitals.
-pub(super) fn row(analysis: &Analysis, line: &Line<Action, ReportedScore>, turn: Color) -> String {
+pub(super) fn row(
+    analysis: &Analysis,
+    line: &PvLine<Action, ReportedScore>,
+    turn: Color,
+) -> String {
     let moves = moves(line).zip([turn, !turn].into_iter().cycle()).map(|(action, color)| {
         if color == Color::Black { spell(action).to_ascii_lowercase() } else { spell(action) }
     });

@@ -94,15 +94,15 @@ fn search(hub: &mut Session<Hub>, purpose: Purpose, terms: Terms) -> Result<Stri
     if reported != Some(analysis.nodes) {
         pace.say(controller, &info(&analysis));
     }
-    Ok(done(&analysis.best.mv, analysis.best.sequel.first()))
+    Ok(done(&analysis.best.mv, analysis.best.pv.get(1)))
 }
 
 fn info(Analysis { best, nodes, time, .. }: &Analysis) -> String {
     // Each ply before a win takes a hundredth off it.
-    let score = best.score.number(ReportedScore::WIN - (1 + best.sequel.len()) as f64 / 100.0);
+    let score = best.score.number(ReportedScore::WIN - best.pv.len() as f64 / 100.0);
     let (depth, time) = (best.depth, time.as_secs_f64());
     let speed = *nodes as f64 / time.max(1e-6) / 1e6;
-    let line = joined(std::iter::once(&best.mv).chain(&best.sequel).map(spell), " ");
+    let line = joined(best.pv.iter().map(spell), " ");
     format!(
         "info depth={depth} score={score:.2} nodes={nodes} time={time:.3} nps={speed:.1} \
          pv=\"{line}\""

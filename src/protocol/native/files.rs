@@ -20,7 +20,7 @@ pub(super) fn load_sgf(call: Call) -> Result<Reply> {
     let (path, before) = split(call.arguments)?;
     let mut record = records::load(path, 1, call.player.variant())?;
     if let Some(before) = before.filter(|&before| before <= record.game().plies() as u64) {
-        record.engine.game_mut().rewind(before as usize - 1);
+        record.game.rewind(before as usize - 1);
         record.tags.result = None;
     }
     call.player.load(record);

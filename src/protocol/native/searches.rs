@@ -61,7 +61,7 @@ fn search_lines(analysis: &Analysis) -> String {
             line.depth,
             analysis.nodes,
             analysis.time.as_secs_f64(),
-            joined(std::iter::once(&line.mv).chain(&line.sequel), " "),
+            joined(line.pv.iter(), " "),
         )
     });
     joined(lines, "\n")

@@ -1,4 +1,4 @@
-//! The transposition table, which all threads share without locks.
+//! The transposition table (TT), which all threads share without locks.
 //!
 //! A slot is two atomic words: the entry, and the entry XOR its key. A slot that two threads wrote
 //! at once fits neither key, and so reads as empty.
@@ -9,8 +9,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use thiserror::Error;
 
-use super::request::Depth;
-use super::score::Score;
+use super::score::{Depth, Score};
 use crate::game::Key;
 use crate::platform::cpu::prefetch;
 use crate::platform::memory::{AtomicMemory, CacheLine};
@@ -29,31 +28,21 @@ pub(super) enum Bound {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Entry {
+pub(super) struct TtEntry {
     pub(super) score: Score,
     pub(super) bound: Bound,
     pub(super) depth: Depth,
-    /// The best move, by its place in the generated list. Any game's move fits, and a wrong one
-    /// can do no harm.
-    pub(super) best: Option<u8>,
+    /// The TT move: the best move that was found, by its place in the generated list. Any game's
+    /// move fits, and a wrong one can do no harm.
+    pub(super) tt_move: Option<u8>,
 }
 
-impl Entry {
-    /// Whether the score answers a search of the window from `alpha` to `beta`.
-    #[inline(always)]
-    pub(super) fn settles(self, alpha: Score, beta: Score) -> bool {
-        match self.bound {
-            Bound::Upper => self.score <= alpha,
-            Bound::Lower => self.score >= beta,
-            Bound::Exact => true,
-        }
-    }
-
+impl TtEntry {
     #[inline(always)]
     fn pack(self, generation: u64) -> u64 {
         u64::from(self.score.get() as u16)
             | u64::from(self.depth as u8) << 16
-            | u64::from(self.best.unwrap_or(NO_MOVE)) << 24
+            | u64::from(self.tt_move.unwrap_or(NO_MOVE)) << 24
             | (self.bound as u64) << 32
             | generation << ENTRY_BITS
     }
@@ -63,7 +52,7 @@ impl Entry {
         Self {
             score: Score::new((word as i16).into()),
             depth: ((word >> 16) as u8).into(),
-            best: Some((word >> 24) as u8).filter(|&index| index != NO_MOVE),
+            tt_move: Some((word >> 24) as u8).filter(|&index| index != NO_MOVE),
             bound: match word >> 32 & 3 {
                 0 => Bound::Upper,
                 1 => Bound::Lower,
@@ -75,28 +64,28 @@ impl Entry {
 
 #[derive(Debug, Error)]
 #[error("cannot allocate a hash table of {mebibytes} MiB: {cause}")]
-pub(crate) struct TableTooLarge {
+pub(crate) struct TtTooLarge {
     mebibytes: usize,
     cause: io::Error,
 }
 
-/// Who uses a table's memory.
+/// How the hash memory is divided.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum TtLayout {
     SearchOnly,
-    /// A game's solver has half, as its [`Annex`].
+    /// A game's solver has half, for a table of its own.
     HalfForSolver,
 }
 
 impl TtLayout {
-    fn share_of(self, memory: &AtomicMemory) -> usize {
+    fn search_lines(self, memory: &AtomicMemory) -> usize {
         memory.lines().len() / if self == Self::HalfForSolver { 2 } else { 1 }
     }
 }
 
 /// The part of a table that a solver fills with entries of its own kind. It starts as zeros.
 #[derive(Clone, Copy)]
-pub(crate) struct Annex<'a> {
+pub(crate) struct SolverMemory<'a> {
     pub(crate) lines: &'a [CacheLine],
     /// Counts searches, and stays below 2^30.
     pub(crate) generation: u64,
@@ -104,10 +93,10 @@ pub(crate) struct Annex<'a> {
     pub(crate) oldest: u64,
 }
 
-pub(crate) struct Table {
+pub(crate) struct TranspositionTable {
     memory: AtomicMemory,
-    /// How many of the lines are the search's. The rest are the annex.
-    own_lines: usize,
+    /// How many of the lines are the search's. The rest are the solver's.
+    search_lines: usize,
     /// Counts searches. Entries carry it as their age.
     generation: u64,
     /// Entries from before this generation count as empty, so clearing touches no memory.
@@ -115,12 +104,12 @@ pub(crate) struct Table {
     resident: bool,
 }
 
-impl Table {
-    pub(crate) fn new(mebibytes: usize, tt_layout: TtLayout) -> Result<Self, TableTooLarge> {
+impl TranspositionTable {
+    pub(crate) fn new(mebibytes: usize, layout: TtLayout) -> Result<Self, TtTooLarge> {
         let memory = AtomicMemory::zeroed(mebibytes.max(1).saturating_mul(1 << 20))
-            .map_err(|cause| TableTooLarge { mebibytes, cause })?;
-        let own_lines = tt_layout.share_of(&memory);
-        Ok(Self { memory, own_lines, generation: 1, oldest: 1, resident: false })
+            .map_err(|cause| TtTooLarge { mebibytes, cause })?;
+        let search_lines = layout.search_lines(&memory);
+        Ok(Self { memory, search_lines, generation: 1, oldest: 1, resident: false })
     }
 
     pub(crate) fn mebibytes(&self) -> usize {
@@ -144,21 +133,21 @@ impl Table {
     }
 
     /// Clears the table for a game that may share it in another way.
-    pub(crate) fn reassign(&mut self, tt_layout: TtLayout) {
-        if tt_layout.share_of(&self.memory) == self.own_lines {
+    pub(crate) fn set_layout(&mut self, layout: TtLayout) {
+        if layout.search_lines(&self.memory) == self.search_lines {
             return self.clear();
         }
-        // Neither tenant can tell the other's entries from its own, so the memory must be zeros.
-        match Self::new(self.mebibytes(), tt_layout) {
+        // The search and a solver would misread each other's entries, so the memory must be zeros.
+        match Self::new(self.mebibytes(), layout) {
             Ok(table) => *self = table,
             Err(_) => self.wipe(),
         }
-        self.own_lines = tt_layout.share_of(&self.memory);
+        self.search_lines = layout.search_lines(&self.memory);
     }
 
-    pub(crate) fn annex(&self) -> Annex<'_> {
-        let lines = &self.memory.lines()[self.own_lines..];
-        Annex { lines, generation: self.generation, oldest: self.oldest }
+    pub(crate) fn solver_memory(&self) -> SolverMemory<'_> {
+        let lines = &self.memory.lines()[self.search_lines..];
+        SolverMemory { lines, generation: self.generation, oldest: self.oldest }
     }
 
     /// Marks what is stored as the first to be replaced. Call it between searches.
@@ -182,19 +171,19 @@ impl Table {
     }
 
     #[inline(always)]
-    pub(super) fn probe(&self, key: Key) -> Option<Entry> {
+    pub(super) fn probe(&self, key: Key) -> Option<TtEntry> {
         for slot in self.line(key) {
             if let Some((owner, word)) = self.read(slot)
                 && owner == key
             {
-                return Some(Entry::unpack(word));
+                return Some(TtEntry::unpack(word));
             }
         }
         None
     }
 
     #[inline(always)]
-    pub(super) fn store(&self, key: Key, mut entry: Entry) {
+    pub(super) fn store(&self, key: Key, mut entry: TtEntry) {
         let line = self.line(key);
         let (mut target, mut least_worth) = (&line[0], i64::MAX);
         for slot in line {
@@ -202,14 +191,14 @@ impl Table {
                 target = slot;
                 break;
             };
-            let old = Entry::unpack(word);
+            let old = TtEntry::unpack(word);
             if owner == key {
-                // A probe, or a thread that lags, must not undo the deeper work of this search.
+                // ProbCut's search, or a thread that lags, must not undo the deeper work of this search.
                 let is_fresh = word >> ENTRY_BITS == self.generation;
                 if is_fresh && old.depth > entry.depth && entry.bound != Bound::Exact {
                     return;
                 }
-                entry.best = entry.best.or(old.best);
+                entry.tt_move = entry.tt_move.or(old.tt_move);
                 target = slot;
                 break;
             }
@@ -232,7 +221,7 @@ impl Table {
 
     #[inline(always)]
     fn line(&self, key: Key) -> &CacheLine {
-        &self.memory.lines()[key.slot(self.own_lines)]
+        &self.memory.lines()[key.slot(self.search_lines)]
     }
 }
 
@@ -240,17 +229,17 @@ impl Table {
 mod tests {
     use super::*;
 
-    fn entry(depth: Depth) -> Entry {
-        Entry { score: -Score::WIN, bound: Bound::Lower, depth, best: Some(7) }
+    fn entry(depth: Depth) -> TtEntry {
+        TtEntry { score: -Score::WIN, bound: Bound::Lower, depth, tt_move: Some(7) }
     }
 
     #[test]
     fn an_entry_lasts_until_the_table_is_cleared() {
-        let mut table = Table::new(1, TtLayout::SearchOnly).unwrap();
+        let mut table = TranspositionTable::new(1, TtLayout::SearchOnly).unwrap();
         assert_eq!(table.probe(Key(0)), None);
         table.store(Key(0), entry(128));
         table.age();
-        table.store(Key(0), Entry { best: None, ..entry(5) });
+        table.store(Key(0), TtEntry { tt_move: None, ..entry(5) });
         assert_eq!(table.probe(Key(0)), Some(entry(5)), "the move is kept");
         table.clear();
         assert_eq!(table.probe(Key(0)), None);
@@ -258,18 +247,18 @@ mod tests {
 
     #[test]
     fn within_a_search_a_bound_does_not_replace_a_deeper_entry() {
-        let table = Table::new(1, TtLayout::SearchOnly).unwrap();
+        let table = TranspositionTable::new(1, TtLayout::SearchOnly).unwrap();
         table.store(Key(0), entry(9));
         table.store(Key(0), entry(8));
         assert_eq!(table.probe(Key(0)), Some(entry(9)));
-        let exact = Entry { bound: Bound::Exact, ..entry(8) };
+        let exact = TtEntry { bound: Bound::Exact, ..entry(8) };
         table.store(Key(0), exact);
         assert_eq!(table.probe(Key(0)), Some(exact));
     }
 
     #[test]
     fn a_full_line_gives_up_its_shallowest_entry() {
-        let table = Table::new(1, TtLayout::SearchOnly).unwrap();
+        let table = TranspositionTable::new(1, TtLayout::SearchOnly).unwrap();
         for (key, depth) in (1..).zip([9, 2, 8, 7, 1]) {
             table.store(Key(key), entry(depth));
         }
@@ -279,7 +268,7 @@ mod tests {
 
     #[test]
     fn running_out_of_generations_empties_the_table() {
-        let mut table = Table::new(1, TtLayout::SearchOnly).unwrap();
+        let mut table = TranspositionTable::new(1, TtLayout::SearchOnly).unwrap();
         table.generation = LAST_GENERATION;
         table.store(Key(1), entry(1));
         table.age();
@@ -287,17 +276,17 @@ mod tests {
     }
 
     #[test]
-    fn a_new_tenant_finds_only_zeros() {
-        let mut table = Table::new(1, TtLayout::SearchOnly).unwrap();
-        assert!(table.annex().lines.is_empty());
+    fn a_new_layout_starts_as_zeros() {
+        let mut table = TranspositionTable::new(1, TtLayout::SearchOnly).unwrap();
+        assert!(table.solver_memory().lines.is_empty());
         table.store(Key(u64::MAX), entry(1));
-        table.reassign(TtLayout::HalfForSolver);
-        let words = table.annex().lines.as_flattened().as_flattened();
+        table.set_layout(TtLayout::HalfForSolver);
+        let words = table.solver_memory().lines.as_flattened().as_flattened();
         assert_eq!(words.iter().filter(|word| word.load(Relaxed) == 0).count(), (1 << 19) / 8);
     }
 
     #[test]
     fn an_impossible_size_is_an_error() {
-        assert!(Table::new(usize::MAX, TtLayout::SearchOnly).is_err());
+        assert!(TranspositionTable::new(usize::MAX, TtLayout::SearchOnly).is_err());
     }
 }

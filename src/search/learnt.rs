@@ -1,27 +1,10 @@
-//! The game that is searched, and what is known about its positions beforehand.
+//! Scores from the learning file, as the search looks them up.
 
 use std::collections::HashMap;
 use std::hash::{BuildHasherDefault, Hasher};
 
-use super::endings::Endings;
-use super::request::Depth;
-use super::score::Score;
-use crate::game::{Goal, Key};
-
-#[derive(Clone, Copy)]
-pub(crate) struct Subject<'a, P> {
-    /// The positions of the game so far. The last is the root.
-    pub(crate) line: &'a [P],
-    pub(crate) goal: Goal,
-    pub(crate) endings: Option<&'a dyn Endings<P>>,
-    pub(crate) notes: Option<&'a LearntScores>,
-}
-
-impl<'a, P> Subject<'a, P> {
-    pub(crate) fn new(line: &'a [P], goal: Goal) -> Self {
-        Self { line, goal, endings: None, notes: None }
-    }
-}
+use super::score::{Depth, Score};
+use crate::game::Key;
 
 /// The scores of earlier searches. A node that needs no greater depth takes one as it is.
 #[derive(Default)]
@@ -34,7 +17,7 @@ impl LearntScores {
 
     #[inline(always)]
     pub(super) fn score(&self, key: Key, depth: Depth) -> Option<Score> {
-        self.0.get(&key.0).filter(|note| note.1 >= depth).map(|note| note.0)
+        self.0.get(&key.0).filter(|learnt| learnt.1 >= depth).map(|learnt| learnt.0)
     }
 }
 

@@ -1,4 +1,4 @@
-//! The threads that help a search.
+//! The pool of helper threads.
 //!
 //! They stay from one search to the next. A sleeping thread wakes in microseconds, while a new one
 //! may wait for milliseconds behind its parent before the system gives it an idle core.
@@ -15,7 +15,7 @@ pub(crate) struct ThreadPool {
 
 impl ThreadPool {
     /// The calling thread and no other.
-    pub(crate) const ALONE: Self = Self { helpers: None };
+    pub(crate) const SINGLE: Self = Self { helpers: None };
 
     /// `threads` counts the one that calls the search.
     pub(crate) fn new(threads: u16) -> io::Result<Self> {
@@ -26,12 +26,12 @@ impl ThreadPool {
         1 + self.helpers.as_ref().map_or(0, rayon::ThreadPool::current_num_threads)
     }
 
-    /// Runs `lead` here and `help` on each helper, numbered from 1, and waits for them all.
-    pub(crate) fn work<R>(&self, help: &(dyn Fn(usize) + Sync), lead: impl FnOnce() -> R) -> R {
-        let Some(helpers) = &self.helpers else { return lead() };
+    /// Runs `main` on this thread and `help` on each helper, numbered from 1, and waits for them all.
+    pub(crate) fn run<R>(&self, help: &(dyn Fn(usize) + Sync), main: impl FnOnce() -> R) -> R {
+        let Some(helpers) = &self.helpers else { return main() };
         helpers.in_place_scope(|scope| {
             scope.spawn_broadcast(|_, helper| help(helper.index() + 1));
-            lead()
+            main()
         })
     }
 }
@@ -41,16 +41,16 @@ impl ThreadPool {
 fn the_same_helpers_serve_every_search() {
     use std::sync::Mutex;
 
-    let crew = ThreadPool::new(3).unwrap();
-    let roll_call = || {
+    let pool = ThreadPool::new(3).unwrap();
+    let thread_ids = || {
         let present = Mutex::new(Vec::new());
         let answer = |number| present.lock().unwrap().push((number, std::thread::current().id()));
-        crew.work(&answer, || answer(0));
+        pool.run(&answer, || answer(0));
         let mut present = present.into_inner().unwrap();
         present.sort_by_key(|&(number, _)| number);
         present
     };
-    let first = roll_call();
+    let first = thread_ids();
     assert_eq!(first.iter().map(|&(number, _)| number).collect::<Vec<_>>(), [0, 1, 2]);
-    assert_eq!(roll_call(), first);
+    assert_eq!(thread_ids(), first);
 }

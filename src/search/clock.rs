@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 /// The search's only view of the outside world.
-pub(crate) trait Watch: Sync {
+pub(crate) trait SearchClock: Sync {
     /// The time since the search was asked for.
     fn elapsed(&self) -> Duration;
 
@@ -25,7 +25,7 @@ impl<'a> Stopwatch<'a> {
     }
 }
 
-impl Watch for Stopwatch<'_> {
+impl SearchClock for Stopwatch<'_> {
     fn elapsed(&self) -> Duration {
         self.started.elapsed()
     }

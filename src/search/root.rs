@@ -1,12 +1,13 @@
-//! A position together with what the path to it decides: the draw count and the table key.
+//! The position that is searched, and what its history means for draws and for TT keys.
 
-use crate::game::{Key, Position, counted_plies};
+use crate::game::{Goal, Key, Position, counted_plies};
 use crate::platform::cpu::Cpu;
 
-/// With fewer plies than this left before a draw, their number is part of the table key, since
-/// scores then depend on it.
+/// With fewer plies than this left before a draw, their number is part of the TT key, since scores
+/// then depend on it.
 const NEAR_DRAW: u32 = 16;
 
+/// A position with its draw count.
 #[derive(Clone, Copy)]
 pub(super) struct Node<P> {
     pub(super) position: P,
@@ -29,21 +30,25 @@ impl<P: Position> Node<P> {
     }
 }
 
-/// Where a search starts.
-pub(super) struct Root<P> {
+/// Where a search starts, and how it scores what it finds.
+pub(crate) struct Root<'a, P, E> {
+    pub(crate) goal: Goal,
+    pub(crate) evaluator: &'a E,
+    /// The positions of the game so far.
+    pub(super) line: &'a [P],
     pub(super) node: Node<P>,
     /// The keys of the positions that can still be repeated, ending with that of `node`.
     pub(super) recent: Vec<Key>,
     /// The keys of those that have occurred twice, so that reaching one is a draw by rule.
     pub(super) twice_seen: Vec<Key>,
-    /// Stands for `twice_seen` in table keys. A win that an earlier search found may lead through
-    /// such a position, and is then no proof.
+    /// Stands for `twice_seen` in TT keys. A win that an earlier search found may lead through such
+    /// a position, and is then no proof.
     pub(super) salt: Key,
 }
 
-impl<P: Position> Root<P> {
-    /// The last of a game's positions.
-    pub(super) fn of(line: &[P]) -> Option<Self> {
+impl<'a, P: Position, E> Root<'a, P, E> {
+    /// The last of a game's positions, or `None` if `line` is empty.
+    pub(crate) fn new(line: &'a [P], goal: Goal, evaluator: &'a E) -> Option<Self> {
         let mut node = Node { position: *line.last()?, counted: counted_plies(line) as u32 };
         if node.plies_left() == Some(0) {
             // The draw was not claimed, so the game is played as if the count began again.
@@ -56,12 +61,16 @@ impl<P: Position> Root<P> {
         let twice_seen: Vec<Key> =
             (0..recent.len()).filter(|&i| is_second(i)).map(|i| recent[i]).collect();
         let salt = twice_seen.iter().fold(Key::default(), |salt, key| salt ^ Key::of::<3>(key.0));
-        Some(Self { node, recent, twice_seen, salt })
+        Some(Self { goal, evaluator, line, node, recent, twice_seen, salt })
     }
 
-    /// Where the table keeps `node`, whose position has `key`.
+    pub(crate) fn position(&self) -> P {
+        self.node.position
+    }
+
+    /// The key under which the TT keeps `node`, whose position has `key`.
     #[inline(always)]
-    pub(super) fn table_key(&self, node: &Node<P>, key: Key) -> Key {
+    pub(super) fn tt_key(&self, node: &Node<P>, key: Key) -> Key {
         match node.plies_left() {
             None => key,
             Some(left @ ..NEAR_DRAW) => key ^ self.salt ^ Key::of::<4>(left.into()),

@@ -1,5 +1,6 @@
 //! How the player comes to a move or an analysis: from its book, its memory, or a search.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use rand::seq::IndexedRandom;
@@ -7,10 +8,11 @@ use thiserror::Error;
 
 use super::style::Style;
 use super::{Level, Player, Terms, TimeControl};
-use crate::engine::{Analysis, Engine, Game, Means, Status};
-use crate::game::{Action, Color, IllegalMove};
+use crate::engine::{Analysis, Engine, Game, Status};
+use crate::game::{Action, Color, Goal, IllegalMove};
 use crate::search::{
-    Aim, Depth, Interrupt, Limits, MAX_DEPTH, Report, Request, Score, Stopwatch, TimeBudget, Watch,
+    Aim, Depth, Interrupt, Limits, MAX_DEPTH, Report, Score, SearchClock, Shared, Stopwatch,
+    TimeBudget,
 };
 
 /// The time for a search that nothing else limits.
@@ -31,15 +33,6 @@ pub(crate) enum CannotSearch {
     GameOver(Status),
     #[error(transparent)]
     Illegal(#[from] IllegalMove),
-}
-
-/// One search, as the player sets it up.
-#[derive(Clone, Copy)]
-struct Question {
-    aim: Aim,
-    limits: Limits,
-    /// That of a level with a name, where the level applies.
-    style: Option<Style>,
 }
 
 type Progress<'a> = &'a mut dyn FnMut(&Analysis);
@@ -77,16 +70,24 @@ impl Player {
         interrupt: Interrupt,
         progress: Progress,
     ) -> Result<Analysis, CannotSearch> {
-        let (limits, style) = (self.limits(self.game(), terms), self.style());
-        self.study(Question { aim: Aim::MultiPv(count), limits, style }, interrupt, progress)
+        self.study(
+            self.limits(self.game(), terms).multi_pv(count),
+            self.style(),
+            interrupt,
+            progress,
+        )
     }
 
     /// The proven result, unless the time control or an interrupt comes first.
     pub(crate) fn solve(&mut self, interrupt: Interrupt) -> Result<Analysis, CannotSearch> {
         let time =
             self.budget(self.control, self.game()).map(|budget| TimeBudget::fixed(budget.hard));
-        let limits = Limits { time, ..Limits::default() };
-        self.study(Question { aim: Aim::Proof, limits, style: None }, interrupt, &mut |_| {})
+        self.study(
+            Limits { time, aim: Aim::Proof, ..Limits::default() },
+            None,
+            interrupt,
+            &mut |_| {},
+        )
     }
 
     /// Searches whatever the level and the clock, and calls `progress` after each depth.
@@ -96,9 +97,8 @@ impl Player {
         interrupt: Interrupt,
         progress: Progress,
     ) -> Result<Analysis, CannotSearch> {
-        let question =
-            Question { aim: Aim::MultiPv(count), limits: Limits::default(), style: None };
-        self.study(question, interrupt, progress)
+        let limits = Limits { algorithm: self.options.algorithm, ..Limits::default() };
+        self.study(limits.multi_pv(count), None, interrupt, progress)
     }
 
     /// Uses the opponent's time, if pondering is on: searching the opponent's position fills the
@@ -106,19 +106,19 @@ impl Player {
     pub(crate) fn ponder(&mut self, interrupt: Interrupt) {
         if self.options.ponder && self.awaits_reply && self.uses_book_and_ponders() && !interrupt()
         {
-            self.equip(None);
+            let engine = self.select_engine(None);
             let depth = self.level.depth(self.variant, self.empties(self.game()));
             let limits =
                 Limits { depth: depth.map(|it| (it + 1).min(MAX_DEPTH)), ..Limits::default() };
-            let question = Question { aim: Aim::MultiPv(1), limits, style: None };
-            self.search(&*self.engine, question, &Stopwatch::start(interrupt), &mut |_| {});
+            let clock = &Stopwatch::start(interrupt);
+            engine.search(self.game(), limits, self.shared(None, clock), &mut |_| {});
         }
     }
 
     /// Does now what the first search would otherwise do on its clock.
     pub(crate) fn warm_up(&mut self) {
-        self.table.make_resident();
-        self.equip(self.style());
+        self.tt.make_resident();
+        self.select_engine(self.style());
         if self.uses_book_and_ponders() {
             self.books.of(self.book_key());
         }
@@ -131,20 +131,19 @@ impl Player {
         interrupt: Interrupt,
         progress: Progress,
     ) -> Result<Choice, IllegalMove> {
-        let (watch, style) = (Stopwatch::start(interrupt), self.style());
-        self.equip(style);
-        let mut engine = self.engine.duplicate();
+        let (clock, style) = (Stopwatch::start(interrupt), self.style());
+        let (engine, mut game) = (self.select_engine(style), self.game.duplicate());
         if let Some(color) = color {
-            engine.game_mut().give_turn(color)?;
+            game.give_turn(color)?;
         }
-        let (game, mover) = (engine.game(), engine.game().turn());
+        let (game, mover) = (&*game, game.turn());
         let (action, analysis) = if let Some(action) = self.without_search(game) {
             (action, None)
         } else {
             let loose = style.filter(|style| style.spread > 0);
-            let aim = Aim::MultiPv(if loose.is_some() { usize::MAX } else { 1 });
-            let question = Question { aim, limits: self.limits(game, terms), style };
-            let mut analysis = self.answer(&*engine, question, &watch, progress);
+            let limits =
+                self.limits(game, terms).multi_pv(if loose.is_some() { usize::MAX } else { 1 });
+            let mut analysis = self.answer((&*engine, game), limits, style, &clock, progress);
             if let Some(style) = loose {
                 analysis = analysis.map(|analysis| style.choose(&analysis, &mut self.random));
             }
@@ -154,13 +153,13 @@ impl Player {
         if let (Some(learning), Some(Report { best, .. }), None) =
             (&mut self.learning, &analysis, style)
         {
-            learning.follow(&*engine, best);
+            learning.follow(game, best);
             // A loser is not always told of the last move, so the lesson is drawn once it is certain.
             if best.exact && best.score.score() < Score::DRAW {
                 learning.rue(mover);
             }
         }
-        Ok(Choice { action, analysis, time: watch.elapsed(), mover })
+        Ok(Choice { action, analysis, time: clock.elapsed(), mover })
     }
 
     /// A move that is forced, random or in the book.
@@ -176,94 +175,84 @@ impl Player {
 
     fn study(
         &mut self,
-        question: Question,
+        limits: Limits,
+        style: Option<Style>,
         interrupt: Interrupt,
         progress: Progress,
     ) -> Result<Analysis, CannotSearch> {
-        let watch = Stopwatch::start(interrupt);
-        self.equip(question.style);
-        let analysis = self.answer(&*self.engine.duplicate(), question, &watch, progress);
+        let clock = Stopwatch::start(interrupt);
+        let (engine, game) = (self.select_engine(style), self.game.duplicate());
+        let analysis = self.answer((&*engine, &*game), limits, style, &clock, progress);
         analysis.ok_or_else(|| CannotSearch::GameOver(self.game().status()))
     }
 
     /// Recalls the answer, or searches for it and learns it.
     fn answer(
         &mut self,
-        engine: &dyn Engine,
-        question: Question,
-        watch: &Stopwatch,
+        (engine, game): (&dyn Engine, &dyn Game),
+        limits: Limits,
+        style: Option<Style>,
+        clock: &Stopwatch,
         progress: Progress,
     ) -> Option<Analysis> {
-        let learns = question.style.is_none() && self.means(question).algorithm.is_none();
+        let learns = style.is_none() && limits.algorithm.is_none();
         // A depth that reaches the end of Othello asks for a proof.
-        let empties = self.empties(engine.game());
-        let depth = question.limits.depth.filter(|&depth| empties.is_none_or(|end| depth < end));
+        let empties = self.empties(game);
+        let depth = limits.depth.filter(|&depth| empties.is_none_or(|end| depth < end));
         if let Some(learning) = self.learning.as_ref().filter(|_| learns)
-            && let Some(lines) = learning.recall(engine.game(), question.aim.lines(), depth)
+            && let Some(lines) = learning.recall(game, limits.lines(), depth)
         {
-            return Report::of(lines, &self.request(question, watch), 0).inspect(progress);
+            return Report::of(lines, 0, clock.elapsed()).inspect(progress);
         }
         let mut finished = None;
-        let analysis = self.search(engine, question, watch, &mut |analysis| {
+        let analysis = engine.search(game, limits, self.shared(style, clock), &mut |analysis| {
             progress(analysis);
             finished = self.learning.is_some().then(|| analysis.clone());
         });
-        self.table.age();
+        self.tt.age();
         // Of a depth that was cut short, only a proof is worth keeping.
         let finished = analysis.clone().filter(|it| it.lines().all(|line| line.exact)).or(finished);
         // What the tables answered, with no nodes, needs no keeping.
         if let (Some(learning), Some(finished @ Report { nodes: 1.., .. }), true) =
             (&mut self.learning, &finished, learns)
         {
-            learning.learn(engine, finished);
+            learning.learn(game, finished);
         }
         analysis
     }
 
-    fn search(
-        &self,
-        engine: &dyn Engine,
-        question: Question,
-        watch: &Stopwatch,
-        progress: Progress,
-    ) -> Option<Analysis> {
-        engine.search_with(self.means(question), &self.request(question, watch), progress)
-    }
-
-    fn means(&self, Question { aim, style, .. }: Question) -> Means<'_> {
-        let algorithm = self.options.algorithm.filter(|_| aim != Aim::Proof);
-        match style {
-            Some(style) => Means { algorithm: algorithm.or(style.algorithm), ..Means::default() },
-            None => Means {
-                algorithm,
-                tables: self.tablebases.of(self.variant),
-                notes: self.learning.as_ref().and_then(|learning| learning.notes()),
-            },
-        }
-    }
-
-    fn request<'a>(&'a self, question: Question, watch: &'a Stopwatch) -> Request<'a> {
-        let Question { aim, limits, .. } = question;
-        Request { aim, limits, crew: &self.crew, table: &self.table, watch }
+    /// A named level plays without the tablebase and without learnt scores.
+    fn shared<'a>(&'a self, style: Option<Style>, clock: &'a Stopwatch) -> Shared<'a> {
+        let tablebase = self
+            .tablebases
+            .of(self.variant)
+            .filter(|_| style.is_none() && self.game.goal() == Goal::Win);
+        let learnt =
+            self.learning.as_ref().filter(|_| style.is_none()).and_then(|file| file.learnt());
+        Shared { tt: &self.tt, clock, pool: &self.pool, tablebase, learnt }
     }
 
     /// Chooses the evaluation, and opens what else a search in this style uses.
-    fn equip(&mut self, style: Option<Style>) {
-        if self.options.classic || style.is_some_and(|style| style.classic) {
-            self.engine.use_classic();
-        } else {
-            self.engine.use_trained(self.options.weights.as_ref().map(|(_, loaded)| loaded));
-        }
-        let (book_key, weights) = (self.book_key(), self.engine.evaluation_checksum());
+    fn select_engine(&mut self, style: Option<Style>) -> Arc<dyn Engine> {
+        let book_key = self.book_key();
+        let engine = match &self.options.weights {
+            _ if self.options.classic || style.is_some_and(|style| style.classic) => {
+                self.variant.classic_engine(book_key.goal)
+            }
+            Some((_, key, engine)) if *key == book_key => engine.clone(),
+            _ => self.variant.engine(book_key.goal),
+        };
+        let weights = engine.checksum();
         // Scores from another evaluation would mislead, and a weak level must not inherit deep ones.
-        let equipment = (weights, style.is_some());
-        if std::mem::replace(&mut self.equipment, equipment) != equipment {
-            self.table.clear();
+        let tt_owner = (weights, style.is_some());
+        if std::mem::replace(&mut self.tt_owner, tt_owner) != tt_owner {
+            self.tt.clear();
         }
         if style.is_none() {
             self.tablebases.open(self.variant);
             self.learning.iter_mut().for_each(|learning| learning.refresh(book_key, weights));
         }
+        engine
     }
 
     /// Whether neither the level nor a textbook algorithm rules out the book and pondering.
@@ -285,8 +274,14 @@ impl Player {
                 Some(time) => time.budget(game.moves_ahead(), self.options.overhead),
                 None => self.budget(self.control, game),
             },
+            algorithm: self.options.algorithm.or(self.style().and_then(|style| style.algorithm)),
+            aim: Aim::BestMove,
         };
-        if limits == Limits::default() && terms.time.is_none() {
+        if limits.depth.is_none()
+            && limits.nodes.is_none()
+            && limits.time.is_none()
+            && terms.time.is_none()
+        {
             return Limits { time: self.budget(DEFAULT_TIME, game), ..limits };
         }
         limits

@@ -1,5 +1,5 @@
-//! One thread's latest evaluations. Each depth meets most positions of the one before, and a
-//! position that was evaluated to rank its move is evaluated again when that is searched.
+//! One thread's evaluation cache. Each iteration meets most positions of the one before, and a
+//! position that was evaluated for move ordering is evaluated again when it is searched.
 
 use super::score::Score;
 use crate::game::Key;
@@ -9,9 +9,9 @@ const SLOTS: usize = 1 << 14;
 const SCORE_BITS: u32 = 16;
 
 /// Each slot is the high bits of a key, then a score.
-pub(super) struct Evaluations(Box<[u64; SLOTS]>);
+pub(super) struct EvalCache(Box<[u64; SLOTS]>);
 
-impl Evaluations {
+impl EvalCache {
     pub(super) fn new() -> Self {
         Self(bytemuck::zeroed_box())
     }

@@ -1,0 +1,36 @@
+//! The values that all parts of the solver share.
+
+use crate::othello::board::Discs;
+
+pub(super) const BEST: i32 = 64;
+/// Below any score.
+pub(super) const NO_SCORE: i32 = -BEST - 2;
+
+/// A score, and the square of the move that has it.
+pub(super) type Best = (i32, Option<u8>);
+
+/// A move, by the position after it.
+#[derive(Clone, Copy)]
+pub(super) struct Child {
+    pub(super) discs: Discs,
+    pub(super) square: u8,
+    pub(super) rank: i32,
+    /// How far above the threshold the move is expected to end, or 0.
+    pub(super) lead: i32,
+}
+
+/// The selective iterations before the exact one. Each has the percentage of a standard deviation
+/// at which ProbCut cuts, and the empty squares from which its move ordering repays its cost.
+pub(super) const SELECTIVITY_LEVELS: [(i32, i32); 4] = [(80, 16), (125, 19), (190, 22), (260, 26)];
+
+/// How sure a result is: one of the `SELECTIVITY_LEVELS`, or the level above them, which is exact.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Selectivity(pub(super) u8);
+
+impl Selectivity {
+    pub(super) const EXACT: Self = Self(SELECTIVITY_LEVELS.len() as u8);
+
+    pub(super) fn percent(self) -> Option<i32> {
+        SELECTIVITY_LEVELS.get(usize::from(self.0)).map(|&(percent, _)| percent)
+    }
+}

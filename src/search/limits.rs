@@ -1,0 +1,50 @@
+//! What a search is asked for, and when it must end.
+
+use super::score::Depth;
+use super::time_manager::TimeBudget;
+
+/// A search ends at the first limit that it meets, but in a real game it always finishes depth 1.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Limits {
+    pub(crate) depth: Option<Depth>,
+    pub(crate) nodes: Option<u64>,
+    pub(crate) time: Option<TimeBudget>,
+    pub(crate) aim: Aim,
+    /// A textbook algorithm in place of the full search.
+    pub(crate) algorithm: Option<Algorithm>,
+}
+
+impl Limits {
+    pub(crate) fn to_depth(depth: Depth) -> Self {
+        Self { depth: Some(depth), ..Self::default() }
+    }
+
+    pub(crate) fn multi_pv(self, lines: usize) -> Self {
+        Self { aim: Aim::MultiPv(lines), ..self }
+    }
+
+    /// How many of the best moves need a score.
+    pub(crate) fn lines(self) -> usize {
+        match self.aim {
+            Aim::MultiPv(count) => count.max(1),
+            Aim::BestMove | Aim::Proof => 1,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Aim {
+    #[default]
+    BestMove,
+    /// This many of the best moves, each with its score.
+    MultiPv(usize),
+    /// The result under perfect play, even where that takes more than deepening.
+    Proof,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Algorithm {
+    Minimax,
+    Negamax,
+    AlphaBeta,
+}
