@@ -93,7 +93,7 @@ impl Entry {
     pub(super) fn record(&self, variant: Variant, goal: Goal) -> Result<GameRecord> {
         let mut game = variant.game(goal);
         if let Some(position) = &self.position {
-            game.set_up(position)?;
+            game.set_board(position)?;
         }
         game.play(None, &Action::read_all(&self.moves)?)?;
         let tags = Tags {
@@ -103,7 +103,7 @@ impl Entry {
             result: Some(self.result.into()),
             ..Tags::default()
         };
-        Ok(GameRecord { variant, game, tags })
+        Ok(GameRecord { game, tags })
     }
 }
 

@@ -1,6 +1,5 @@
 //! One game: whose turn it is, what is legal, the clocks, and the result.
 
-use std::slice;
 use std::time::Duration;
 
 use anyhow::Result;
@@ -28,7 +27,7 @@ pub(super) fn play(
 ) -> Result<Option<Entry>> {
     let mut game = plan.game.game(plan.goal());
     let mut board = Board { game: &mut *game, plies: Vec::new() };
-    if let Some(position) = &opening.position {
+    if let Some(position) = opening.position {
         board.game.set_up(position)?;
     }
     let position = board.game.position();
@@ -36,7 +35,7 @@ pub(super) fn play(
         board.play(action, Duration::ZERO)?;
     }
     let is_set_up = opening.position.is_some();
-    let start = Start { position: &position, is_set_up, opening: &board.plies, seed: 0 };
+    let start = Start { position, is_set_up, opening: &board.plies, seed: 0 };
     let end = begin(players, start, generator_for(plan.seed, number))
         .and_then(|()| board.play_out(players));
 
@@ -63,7 +62,7 @@ pub(super) fn play(
         result: winner.into(),
         reason,
         detail,
-        position: opening.position.clone(),
+        position: opening.board_text(plan.game),
         moves: joined(board.plies.iter().map(|ply| &ply.action), " "),
         opening_plies: opening.moves.len(),
         times: board.plies[opening.moves.len()..].iter().map(|ply| seconds(ply.spent)).collect(),
@@ -121,7 +120,7 @@ impl Board<'_> {
 
     fn play(&mut self, action: &Action, spent: Duration) -> Result<(), IllegalMove> {
         let color = self.game.turn();
-        self.game.play(Some(color), slice::from_ref(action))?;
+        self.game.play_one(Some(color), action)?;
         // As the rules spell it, whichever way the engine did.
         self.plies.extend(self.game.last_action().map(|action| Ply { color, action, spent }));
         Ok(())

@@ -17,6 +17,10 @@ pub(crate) struct BookKey {
 }
 
 impl BookKey {
+    pub(crate) fn of(game: &dyn Game) -> Self {
+        Self { variant: game.variant(), goal: game.goal() }
+    }
+
     pub(crate) fn game(self) -> Box<dyn Game> {
         self.variant.game(self.goal)
     }

@@ -6,7 +6,7 @@ use rand::seq::IndexedRandom;
 
 use super::entry::{BookEntry, BookKey, Precedence};
 use super::store::Row;
-use crate::engine::{Game, Variant};
+use crate::engine::Game;
 use crate::game::random::Random;
 use crate::game::{Action, PositionKey};
 use crate::search::Score;
@@ -91,7 +91,7 @@ impl Book {
     pub(crate) fn line_after(&self, game: &dyn Game, action: &Action) -> Vec<Action> {
         let mut game = game.duplicate();
         let line = std::iter::successors(Some(action.clone()), |last| {
-            game.play(None, std::slice::from_ref(last)).ok()?;
+            game.play_one(None, last).ok()?;
             self.moves(&*game).into_iter().next().map(|mv| mv.action)
         });
         line.skip(1).take(SHOWN_PLIES).collect()
@@ -117,11 +117,7 @@ impl Book {
 
     /// By how much two moves may differ and still be about equal.
     pub(super) fn margin(&self) -> i32 {
-        match self.book_key.variant {
-            Variant::Othello => 50,
-            Variant::Checkers => 5,
-            Variant::International => 3,
-        }
+        self.book_key.variant.spec().book_margin
     }
 
     /// Gives each position that is no leaf the score of its best mv, and returns what changed.

@@ -48,7 +48,7 @@ fn symmetric_positions_share_an_identity() {
     assert_ne!(position_key("f5d6"), position_key("f5f6"));
     let [black, white] = ["B:W30,K18:B1", "W:W32:B3,K15"].map(|fen| {
         let mut game = Variant::Checkers.game(Goal::Win);
-        game.set_up(fen).unwrap();
+        game.set_board(fen).unwrap();
         game.position_key()
     });
     assert_eq!(black, white);
@@ -71,8 +71,9 @@ fn a_refutation_is_backed_up_and_only_equal_moves_are_picked() {
 #[test]
 fn each_built_in_book_is_sound_and_backed_up() {
     for variant in Variant::ALL {
-        let rows = text::read(variant.builtin_book().lines().map(Ok)).unwrap();
-        assert!(text::write(&rows).iter().eq(variant.builtin_book().lines()), "{variant}");
+        let Some(builtin) = variant.spec().book else { continue };
+        let rows = text::read(builtin.lines().map(Ok)).unwrap();
+        assert!(text::write(&rows).iter().eq(builtin.lines()), "{variant}");
         let mut book = Book::of(BookKey { variant, goal: Goal::Win }, &rows);
         assert!(book.positions() > 300 && book.back_up().is_empty(), "{variant}");
     }

@@ -17,7 +17,7 @@ const FIELDS: &str = "POSITION;BEST;SCORE;DEPTH;EXACT;RANKED;WEIGHTS";
 
 /// The rows of the book that is built in. A test makes sure that its text is sound.
 pub(crate) fn builtin(variant: Variant) -> Vec<Row> {
-    read(variant.builtin_book().lines().map(Ok)).unwrap_or_default()
+    variant.spec().book.and_then(|text| read(text.lines().map(Ok)).ok()).unwrap_or_default()
 }
 
 /// The lines of the text, in an order that depends only on what the rows hold. A position's rows
@@ -45,7 +45,7 @@ fn line(game: &mut dyn Game, row: &Row) -> Option<String> {
     let best = game.successors().into_iter().find(|(_, to)| Some(*to) == best);
     let best = best.map_or(String::new(), |(action, _)| action.to_string());
     let (score, exact) = (score.get(), u8::from(exact));
-    Some(format!("{};{best};{score};{depth};{exact};{ranked};{weights:08x}", game.position()))
+    Some(format!("{};{best};{score};{depth};{exact};{ranked};{weights:08x}", game.board_text()))
 }
 
 /// Every row of a text, or the first fault with the number of its line.
@@ -88,7 +88,7 @@ fn row(book_key: BookKey, game: &mut dyn Game, line: &str) -> Result<Row> {
     let [position, best, score, depth, exact, ranked, weights] = fields[..] else {
         bail!("{} is not {FIELDS}", quoted(line));
     };
-    game.set_up(position)?;
+    game.set_board(position)?;
     let (position_key, best) = (game.position_key(), Action::read_all(best)?);
     ensure!(best.len() <= 1, "it has more than one best move");
     game.play(Some(game.turn()), &best)?;

@@ -6,10 +6,10 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use serde_json::json;
 
-use crate::engine::Variant;
+use crate::engine::{BenchSuite, Variant};
 use crate::game::{Action, Goal};
 use crate::platform::cpu::CpuPath;
-use crate::search::{Depth, Limits, Shared, Stopwatch, TranspositionTable};
+use crate::search::{Limits, Shared, Stopwatch, TranspositionTable};
 
 /// Run a fixed set of searches, and report nodes, time and the CPU path in use
 ///
@@ -23,40 +23,6 @@ pub(super) struct Arguments {
     json: bool,
 }
 
-/// A game of the engine against itself, and where along it to search how deeply.
-struct Suite {
-    moves: &'static str,
-    /// The plies played, and the depth.
-    searches: &'static [(usize, Depth)],
-}
-
-fn suite(variant: Variant) -> Suite {
-    match variant {
-        Variant::Othello => Suite {
-            moves: "d3 c3 c4 e3 f4 c5 d6 f3 e2 f6 c2 g3 g5 f5 e6 h5 b6 b5 a5 d7 b4 c7 b3 c6 c8 \
-                    a6 a7 a4 a3 f2 e8 e1 e7 d2 d1 c1 f7 f8 g1 f1 b1 b2 g4 d8",
-            searches: &[(8, 24), (16, 24), (24, 24), (32, 22), (38, 22), (42, 18), (44, 16)],
-        },
-        Variant::Checkers => Suite {
-            moves: "11-16 24-20 10-14 20x11 7x16 22-17 16-20 17x10 6x15 28-24 9-13 23-19 2-6 \
-                    19x10 6x15 21-17 13x22 26x17 3-7 17-13 7-10 25-21 8-11 27-23 20x27 31x24 \
-                    12-16 24-20 15-19 23-18 19-23 18-14 10x17 21x14 16-19 14-10 19-24 10-7 24-27 \
-                    7-3 27-31 29-25 11-15 20-16 15-19 16-11 19-24 3-8 24-27 8-12",
-            searches: &[(0, 15), (10, 15), (20, 15), (30, 17), (40, 17), (50, 17)],
-        },
-        Variant::International => Suite {
-            moves: "34-30 19-24 30x19 13x24 39-34 17-21 32-27 21x32 38x27 11-17 43-39 7-11 48-43 \
-                    2-7 42-38 18-23 34-30 17-21 30x28 21x23 40-34 11-17 37-32 17-21 32-27 21x32 \
-                    38x27 12-17 27-22 17x28 33x22 8-12 31-27 20-25 41-37 14-20 37-31 10-14 46-41 \
-                    3-8 34-30 25x34 39x30 7-11 30-25 12-17 41-37 17x28 27-21 16x27 31x33 9-13 \
-                    37-31 14-19 25x14 19x10 31-26 10-14 44-40 14-20 35-30 11-16 40-35 4-9 43-39 \
-                    20-25 49-43 25x34 39x30 15-20 47-41 13-18 41-37 18-22 43-38 5-10 30-25 9-14 \
-                    35-30 10-15",
-            searches: &[(0, 12), (16, 12), (32, 12), (48, 13), (64, 14), (80, 14)],
-        },
-    }
-}
-
 pub(super) fn run(arguments: &Arguments) -> Result<()> {
     let (mut out, cpu) = (io::stdout(), CpuPath::in_use().name());
     if !arguments.json {
@@ -64,7 +30,8 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
     }
     let mut signature = 0;
     for variant in Variant::ALL {
-        let (nodes, time) = measure(variant)?;
+        let Some(suite) = &variant.spec().bench else { continue };
+        let (nodes, time) = measure(variant, suite)?;
         let (game, seconds) = (variant.to_string(), time.as_secs_f64());
         if arguments.json {
             writeln!(
@@ -86,10 +53,9 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
     Ok(())
 }
 
-fn measure(variant: Variant) -> Result<(u64, Duration)> {
+fn measure(variant: Variant, suite: &BenchSuite) -> Result<(u64, Duration)> {
     let tt = &mut TranspositionTable::new(16, variant.tt_layout())?;
     tt.make_resident();
-    let suite = suite(variant);
     let moves = Action::read_all(suite.moves)?;
     let (mut nodes, mut time) = (0, Duration::ZERO);
     for &(plies, depth) in suite.searches {

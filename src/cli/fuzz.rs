@@ -68,8 +68,8 @@ fn messages(input: &[u8]) {
     for message in texts.filter_map(|text| Message::read(&text)) {
         assert!(Message::read(&message.to_string()).is_some(), "{message}");
         match message {
-            Message::Request(dxp::Request { position: Some(fen), .. }) => {
-                _ = game.set_up(&fen);
+            Message::Request(dxp::Request { position: Some(position), .. }) => {
+                _ = game.set_up(position);
             }
             Message::Move { action, .. } => _ = game.play(None, &[action]),
             _ => {}
@@ -82,7 +82,7 @@ fn positions(text: &str) {
     let (position, moves) = first_line(text);
     for variant in Variant::ALL {
         let mut game = variant.game(Goal::Win);
-        if game.set_up(position).is_ok() {
+        if game.set_board(position).is_ok() {
             _ = game.play(None, &Action::read_all(moves).unwrap_or_default());
             assert_text_is_read_back(&mut *game);
         }
@@ -90,9 +90,9 @@ fn positions(text: &str) {
 }
 
 fn assert_text_is_read_back(game: &mut dyn Game) {
-    let position = game.position();
+    let position = game.board_text();
     for (action, position_key) in game.successors() {
-        game.set_up(&position).unwrap();
+        game.set_board(&position).unwrap();
         game.play(None, &Action::read_all(&action.to_string()).unwrap()).unwrap();
         assert_eq!(game.position_key(), position_key, "{position}: {action}");
     }
@@ -106,7 +106,7 @@ fn games(input: &[u8]) {
         for name in ["a.pgn", "a.pdn", "a.ggf", "a.sgf"] {
             let Ok(text) = Format::of(Path::new(name)).unwrap().text(&record) else { continue };
             let again = open(text.as_bytes()).unwrap().next_game().unwrap().unwrap().unwrap();
-            assert_eq!(again.game().position(), record.game().position(), "{text}");
+            assert_eq!(again.game.board_text(), record.game.board_text(), "{text}");
         }
     }
 }
@@ -121,8 +121,11 @@ impl ForGame for WeightsFile<'_> {
         if self.0.starts_with(b"n") {
             return drop(Weights::read::<P>(Goal::Win, self.0));
         }
-        let mut network =
-            Weights::read::<P>(Goal::Win, P::builtin(Goal::Win).file).unwrap().network;
+        let Ok(Weights { mut network, .. }) =
+            Weights::read::<P>(Goal::Win, P::builtin(Goal::Win).file)
+        else {
+            return;
+        };
         fill(cast_slice_mut(&mut network.heads), self.0);
         fill(cast_slice_mut(&mut network.embeddings), self.0);
         let file = Weights::encode::<P>(Goal::Win, &network);
@@ -142,7 +145,7 @@ impl ForGame for WeightsFile<'_> {
 
 /// The input is each file of two pieces if it begins like one, and else their entries.
 fn tables(input: &[u8]) {
-    let mut tables = Variant::Checkers.tables(Path::new(".")).unwrap();
+    let mut tables = Variant::Checkers.tablebase(Path::new(".")).unwrap();
     for material in Material::up_to(2) {
         let mut file = input.to_vec();
         if !input.starts_with(b"n") {
@@ -161,7 +164,9 @@ fn tables(input: &[u8]) {
     player.set_option("tables", ".").unwrap_or_default();
     player.set_level(Level::Plies(4));
     for position in ["W:WK14:BK4", "B:W30:B3", "W:WK18:B14,K2"] {
-        player.set_game(Variant::Checkers, position, &[]).unwrap();
+        player
+            .set_game(Variant::Checkers, Variant::Checkers.read_position(position).unwrap(), &[])
+            .unwrap();
         player.hint(2, Terms::default(), &|| false, &mut |_| {}).unwrap();
     }
 }

@@ -29,8 +29,7 @@ use crate::player::{TimeControl, read_duration};
 #[command(after_help = EXAMPLES)]
 #[expect(clippy::struct_excessive_bools, reason = "they are the flags of a command line")]
 pub(super) struct Arguments {
-    /// othello, checkers or international
-    #[arg(long, required_unless_present = "merge")]
+    #[arg(long, help = Variant::names(), required_unless_present = "merge")]
     game: Option<Variant>,
 
     /// Turn the goal round
@@ -201,7 +200,7 @@ impl Arguments {
             losing: self.losing,
             engines: Spec::complete(&self.engines, self.time)?,
             gauntlet: self.gauntlet,
-            openings: list.map(OpeningList::fingerprint),
+            openings: list.map(|list| list.fingerprint(game)),
             seed: 0,
             shard: self.shard,
             games,

@@ -8,7 +8,7 @@ use clap::ValueEnum;
 use super::values::assignment;
 use crate::engine::Variant;
 use crate::formats::records;
-use crate::game::{Color, Goal};
+use crate::game::{Color, Goal, Setup};
 use crate::platform::signals::{catch_ctrl_c, exit_with_reader};
 use crate::player::{Level, Name, Player, TimeControl};
 use crate::terminal::{Console, Seating, Table, saved_game};
@@ -20,8 +20,7 @@ use crate::terminal::{Console, Seating, Table, saved_game};
   negaply play --game checkers --level easy --color white
   negaply play --game international --two-players --time 10:00+5")]
 pub(super) struct Arguments {
-    /// othello, checkers or international
-    #[arg(long, default_value = "othello")]
+    #[arg(long, help = Variant::names(), default_value = "othello")]
     game: Variant,
     /// Play to lose: the fewer discs win, or the side without a move
     #[arg(long)]
@@ -89,7 +88,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
         (Some(First::Engine), color) => (color.unwrap_or(!usual), color.map_or(usual, |it| !it)),
     };
     if first != usual {
-        player.set_up(&arguments.game.start_with(first))?;
+        player.set_up(Setup { turn: first, ..arguments.game.start() })?;
     }
     let marks = arguments.marks.unwrap_or(arguments.level != Level::Named(Name::Hard));
     let seating = Seating { person: (!arguments.two_players).then_some(person), marks };

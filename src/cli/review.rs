@@ -53,13 +53,13 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
     } else {
         exit_with_reader()?;
     }
-    let depth = arguments.level.unwrap_or(if record.variant.is_draughts() { 14 } else { 16 });
+    let depth = arguments.level.unwrap_or(record.variant().spec().review.depth);
     let level =
-        if record.variant.is_draughts() { Level::Plies(depth) } else { Level::graded(depth) };
+        if record.variant().is_draughts() { Level::Plies(depth) } else { Level::graded(depth) };
     let mut player = Player::new()?;
     player.set_option("threads", &arguments.threads.to_string())?;
 
-    let bar = progress_bar(record.game().plies() as u64)?;
+    let bar = progress_bar(record.game.plies() as u64)?;
     let review = Review::of(record, level, &mut player, &|| bar.inc(1))?;
     bar.finish_and_clear();
     if let Some(path) = &arguments.html {

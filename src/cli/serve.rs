@@ -23,8 +23,7 @@ pub(super) struct Arguments {
     /// Speak Hub, one line at a time
     #[arg(value_parser = ["hub"])]
     hub: Option<String>,
-    /// The game at the start: othello, checkers or international
-    #[arg(long, default_value = "othello")]
+    #[arg(long, help = format!("The game at the start: {}", Variant::names()), default_value = "othello")]
     game: Variant,
     /// Play to lose
     #[arg(long)]

@@ -138,7 +138,7 @@ impl<'a> Solver<'a> {
     }
 
     fn solve(&mut self, line: &Line) -> Result<Solution> {
-        self.game.set_up(line.whole()?)?;
+        self.game.set_board(line.whole()?)?;
         let listed = obf::listed_scores(&line.text)?;
         self.tt.clear();
         let limits = Limits::default().multi_pv(if self.arguments.all { usize::MAX } else { 1 });
@@ -173,7 +173,7 @@ impl<'a> Solver<'a> {
             }
             row.to_string()
         } else {
-            let empty = self.game.position().matches('-').count();
+            let empty = 64 - self.game.pieces();
             let play = joined(play.take(SHOWN_PLIES), " ");
             let row = format!("{number:5}  {empty:5}  {score:+5}{}  {play}", figures(nodes, time));
             let others = moves.skip(1).map(|(mv, score)| format!("\n{score:+19}{:37}{mv}", ""));

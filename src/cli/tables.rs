@@ -1,6 +1,6 @@
 //! `negaply tables`: building and checking the endgame tables of the draughts games.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering::Relaxed;
 
 use anyhow::{Context, Result, ensure};
@@ -13,10 +13,11 @@ use super::values::thread_count;
 use crate::draughts::{BadTablebase, Material, Statistics, TablebaseFolder};
 use crate::engine::{Variant, default_tablebase_folder};
 use crate::platform::signals::catch_interrupts;
+use crate::platform::text::{alternatives, joined};
 use crate::platform::threads::{cores, pool};
 
-/// Build or verify the endgame tables of checkers or international draughts
 #[derive(clap::Args)]
+#[command(about = format!("Build or verify the endgame tables of {} draughts", alternatives(games())))]
 #[command(after_help = "Examples:
   negaply tables build --game checkers --pieces 5
   negaply tables verify --game checkers")]
@@ -30,8 +31,7 @@ enum Task {
     /// Build the slices that are missing or damaged; after an interruption, run it again
     #[command(after_help = "Example:\n  negaply tables build --game international --pieces 4")]
     Build {
-        /// The pieces of both sides together: up to 6 in checkers, 5 in international
-        #[arg(long, value_name = "N")]
+        #[arg(long, help = pieces_help(), value_name = "N")]
         pieces: u32,
         #[command(flatten)]
         place: Place,
@@ -49,8 +49,7 @@ enum Task {
 
 #[derive(clap::Args)]
 struct Place {
-    /// checkers or international
-    #[arg(long)]
+    #[arg(long, help = alternatives(games()))]
     game: Variant,
     /// The folder of the tables [default: the user's cache folder, where the engine looks]
     #[arg(long, value_name = "DIR")]
@@ -63,6 +62,17 @@ struct Place {
     json: bool,
 }
 
+/// Those that have a tablebase.
+fn games() -> impl Iterator<Item = Variant> {
+    Variant::ALL.into_iter().filter(|game| game.spec().tablebase.is_some())
+}
+
+fn pieces_help() -> String {
+    let limit =
+        |game: Variant| Some(format!("{} in {game}", game.tablebase(Path::new(""))?.limit()));
+    format!("The pieces of both sides together: up to {}", joined(games().filter_map(limit), ", "))
+}
+
 pub(super) fn run(arguments: &Arguments) -> Result<()> {
     let (place, pieces, builds) = match &arguments.task {
         Task::Build { pieces, place } => (place, Some(*pieces), true),
@@ -71,7 +81,9 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
     let folder = place.dir.clone().or_else(default_tablebase_folder);
     let folder = folder.context("there is no home folder to keep tables in: give --dir")?;
     let (game, name) = (place.game, folder.display());
-    let mut tables = game.tables(&folder).context("only checkers and international have tables")?;
+    let mut tables = game
+        .tablebase(&folder)
+        .with_context(|| format!("only {} have tables", joined(games(), " and ")))?;
     let pieces = pieces.or_else(|| tables.pieces_on_disk());
     let pieces = pieces.with_context(|| format!("{name} has no tables of {game}"))?;
     let limit = tables.limit();

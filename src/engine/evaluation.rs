@@ -6,30 +6,12 @@ use std::sync::{Arc, OnceLock};
 
 use thiserror::Error;
 
-use super::analysis::{Analysis, describe};
-use super::game::Game;
 use crate::eval::{Features, Weights};
 use crate::game::header::BadFile;
 use crate::game::{Goal, Notation, Packing};
 use crate::platform::cpu::{Portable, dispatch};
 use crate::platform::files;
 use crate::search::{Evaluator, Limits, Report, Root, Shared, Solvable, search, textbook_search};
-
-/// The search and an evaluation of one game, whichever game that is.
-pub(crate) trait Engine: Send + Sync {
-    /// Tells one evaluation from another. The classic one has 0.
-    fn checksum(&self) -> u32;
-
-    /// Searches the position of `game`, which must be this engine's, and calls `progress` after each
-    /// iteration. There is no analysis if the game is over.
-    fn search(
-        &self,
-        game: &dyn Game,
-        limits: Limits,
-        shared: Shared,
-        progress: &mut dyn FnMut(&Analysis),
-    ) -> Option<Analysis>;
-}
 
 /// Everything that a game must bring.
 pub(crate) trait Playable: Notation + Packing + Features + Solvable {
@@ -39,6 +21,13 @@ pub(crate) trait Playable: Notation + Packing + Features + Solvable {
 
     /// The weights that the build embeds.
     fn builtin(goal: Goal) -> &'static Builtin<Self>;
+}
+
+/// Work that is generic over the game, for `Variant::apply`.
+pub(crate) trait ForGame {
+    type Output;
+
+    fn run<P: Playable>(self) -> Self::Output;
 }
 
 /// An embedded weights file. It is opened on first use, so that starting stays cheap.
@@ -75,7 +64,7 @@ impl<P: Playable> Evaluation<P> {
         Arc::new(Self::Classic(P::classic(goal)))
     }
 
-    /// The classic evaluation stands in where a game has no sound weights yet.
+    /// The classic evaluation stands in where a game has no weights.
     pub(crate) fn builtin(goal: Goal) -> Arc<Self> {
         let Builtin { file, opened } = P::builtin(goal);
         let trained = |weights| Self::trained(weights, goal);
@@ -117,27 +106,5 @@ impl<P: Playable> Evaluation<P> {
                 textbook_search(algorithm, root, limits, shared.clock, progress)
             }
         }
-    }
-}
-
-impl<P: Playable> Engine for Evaluation<P> {
-    fn checksum(&self) -> u32 {
-        match *self {
-            Self::Classic(_) => 0,
-            Self::Trained { checksum, .. } => checksum,
-        }
-    }
-
-    fn search(
-        &self,
-        game: &dyn Game,
-        limits: Limits,
-        shared: Shared,
-        progress: &mut dyn FnMut(&Analysis),
-    ) -> Option<Analysis> {
-        let line: Vec<P> = game.recent().into_iter().map(P::from_setup).collect::<Option<_>>()?;
-        let root = line.last()?;
-        let progress = &mut |report| progress(&describe(root, &report));
-        Some(describe(root, &self.search_line((&line, game.goal()), limits, shared, progress)?))
     }
 }

@@ -2,9 +2,10 @@
 
 use std::fmt;
 
+use super::catalogue::Variant;
 use crate::game::{
     Action, BadPosition, ByColor, Color, GameState, Goal, IllegalMove, Key, Notation, OutOfMoves,
-    Outcome, Packing, Piece, PositionKey, Reason, Setup, counted_plies, perft,
+    Outcome, Packing, Piece, PositionKey, Reason, Setup, bit, counted_plies, perft, squares,
 };
 use crate::platform::cpu::{Portable, dispatch};
 use crate::search::{Policy, Score};
@@ -12,7 +13,14 @@ use crate::search::{Policy, Score};
 pub(crate) trait Game {
     fn duplicate(&self) -> Box<dyn Game>;
 
+    fn variant(&self) -> Variant;
+
     fn goal(&self) -> Goal;
+
+    /// The game with its goal, as `newgame` takes it.
+    fn title(&self) -> String {
+        self.goal().title(self.variant().name())
+    }
 
     /// The positions since the draw count began, ending with the present one.
     fn recent(&self) -> Vec<Setup>;
@@ -20,14 +28,19 @@ pub(crate) trait Game {
     /// The score for the side to move, if the game ends here.
     fn final_score(&self) -> Score;
 
-    /// Starts again from a position in the game's own notation.
-    fn set_up(&mut self, position: &str) -> Result<(), BadPosition>;
+    /// Starts again from a position.
+    fn set_up(&mut self, position: Setup) -> Result<(), BadPosition>;
 
-    /// The position in the form that `set_up` takes.
-    fn position(&self) -> String;
+    /// Starts again from a board string or a FEN.
+    fn set_board(&mut self, text: &str) -> Result<(), BadPosition>;
 
-    /// The first position, unless it is the game's usual one.
-    fn set_up_position(&self) -> Option<String>;
+    fn position(&self) -> Setup;
+
+    /// The position in the form that `set_board` takes.
+    fn board_text(&self) -> String;
+
+    /// The first position, unless it is the standard one.
+    fn custom_start(&self) -> Option<Setup>;
 
     fn diagram(&self) -> String;
 
@@ -36,32 +49,44 @@ pub(crate) trait Game {
 
     fn position_key(&self) -> PositionKey;
 
-    /// Starts again from one of the positions with this position key, and tells whether there is one.
+    /// Starts again from one of the positions with this key, and tells whether there is one.
     fn set_up_from_key(&mut self, position_key: PositionKey) -> bool;
 
     /// Each legal move, and where it leads.
     fn successors(&self) -> Vec<(Action, PositionKey)>;
 
-    /// The keys that a search has for the positions with this one's position key.
+    /// The hash keys of this position under every symmetry.
     fn keys(&self) -> Vec<Key>;
 
     /// Whether the moves so far have no bearing on the result, through a repetition or a count.
     fn is_fresh(&self) -> bool;
 
-    fn turn(&self) -> Color;
+    fn turn(&self) -> Color {
+        self.position().turn
+    }
 
     /// How many discs or pieces each side has.
-    fn material(&self) -> ByColor<u32>;
+    fn material(&self) -> ByColor<u32> {
+        self.position().pieces.map(u64::count_ones)
+    }
 
-    fn pieces(&self) -> u32;
+    fn pieces(&self) -> u32 {
+        self.material().black + self.material().white
+    }
 
     fn status(&self) -> Status;
 
-    /// The mover's score in discs, once a game of Othello is over.
+    /// The final count, once a game of Othello is over.
+    fn final_discs(&self) -> Option<ByColor<u32>> {
+        match self.status() {
+            Status::Over(Outcome { reason: Reason::Discs(discs), .. }) => Some(discs),
+            _ => None,
+        }
+    }
+
+    /// The same as the mover's score.
     fn final_margin(&self) -> Option<i32> {
-        let Status::Over(Outcome { reason: Reason::Discs(discs), .. }) = self.status() else {
-            return None;
-        };
+        let discs = self.final_discs()?;
         Some(self.goal().sign() * (discs[self.turn()] as i32 - discs[!self.turn()] as i32))
     }
 
@@ -86,6 +111,11 @@ pub(crate) trait Game {
 
     /// Makes it `color`'s turn, by way of the other side's forced pass if need be.
     fn give_turn(&mut self, color: Color) -> Result<(), IllegalMove>;
+
+    /// Plays one move. `color`, if given, makes it.
+    fn play_one(&mut self, color: Option<Color>, action: &Action) -> Result<(), IllegalMove> {
+        self.play(color, std::slice::from_ref(action))
+    }
 
     fn undo(&mut self, count: usize) -> Result<(), OutOfMoves>;
 
@@ -119,128 +149,156 @@ impl fmt::Display for Status {
     }
 }
 
-impl<P: Notation + Packing + Policy> Game for GameState<P> {
+/// The one implementation of [`Game`].
+pub(super) struct TypedGame<P: Notation>(pub(super) Variant, pub(super) GameState<P>);
+
+impl<P: Notation + Packing + Policy> Game for TypedGame<P> {
     fn duplicate(&self) -> Box<dyn Game> {
-        Box::new(self.clone())
+        Box::new(Self(self.0, self.1.clone()))
     }
 
-    fn recent(&self) -> Vec<Setup> {
-        self.line()[self.plies() - counted_plies(self.line())..].iter().map(P::setup).collect()
+    fn variant(&self) -> Variant {
+        self.0
     }
 
-    fn final_score(&self) -> Score {
-        self.position().final_score(self.goal())
-    }
-
-    fn goal(&self) -> Goal {
-        self.goal()
-    }
-
-    fn set_up(&mut self, position: &str) -> Result<(), BadPosition> {
-        *self = Self::new(P::read(position)?, self.goal());
+    fn set_up(&mut self, position: Setup) -> Result<(), BadPosition> {
+        self.1 = GameState::new(
+            P::from_setup(position).ok_or_else(|| why_impossible::<P>(position))?,
+            self.goal(),
+        );
         Ok(())
     }
 
-    fn position(&self) -> String {
-        self.position().to_string()
+    fn set_board(&mut self, text: &str) -> Result<(), BadPosition> {
+        P::read(text).map(|start| self.1 = GameState::new(start, self.goal()))
+    }
+
+    fn position(&self) -> Setup {
+        self.1.position().setup()
+    }
+
+    fn board_text(&self) -> String {
+        self.1.position().to_string()
+    }
+
+    fn custom_start(&self) -> Option<Setup> {
+        self.1.line().first().filter(|&&start| start != P::START).map(P::setup)
+    }
+
+    fn recent(&self) -> Vec<Setup> {
+        let line = self.1.line();
+        line[self.plies() - counted_plies(line)..].iter().map(P::setup).collect()
+    }
+
+    fn final_score(&self) -> Score {
+        self.1.position().final_score(self.goal())
+    }
+
+    fn goal(&self) -> Goal {
+        self.1.goal()
     }
 
     fn diagram(&self) -> String {
-        self.position().diagram()
-    }
-
-    fn set_up_position(&self) -> Option<String> {
-        self.line().first().filter(|&&start| start != P::START).map(P::to_string)
+        self.1.position().diagram()
     }
 
     fn piece(&self, square: u8) -> Option<Piece> {
-        self.position().piece(square)
+        self.1.position().piece(square)
     }
 
     fn position_key(&self) -> PositionKey {
-        PositionKey::of(self.position())
+        PositionKey::of(self.1.position())
     }
 
     fn set_up_from_key(&mut self, position_key: PositionKey) -> bool {
-        position_key.position().inspect(|&start| *self = Self::new(start, self.goal())).is_some()
+        position_key
+            .position()
+            .inspect(|&start| self.1 = GameState::new(start, self.goal()))
+            .is_some()
     }
 
     fn successors(&self) -> Vec<(Action, PositionKey)> {
-        let now = self.position();
+        let now = self.1.position();
         let successor = |mv| (now.spell(mv), PositionKey::of(&now.after(Portable, mv)));
         now.moves().into_iter().map(successor).collect()
     }
 
     fn keys(&self) -> Vec<Key> {
-        self.position().symmetries().iter().map(P::key).collect()
+        self.1.position().symmetries().iter().map(P::key).collect()
     }
 
     fn is_fresh(&self) -> bool {
-        counted_plies(self.line()) == 0
-    }
-
-    fn turn(&self) -> Color {
-        self.position().turn()
-    }
-
-    fn material(&self) -> ByColor<u32> {
-        self.position().material()
-    }
-
-    fn pieces(&self) -> u32 {
-        self.position().pieces()
+        counted_plies(self.1.line()) == 0
     }
 
     fn status(&self) -> Status {
         let ongoing = Status::ToMove { turn: self.turn(), material: self.material() };
-        self.outcome().map_or(ongoing, Status::Over)
+        self.1.outcome().map_or(ongoing, Status::Over)
     }
 
     fn moves_ahead(&self) -> u32 {
-        self.position().moves_ahead()
+        self.1.position().moves_ahead()
     }
 
     fn legal(&self) -> Vec<Action> {
-        self.legal()
+        self.1.legal()
     }
 
     fn history(&self) -> Vec<Action> {
-        self.history()
+        self.1.history()
     }
 
     fn plies(&self) -> usize {
-        self.line().len() - 1
+        self.1.line().len() - 1
     }
 
     fn movers(&self) -> Vec<Color> {
-        self.movers()
+        self.1.movers()
     }
 
     fn last_action(&self) -> Option<Action> {
-        self.last_action()
+        self.1.last_action()
     }
 
     fn play(&mut self, color: Option<Color>, actions: &[Action]) -> Result<(), IllegalMove> {
-        self.play(color, actions)
+        self.1.play(color, actions)
     }
 
     fn give_turn(&mut self, color: Color) -> Result<(), IllegalMove> {
-        self.give_turn(color)
+        self.1.give_turn(color)
     }
 
     fn undo(&mut self, count: usize) -> Result<(), OutOfMoves> {
-        self.undo(count)
+        self.1.undo(count)
     }
 
     fn rewind(&mut self, kept: usize) {
-        self.rewind(kept);
+        self.1.rewind(kept);
     }
 
     fn redo(&mut self, count: usize) -> Result<(), OutOfMoves> {
-        self.redo(count)
+        self.1.redo(count)
     }
 
     fn perft(&self, depth: u32, interrupted: &dyn Fn() -> bool) -> Option<u64> {
-        dispatch!(|cpu| perft(cpu, self.position(), depth, interrupted))
+        dispatch!(|cpu| perft(cpu, self.1.position(), depth, interrupted))
     }
+}
+
+/// The one impossible thing that a protocol's cells can spell is a man on its crowning row.
+fn why_impossible<P: Packing>(position: Setup) -> BadPosition {
+    for color in [Color::White, Color::Black] {
+        let alone = |square| Setup {
+            pieces: ByColor::seen_by(color, bit(square), 0),
+            kings: 0,
+            turn: color,
+        };
+        let mut men = squares(position.pieces[color] & !position.kings);
+        if let Some(man) = men.find(|&man| P::from_setup(alone(man)).is_none()).map(|it| it + 1) {
+            return BadPosition(format!(
+                "the {color} man on {man} stands on its crowning row; a king is K{man}"
+            ));
+        }
+    }
+    BadPosition(format!("it is no position of {}", P::NAME))
 }

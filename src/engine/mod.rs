@@ -2,13 +2,19 @@
 //! everything above it sees a [`Variant`], a [`Game`] and an [`Engine`].
 
 mod analysis;
+mod catalogue;
 mod evaluation;
 mod game;
+mod search;
+mod spec;
 #[cfg(test)]
 mod tests;
 mod variant;
 
 pub(crate) use analysis::{Analysis, ReportedScore};
-pub(crate) use evaluation::{Engine, Evaluation, Playable, read_weights};
+pub(crate) use catalogue::Variant;
+pub(crate) use evaluation::{Evaluation, ForGame, Playable, read_weights};
 pub(crate) use game::{Game, Status};
-pub(crate) use variant::{ForGame, Variant, default_tablebase_folder};
+pub(crate) use search::Engine;
+pub(crate) use spec::{BenchSuite, GameSpec, OpeningRecipe};
+pub(crate) use variant::default_tablebase_folder;

@@ -9,7 +9,7 @@ use super::analysis::ReportedScore;
 use super::{Analysis, Evaluation, Game, Variant};
 use crate::draughts::{self, Checkers, International};
 use crate::game::testing::{reachable, seeded};
-use crate::game::{Action, Goal, Position};
+use crate::game::{Action, ByColor, Goal, Position};
 use crate::othello;
 use crate::platform::cpu::Portable;
 use crate::platform::text::joined;
@@ -18,6 +18,8 @@ use crate::search::{
     Aim, Limits, MAX_DEPTH, Policy, Shared, Solvable, ThreadPool, TimeBudget, TranspositionTable,
     TtLayout,
 };
+
+const ENDING: &str = "--XXXXX---XOOX--OOXXOXOOOOXOXOOOOOXXOXOOOOXOXXOO--OOOX---OOOOO-- X";
 
 fn goals() -> impl Strategy<Value = Goal> {
     prop_oneof![Just(Goal::Win), Just(Goal::Lose)]
@@ -96,22 +98,41 @@ fn proof() -> Limits {
 
 fn game(variant: Variant, position: &str, moves: &str) -> Box<dyn Game> {
     let mut game = variant.game(Goal::Win);
-    game.set_up(position).unwrap();
+    game.set_board(position).unwrap();
     game.play(None, &Action::read_all(moves).unwrap()).unwrap();
     game
 }
 
-fn search(variant: Variant, game: &dyn Game, limits: Limits, threads: u16) -> Analysis {
+fn search(game: &dyn Game, limits: Limits, threads: u16) -> Analysis {
     let (tt, clock) =
         (&TranspositionTable::new(8, TtLayout::HalfForSolver).unwrap(), &FakeClock::default());
     let shared = Shared { pool: &ThreadPool::new(threads).unwrap(), ..Shared::new(tt, clock) };
-    variant.engine(Goal::Win).search(game, limits, shared, &mut |_| {}).unwrap()
+    game.variant().engine(Goal::Win).search(game, limits, shared, &mut |_| {}).unwrap()
 }
 
 fn solve(variant: Variant, position: &str, moves: &str) -> String {
-    let best = search(variant, &*game(variant, position, moves), proof(), 1).best;
+    let best = search(&*game(variant, position, moves), proof(), 1).best;
     assert!(best.exact, "{position}");
     best.score.to_string()
+}
+
+#[test]
+fn each_row_of_the_catalogue_is_complete_and_fits_its_rules() {
+    for variant in Variant::ALL {
+        let (spec, ByColor { black, white }) = (variant.spec(), variant.start().pieces);
+        assert_eq!(variant.name().parse::<Variant>().unwrap(), variant);
+        assert!(!spec.rules.is_empty() && !spec.game_type.is_empty(), "{variant}");
+        assert_eq!(
+            Variant::ALL.iter().filter(|it| it.spec().game_type == spec.game_type).count(),
+            1
+        );
+        // Men start on the last square.
+        let squares = (black | white).ilog2() as usize + 1;
+        assert!(!variant.is_draughts() || 2 * squares == spec.board_size.pow(2), "{variant}");
+        for (goal, weights) in [Goal::Win, Goal::Lose].into_iter().zip(spec.weights) {
+            assert_eq!(variant.engine(goal).checksum() == 0, weights.is_empty(), "{variant}");
+        }
+    }
 }
 
 #[test]
@@ -130,7 +151,7 @@ fn a_win_that_the_draw_limit_cuts_off_is_a_draw() {
     while game.plies() < 76 {
         let moved = game.legal().into_iter().filter(keeps_apart).any(|action| {
             game.play(None, &[action]).unwrap();
-            let is_new = seen.insert(game.position());
+            let is_new = seen.insert(game.board_text());
             game.undo(usize::from(!is_new)).unwrap();
             is_new
         });
@@ -138,7 +159,7 @@ fn a_win_that_the_draw_limit_cuts_off_is_a_draw() {
             game.undo(1).unwrap();
         }
     }
-    let (position, moves) = (game.position(), joined(game.history(), " "));
+    let (position, moves) = (game.board_text(), joined(game.history(), " "));
     assert_eq!(solve(Variant::Checkers, &position, ""), "win");
     assert_eq!(solve(Variant::Checkers, "B:WK32:BK1,K2", &moves), "draw");
 }
@@ -149,7 +170,7 @@ fn a_node_limit_is_met_exactly_and_leaves_a_legal_line() {
         for nodes in (1..400).step_by(13) {
             let mut game = variant.game(Goal::Win);
             let limits = Limits { nodes: Some(nodes), ..Limits::default() };
-            let Analysis { best, nodes: used, .. } = search(variant, &*game, limits, 1);
+            let Analysis { best, nodes: used, .. } = search(&*game, limits, 1);
             assert!(used == nodes || best.depth == 1, "{variant}: {used} for {nodes}");
             game.play(None, &best.pv).unwrap();
         }
@@ -162,7 +183,7 @@ fn the_clock_ends_a_search_between_its_two_limits() {
     for variant in Variant::ALL {
         let time_of = |budget| {
             let limits = Limits { time: Some(budget), ..Limits::default() };
-            search(variant, &*variant.game(Goal::Win), limits, 1).time
+            search(&*variant.game(Goal::Win), limits, 1).time
         };
         // Each reading of the fake clock takes a millisecond, the report's too.
         assert!((ms(200)..=ms(203)).contains(&time_of(TimeBudget::fixed(ms(200)))));
@@ -173,10 +194,9 @@ fn the_clock_ends_a_search_between_its_two_limits() {
 
 #[test]
 fn threads_agree_on_exact_scores() {
-    let position = "--XXXXX---XOOX--OOXXOXOOOOXOXOOOOOXXOXOOOOXOXXOO--OOOX---OOOOO-- X";
-    let game = game(Variant::Othello, position, "");
+    let game = game(Variant::Othello, ENDING, "");
     let scores = |threads| {
-        let analysis = search(Variant::Othello, &*game, Limits::default().multi_pv(3), threads);
+        let analysis = search(&*game, Limits::default().multi_pv(3), threads);
         analysis.lines().map(|line| (line.score, line.exact)).collect::<Vec<_>>()
     };
     assert!(scores(1).iter().all(|&(_, exact)| exact));
@@ -185,10 +205,9 @@ fn threads_agree_on_exact_scores() {
 
 #[test]
 fn a_solve_that_was_cut_short_spoils_no_later_one() {
-    let position = "--XXXXX---XOOX--OOXXOXOOOOXOXOOOOOXXOXOOOOXOXXOO--OOOX---OOOOO-- X";
-    let game = game(Variant::Othello, position, "");
+    let game = game(Variant::Othello, ENDING, "");
 
-    let expected = search(Variant::Othello, &*game, proof(), 1).best.score;
+    let expected = search(&*game, proof(), 1).best.score;
     let (tt, clock) =
         (&TranspositionTable::new(1, TtLayout::HalfForSolver).unwrap(), &FakeClock::default());
     let shared = Shared { pool: &ThreadPool::new(3).unwrap(), ..Shared::new(tt, clock) };
@@ -208,7 +227,7 @@ fn endless_captures_do_not_keep_the_first_depth_from_stopping() {
                     BK4,K11,K12,K13,K19,K20,K21,K23,K26,K27,K33,K34,K35,K36,K38,K39,K40,K43,K46,K50";
     let game = game(Variant::International, position, "");
     let limits = Limits { nodes: Some(1), ..Limits::default() };
-    let Analysis { best, nodes, .. } = search(Variant::International, &*game, limits, 1);
+    let Analysis { best, nodes, .. } = search(&*game, limits, 1);
     assert!(nodes <= 20_000 && game.legal().contains(&best.mv));
 }
 
@@ -218,6 +237,6 @@ fn a_rout_is_proven_long_before_the_end() {
     let game = game(Variant::Othello, position, "");
 
     let limits = Limits { nodes: Some(2_000_000), ..Limits::default() };
-    let best = search(Variant::Othello, &*game, limits, 1).best;
+    let best = search(&*game, limits, 1).best;
     assert_eq!((best.score, best.exact), (ReportedScore::Lead(64.0), true));
 }

@@ -12,7 +12,7 @@ use nom::sequence::preceded;
 use nom::{IResult, Parser};
 
 use super::cells::Layout;
-use crate::game::{Action, ByColor, Color};
+use crate::game::{Action, ByColor, Color, Setup};
 
 pub(crate) const TERMINATOR: u8 = 0;
 /// The most minutes or moves that a request can hold.
@@ -56,8 +56,8 @@ pub(crate) struct Request {
     /// Each side's time for `moves` moves, or for the game if that is 0.
     pub(crate) minutes: u16,
     pub(crate) moves: u16,
-    /// As a FEN, unless it is the standard start.
-    pub(crate) position: Option<String>,
+    /// `None` is the standard start.
+    pub(crate) position: Option<Setup>,
 }
 
 impl Request {
@@ -137,16 +137,9 @@ impl Message {
 fn request(text: &str) -> IResult<&str, Request> {
     let set_up = preceded(char('B'), take(1 + LAYOUT.squares)).map_opt(|text| LAYOUT.read(text));
     let position = alt((value(None, char('A')), set_up.map(Some)));
-    (number(2), name, color, number(3), number(3), position)
-        .map(|(version, name, follower, minutes, moves, position)| Request {
-            version,
-            name,
-            follower,
-            minutes,
-            moves,
-            position,
-        })
-        .parse(text)
+    let (rest, (version, name, follower, minutes, moves, position)) =
+        (number(2), name, color, number(3), number(3), position).parse(text)?;
+    Ok((rest, Request { version, name, follower, minutes, moves, position }))
 }
 
 fn travel(text: &str) -> IResult<&str, Message> {
@@ -191,7 +184,7 @@ impl fmt::Display for Message {
                 let follower = LAYOUT.letters[*follower];
                 write!(f, "R{version:02}{name:32.32}{follower}{minutes:03}{moves:03}")?;
                 match position {
-                    Some(fen) => write!(f, "B{}", LAYOUT.write(fen)),
+                    Some(position) => write!(f, "B{}", LAYOUT.write(*position)),
                     None => f.write_str("A"),
                 }
             }

@@ -12,13 +12,12 @@ use nom::{IResult, Parser};
 use thiserror::Error;
 
 use super::properties::{Property, property};
-use crate::game::{Action, ByColor, Color};
+use crate::engine::Variant;
+use crate::game::{Action, BadPosition, ByColor, Color, Setup};
 use crate::platform::text::{parse_all, quoted};
 
-#[derive(Clone, Default)]
 pub(crate) struct Record {
-    /// The first position, as a board string.
-    pub(crate) start: String,
+    pub(crate) start: Setup,
     /// The clocks at the start.
     pub(crate) clocks: ByColor<Option<Clock>>,
     pub(crate) plies: Vec<Ply>,
@@ -46,26 +45,33 @@ pub(crate) enum BadRecord {
     Board,
     #[error("cannot read {0} as a move, such as F5, PA or F5/1.5/2.3")]
     Move(String),
+    #[error(transparent)]
+    Position(#[from] BadPosition),
 }
 
 impl Record {
     pub(crate) fn read(text: &str) -> Result<Self, BadRecord> {
         let fields = many0(terminated(property, multispace0));
         let game = delimited((tag("(;"), multispace0), fields, tag(";)"));
-        let (mut record, mut start) = (Self::default(), None);
+        let (mut start, mut clocks, mut plies) =
+            (None, ByColor::<Option<_>>::default(), Vec::new());
         let properties = parse_all(game, text).ok_or(BadRecord::Syntax)?;
         for Property { name, value, .. } in &properties {
             match *name {
                 "BO" => start = value.trim().strip_prefix("8 "),
-                "TI" => record.clocks = record.clocks.map(|own| own.or(Clock::read(value))),
-                "TB" => record.clocks.black = Clock::read(value),
-                "TW" => record.clocks.white = Clock::read(value),
-                "B" => record.plies.push(Ply::read(Color::Black, value)?),
-                "W" => record.plies.push(Ply::read(Color::White, value)?),
+                "TI" => clocks = clocks.map(|own| own.or(Clock::read(value))),
+                "TB" => clocks.black = Clock::read(value),
+                "TW" => clocks.white = Clock::read(value),
+                "B" => plies.push(Ply::read(Color::Black, value)?),
+                "W" => plies.push(Ply::read(Color::White, value)?),
                 _ => {}
             }
         }
-        Ok(Self { start: start.ok_or(BadRecord::Board)?.into(), ..record })
+        Ok(Self {
+            start: Variant::Othello.read_position(start.ok_or(BadRecord::Board)?)?,
+            clocks,
+            plies,
+        })
     }
 
     /// The clock of `color` after its moves.
@@ -107,7 +113,7 @@ impl fmt::Display for Record {
         } else {
             write!(f, "TB[{black}]TW[{white}]")?;
         }
-        write!(f, "TY[8]BO[8 {}]", self.start.replace('X', "*"))?;
+        write!(f, "TY[8]BO[{}]", board(self.start))?;
         for ply in &self.plies {
             write!(f, "{}[{ply}]", if ply.color == Color::Black { 'B' } else { 'W' })?;
         }
@@ -131,6 +137,11 @@ impl fmt::Display for Ply {
     }
 }
 
+/// The value of the field `BO`.
+pub(super) fn board(position: Setup) -> String {
+    format!("8 {}", Variant::Othello.write_position(position).replace('X', "*"))
+}
+
 /// `F5`, or `PA` for a pass.
 pub(crate) fn spell(action: &Action) -> String {
     if *action == Action::Pass { "PA".into() } else { action.to_string().to_ascii_uppercase() }
@@ -148,7 +159,11 @@ mod tests {
     use super::*;
 
     fn clocks(fields: &str) -> [Option<f64>; 2] {
-        let record = Record::read(&format!("(;GM[othello] BO[8 cells *]{fields};)")).unwrap();
+        let record = Record::read(&format!(
+            "(;GM[othello] BO[{}]{fields};)",
+            board(Variant::Othello.start())
+        ))
+        .unwrap();
         [Color::Black, Color::White].map(|color| record.clock(color).map(|clock| clock.left))
     }
 

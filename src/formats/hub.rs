@@ -1,30 +1,32 @@
 //! Hub's positions and moves.
 
 use super::cells::Layout;
-use crate::engine::Variant;
-use crate::game::{Action, ByColor};
+use crate::engine::{GameSpec, Variant};
+use crate::game::{Action, ByColor, Goal, Setup};
 use crate::platform::text::joined;
 
+/// Each value of the parameter `variant`. Those for playing to win on 10x10 come first.
+pub(crate) fn variants() -> Vec<(&'static str, Variant, Goal)> {
+    let of = |game: Variant| game.spec().hub_variants.iter().map(move |it| (it.0, game, it.1));
+    let mut all: Vec<_> = Variant::ALL.into_iter().flat_map(of).collect();
+    all.sort_by_key(|&(_, game, goal)| (goal == Goal::Lose, game.spec().board_size != 10));
+    all
+}
+
 fn layout(variant: Variant) -> Layout {
-    // Hub has no checkers. pydraughts turns that board round and swaps the colours, so that `W`
-    // moves first and from the last cells, as on 10x10. Its moves keep the standard numbers.
-    let is_reversed = variant == Variant::Checkers;
+    let GameSpec { board_size, hub_is_reversed: is_reversed, .. } = *variant.spec();
     let (black, white) = if is_reversed { ('W', 'B') } else { ('B', 'W') };
-    Layout {
-        letters: ByColor { black, white },
-        squares: variant.board_size().pow(2) / 2,
-        is_reversed,
-    }
+    Layout { letters: ByColor { black, white }, squares: board_size.pow(2) / 2, is_reversed }
 }
 
-/// The game, which the length tells, and the position as a FEN.
-pub(crate) fn read_position(text: &str) -> Option<(Variant, String)> {
-    let games = [Variant::International, Variant::Checkers];
-    games.into_iter().find_map(|variant| Some((variant, layout(variant).read(text)?)))
+/// The position and its game, which is the `current` one unless the length tells otherwise.
+pub(crate) fn read_position(text: &str, current: Variant) -> Option<(Variant, Setup)> {
+    let mut games = std::iter::once(current).chain(variants().into_iter().map(|it| it.1));
+    games.find_map(|game| Some((game, layout(game).read(text)?)))
 }
 
-pub(crate) fn write_position(variant: Variant, fen: &str) -> String {
-    layout(variant).write(fen)
+pub(crate) fn write_position(variant: Variant, position: Setup) -> String {
+    layout(variant).write(position)
 }
 
 /// A move that was read in the usual way, as Hub means it: a capture is its two ends, and then its
@@ -48,18 +50,25 @@ pub(crate) fn spell(action: &Action) -> String {
 mod tests {
     use super::*;
 
+    fn read(text: &str) -> Option<String> {
+        let (game, position) = read_position(text, Variant::International)?;
+        Some(format!("{game} {}", game.write_position(position)))
+    }
+
     #[test]
     fn checkers_is_turned_round_and_changes_colours() {
-        let read = read_position("WeeeeeeeeebbeeeeeebbeeeweeeeeeeeB");
-        assert_eq!(read, Some((Variant::Checkers, "B:WK1,14,15,22,23:B10".into())));
+        assert_eq!(
+            read("WeeeeeeeeebbeeeeeebbeeeweeeeeeeeB").unwrap(),
+            "checkers B:WK1,14,15,22,23:B10"
+        );
     }
 
     #[test]
     fn a_wrong_length_or_letter_is_no_position() {
         let empty = "e".repeat(49);
-        assert_eq!(read_position(&format!("BW{empty}")).unwrap().1, "B:WK1:B");
+        assert_eq!(read(&format!("BW{empty}")).unwrap(), "international B:WK1:B");
         for start in ["", "B", "Bx", "BE", "be", "Bww", "Bé"] {
-            assert_eq!(read_position(&format!("{start}{empty}")), None, "{start}");
+            assert_eq!(read(&format!("{start}{empty}")), None, "{start}");
         }
     }
 }

@@ -40,6 +40,13 @@ pub(crate) fn joined(items: impl IntoIterator<Item = impl Display>, separator: &
     items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(separator)
 }
 
+/// As in `a, b or c`.
+pub(crate) fn alternatives(items: impl IntoIterator<Item = impl Display>) -> String {
+    let mut items: Vec<_> = items.into_iter().map(|item| item.to_string()).collect();
+    let last = items.pop().unwrap_or_default();
+    if items.is_empty() { last } else { format!("{} or {last}", items.join(", ")) }
+}
+
 /// Splits a file's name, which may stand in double quotes, from a number after it.
 pub(crate) fn file_and_number(text: &str) -> Option<(&str, Option<&str>)> {
     let is_number = |word: &str| word.bytes().all(|byte| byte.is_ascii_digit());

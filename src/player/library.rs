@@ -96,7 +96,7 @@ impl Tablebases {
 
     pub(super) fn open(&mut self, variant: Variant) {
         self.opened.entry(variant).or_insert_with(|| {
-            let mut tables = variant.tables(self.folder.as_ref()?)?;
+            let mut tables = variant.tablebase(self.folder.as_ref()?)?;
             for fault in tables.load_all(tables.pieces_on_disk()?) {
                 warn!("{fault}");
                 self.remarks.push(format!("left out: {fault}"));

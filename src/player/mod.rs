@@ -10,29 +10,29 @@ mod terms;
 mod think;
 mod time_control;
 
-use thiserror::Error;
+use anyhow::Result;
 
 use self::clock::Clock;
+use self::library::{Books, Tablebases};
+use self::options::Options;
+use crate::book::LearningFile;
+use crate::engine::{Game, Status, Variant};
+use crate::formats::records::{GameRecord, Tags};
+use crate::game::random::{Random, generator};
+use crate::game::{Action, BadPosition, ByColor, Color, Goal, IllegalMove, Outcome, Setup};
+use crate::search::{ThreadPool, TranspositionTable, TtTooLarge};
+
 pub(crate) use self::game_clock::GameClock;
 pub(crate) use self::level::Level;
-use self::library::{Books, Tablebases};
 pub(crate) use self::options::OPTIONS;
-use self::options::Options;
 pub(crate) use self::style::Name;
 pub(crate) use self::terms::{Allowance, Terms};
 pub(crate) use self::think::{CannotSearch, Choice};
 pub(crate) use self::time_control::{TimeControl, read_duration, read_seconds};
-use crate::book::{BookKey, LearningFile};
-use crate::engine::{Game, Status, Variant};
-use crate::formats::records::{GameRecord, Tags};
-use crate::game::random::{Random, generator};
-use crate::game::{Action, BadPosition, ByColor, Color, Goal, IllegalMove, Outcome};
-use crate::search::{Score, ThreadPool, TranspositionTable, TtTooLarge};
 
 const DEFAULT_HASH_MEBIBYTES: usize = 64;
 
 pub(crate) struct Player {
-    variant: Variant,
     game: Box<dyn Game>,
     level: Level,
     control: TimeControl,
@@ -52,19 +52,10 @@ pub(crate) struct Player {
     awaits_reply: bool,
 }
 
-#[derive(Debug, Error)]
-pub(crate) enum BadGame {
-    #[error(transparent)]
-    Position(#[from] BadPosition),
-    #[error(transparent)]
-    Move(#[from] IllegalMove),
-}
-
 impl Player {
     pub(crate) fn new() -> Result<Self, TtTooLarge> {
         let (options, tt_layout) = (Options::default(), Variant::Othello.tt_layout());
         Ok(Self {
-            variant: Variant::Othello,
             game: Variant::Othello.game(Goal::Win),
             level: Level::Max,
             control: TimeControl::Off,
@@ -85,7 +76,7 @@ impl Player {
 
     /// Starts a game. Unless the player learns, nothing that earlier games taught it carries over.
     pub(crate) fn new_game(&mut self, variant: Variant, goal: Goal) {
-        (self.variant, self.game, self.origin) = (variant, variant.game(goal), None);
+        (self.game, self.origin) = (variant.game(goal), None);
         self.tt.set_layout(variant.tt_layout());
         self.end_game();
         self.restart_clocks();
@@ -94,8 +85,8 @@ impl Player {
     }
 
     /// Starts a game where a recorded one ends.
-    pub(crate) fn load(&mut self, GameRecord { variant, game, tags }: GameRecord) {
-        self.new_game(variant, game.goal());
+    pub(crate) fn load(&mut self, GameRecord { game, tags }: GameRecord) {
+        self.new_game(game.variant(), game.goal());
         (self.origin, self.game) = (Some((tags, game.history())), game);
     }
 
@@ -105,15 +96,20 @@ impl Player {
             result: tags.result.filter(|_| *moves == self.game().history()),
             ..tags.clone()
         });
-        GameRecord { variant: self.variant, game: self.game.duplicate(), tags }
+        GameRecord { game: self.game.duplicate(), tags }
     }
 
     /// Starts again from a position of the same game.
-    pub(crate) fn set_up(&mut self, position: &str) -> Result<(), BadPosition> {
+    pub(crate) fn set_up(&mut self, position: Setup) -> Result<(), BadPosition> {
         self.game.set_up(position)?;
         self.end_game();
         (self.origin, self.awaits_reply) = (None, false);
         Ok(())
+    }
+
+    /// The same from a board string or a FEN.
+    pub(crate) fn set_board(&mut self, text: &str) -> Result<(), BadPosition> {
+        self.set_up(self.variant().read_position(text)?)
     }
 
     /// Takes over a whole game or none of it, for controllers that send one before each search.
@@ -121,27 +117,27 @@ impl Player {
     pub(crate) fn set_game(
         &mut self,
         variant: Variant,
-        start: &str,
+        start: Setup,
         moves: &[Action],
-    ) -> Result<(), BadGame> {
+    ) -> Result<()> {
         let mut game = variant.game(self.game().goal());
         game.set_up(start)?;
         game.play(None, moves)?;
-        if variant != self.variant {
+        if variant != self.variant() {
             self.tt.set_layout(variant.tt_layout());
         }
         // Discs only come and pieces only go, so any other change means another game.
         let (was, now) = (self.game().pieces(), game.pieces());
-        if variant != self.variant || if variant.is_draughts() { now > was } else { now < was } {
+        if variant != self.variant() || if variant.is_draughts() { now > was } else { now < was } {
             self.end_game();
         }
-        (self.variant, self.game, self.awaits_reply) = (variant, game, false);
+        (self.game, self.awaits_reply) = (game, false);
         self.learn_from_result();
         Ok(())
     }
 
     pub(crate) fn variant(&self) -> Variant {
-        self.variant
+        self.game.variant()
     }
 
     pub(crate) fn game(&self) -> &dyn Game {
@@ -197,7 +193,7 @@ impl Player {
 
     /// Plays the move, and charges its time to the mover's clock.
     pub(crate) fn play_own(&mut self, choice: &Choice) -> Result<(), IllegalMove> {
-        self.game.play(Some(choice.mover), std::slice::from_ref(&choice.action))?;
+        self.game.play_one(Some(choice.mover), &choice.action)?;
         self.clocks[choice.mover].charge(self.control, choice.time, self.options.overhead);
         self.awaits_reply = true;
         self.learn_from_result();
@@ -220,18 +216,9 @@ impl Player {
         self.prepare();
     }
 
-    /// The score of a finished game for the side that would be to move.
-    pub(crate) fn final_score(&self) -> Score {
-        self.game.final_score()
-    }
-
     /// What is wrong with the endgame tables.
     pub(crate) fn table_remarks(&self) -> &[String] {
         &self.tablebases.remarks
-    }
-
-    fn book_key(&self) -> BookKey {
-        BookKey { variant: self.variant, goal: self.game().goal() }
     }
 
     fn learn_from_result(&mut self) {

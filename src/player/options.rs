@@ -89,8 +89,10 @@ pub(crate) const OPTIONS: &[OptionSpec] = &[
         values: "a whole number of MiB, at least 1",
         get: |player| player.tt.mebibytes().to_string(),
         set: |player, text| {
-            player.tt =
-                TranspositionTable::new(number(text, 1..=usize::MAX)?, player.variant.tt_layout())?;
+            player.tt = TranspositionTable::new(
+                number(text, 1..=usize::MAX)?,
+                player.variant().tt_layout(),
+            )?;
             player.prepare();
             Ok(())
         },
@@ -170,7 +172,7 @@ pub(crate) const OPTIONS: &[OptionSpec] = &[
         get: |player| shown_or(player.options.weights.as_ref().map(|(name, ..)| name), "builtin"),
         set: |player, text| {
             player.options.weights = unless(text, "builtin", |name| {
-                let key = player.book_key();
+                let key = BookKey::of(player.game());
                 Ok((
                     name.into(),
                     key,

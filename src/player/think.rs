@@ -8,6 +8,7 @@ use thiserror::Error;
 
 use super::style::Style;
 use super::{Level, Player, Terms, TimeControl};
+use crate::book::BookKey;
 use crate::engine::{Analysis, Engine, Game, Status};
 use crate::game::{Action, Color, Goal, IllegalMove};
 use crate::search::{
@@ -107,7 +108,7 @@ impl Player {
         if self.options.ponder && self.awaits_reply && self.uses_book_and_ponders() && !interrupt()
         {
             let engine = self.select_engine(None);
-            let depth = self.level.depth(self.variant, self.empties(self.game()));
+            let depth = self.level.depth(self.variant(), self.empties(self.game()));
             let limits =
                 Limits { depth: depth.map(|it| (it + 1).min(MAX_DEPTH)), ..Limits::default() };
             let clock = &Stopwatch::start(interrupt);
@@ -120,7 +121,7 @@ impl Player {
         self.tt.make_resident();
         self.select_engine(self.style());
         if self.uses_book_and_ponders() {
-            self.books.of(self.book_key());
+            self.books.of(BookKey::of(self.game()));
         }
     }
 
@@ -168,7 +169,7 @@ impl Player {
         if legal.len() == 1 || self.level == Level::Random {
             return legal.choose(&mut self.random).cloned();
         }
-        let book_key = self.book_key();
+        let book_key = BookKey::of(self.game());
         self.uses_book_and_ponders()
             .then(|| self.books.of(book_key).pick(game, &mut self.random))?
     }
@@ -225,7 +226,7 @@ impl Player {
     fn shared<'a>(&'a self, style: Option<Style>, clock: &'a Stopwatch) -> Shared<'a> {
         let tablebase = self
             .tablebases
-            .of(self.variant)
+            .of(self.variant())
             .filter(|_| style.is_none() && self.game.goal() == Goal::Win);
         let learnt =
             self.learning.as_ref().filter(|_| style.is_none()).and_then(|file| file.learnt());
@@ -234,13 +235,13 @@ impl Player {
 
     /// Chooses the evaluation, and opens what else a search in this style uses.
     fn select_engine(&mut self, style: Option<Style>) -> Arc<dyn Engine> {
-        let book_key = self.book_key();
+        let book_key = BookKey::of(self.game());
         let engine = match &self.options.weights {
             _ if self.options.classic || style.is_some_and(|style| style.classic) => {
-                self.variant.classic_engine(book_key.goal)
+                self.variant().classic_engine(book_key.goal)
             }
             Some((_, key, engine)) if *key == book_key => engine.clone(),
-            _ => self.variant.engine(book_key.goal),
+            _ => self.variant().engine(book_key.goal),
         };
         let weights = engine.checksum();
         // Scores from another evaluation would mislead, and a weak level must not inherit deep ones.
@@ -249,7 +250,7 @@ impl Player {
             self.tt.clear();
         }
         if style.is_none() {
-            self.tablebases.open(self.variant);
+            self.tablebases.open(self.variant());
             self.learning.iter_mut().for_each(|learning| learning.refresh(book_key, weights));
         }
         engine
@@ -261,14 +262,14 @@ impl Player {
     }
 
     fn style(&self) -> Option<Style> {
-        self.level.style(self.variant)
+        self.level.style(self.variant())
     }
 
     fn limits(&self, game: &dyn Game, terms: Terms) -> Limits {
         let (levels, empties) = (terms.level.into_iter().chain([self.level]), self.empties(game));
         let nodes = [terms.nodes, self.options.nodes, self.style().and_then(|style| style.nodes)];
         let limits = Limits {
-            depth: levels.filter_map(|level| level.depth(self.variant, empties)).min(),
+            depth: levels.filter_map(|level| level.depth(self.variant(), empties)).min(),
             nodes: nodes.into_iter().flatten().min(),
             time: match terms.time {
                 Some(time) => time.budget(game.moves_ahead(), self.options.overhead),
@@ -290,7 +291,7 @@ impl Player {
     /// The empty squares of a game of Othello that is under way.
     fn empties(&self, game: &dyn Game) -> Option<Depth> {
         let is_under_way = matches!(game.status(), Status::ToMove { .. });
-        (is_under_way && !self.variant.is_draughts()).then(|| 64 - game.pieces() as Depth)
+        (is_under_way && !self.variant().is_draughts()).then(|| 64 - game.pieces() as Depth)
     }
 
     fn budget(&self, control: TimeControl, game: &dyn Game) -> Option<TimeBudget> {

@@ -21,7 +21,7 @@ use crate::search::MAX_DEPTH;
 #[derive(Default)]
 pub(super) struct NBoard {
     /// The game as it was sent. Only it tells the clocks.
-    record: Record,
+    record: Option<Record>,
     level: Option<Level>,
 }
 
@@ -71,8 +71,8 @@ fn set(nboard: &mut Session<NBoard>, arguments: &str) -> Result<()> {
         ("game", text) => {
             let record = Record::read(text)?;
             let moves: Vec<_> = record.plies.iter().map(|ply| ply.action.clone()).collect();
-            nboard.player.set_game(Variant::Othello, &record.start, &moves)?;
-            nboard.state.record = record;
+            nboard.player.set_game(Variant::Othello, record.start, &moves)?;
+            nboard.state.record = Some(record);
         }
         (name, value) if OPTIONS.iter().any(|option| option.name == name) => {
             nboard.player.set_option(name, value)?;
@@ -84,15 +84,18 @@ fn set(nboard: &mut Session<NBoard>, arguments: &str) -> Result<()> {
 
 fn play(nboard: &mut Session<NBoard>, text: &str) -> Result<()> {
     let ply = Ply::read(nboard.player.game().turn(), text)?;
-    nboard.player.change_game(|game| game.play(None, std::slice::from_ref(&ply.action)))?;
+    nboard.player.change_game(|game| game.play_one(None, &ply.action))?;
     // After a pass that was left out, the move was the other side's.
-    nboard.state.record.plies.push(Ply { color: !nboard.player.game().turn(), ..ply });
+    let ply = Ply { color: !nboard.player.game().turn(), ..ply };
+    if let Some(record) = &mut nboard.state.record {
+        record.plies.push(ply);
+    }
     Ok(())
 }
 
 fn go(nboard: &mut Session<NBoard>, _: &str) -> Result<()> {
     let Session { player, controller, state } = nboard;
-    let clock = state.record.clock(player.game().turn());
+    let clock = state.record.as_ref().and_then(|record| record.clock(player.game().turn()));
     let time =
         clock.map(|Clock { left, increment }| Allowance::Clock { left, increment, to_go: 0 });
     let terms = Terms { time, ..state.terms() };

@@ -99,7 +99,7 @@ fn new_game(xboard: &mut Session<XBoard>, _: &str) -> Result<()> {
 }
 
 fn set_board(xboard: &mut Session<XBoard>, fen: &str) -> Result<()> {
-    Ok(xboard.player.set_up(&rows::read(fen).context(rows::EXAMPLE)?)?)
+    Ok(xboard.player.set_up(rows::read(fen)?)?)
 }
 
 fn take_side(xboard: &mut Session<XBoard>, side: Option<Color>) -> Result<()> {

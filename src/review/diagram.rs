@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use super::Ply;
-use crate::engine::{Game, Variant};
+use crate::engine::Game;
 use crate::game::{Action, Piece};
 use crate::platform::text::joined;
 
@@ -12,8 +12,8 @@ const CELL: usize = 40;
 const RIM: usize = 18;
 
 /// `game` stands before the move of `ply`.
-pub(super) fn diagram(variant: Variant, game: &dyn Game, ply: &Ply) -> String {
-    let size = variant.board_size();
+pub(super) fn diagram(game: &dyn Game, ply: &Ply) -> String {
+    let (variant, size) = (game.variant(), game.variant().spec().board_size);
     let (span, kind) = (size * CELL, if variant.is_draughts() { "draughts" } else { "othello" });
     let whole = span + 2 * RIM;
     let mut svg = format!(

@@ -16,10 +16,6 @@ use crate::search::{Depth, Score};
 
 /// How many of each side's mistakes are summed up as its worst.
 const WORST: usize = 3;
-/// In draughts, a lead of so many men is as good as a win. Losses are measured within it, so that
-/// the last moves of a lost game do not count as its worst.
-const DECISIVE_MEN: f64 = 3.0;
-
 pub(crate) struct Review {
     pub(crate) record: GameRecord,
     pub(crate) level: Level,
@@ -49,11 +45,7 @@ impl Review {
         player: &mut Player,
         progress: &dyn Fn(),
     ) -> Result<Self> {
-        player.load(GameRecord {
-            game: record.game.duplicate(),
-            tags: record.tags.clone(),
-            ..record
-        });
+        player.load(record.clone());
         let mut plies = Vec::new();
         for (before, (color, played)) in record.plies().into_iter().enumerate().rev() {
             player.change_game(|game| {
@@ -64,15 +56,15 @@ impl Review {
             let best = player.hint(1, Terms::default(), &|| false, &mut |_| {})?.best;
             let (mut score, mut exact) = (best.score, best.exact);
             if played != best.mv {
-                player.change_game(|game| game.play(Some(color), std::slice::from_ref(&played)))?;
+                player.change_game(|game| game.play_one(Some(color), &played))?;
                 let (reply, is_proven) = value_after_move(player, level)?;
-                let is_draughts = record.variant.is_draughts();
+                let is_draughts = record.variant().is_draughts();
                 (score, exact) = (
                     ReportedScore::of(-reply.delayed(1), is_proven, is_draughts),
                     exact && is_proven,
                 );
             }
-            let loss = shown(best.score, record.variant) - shown(score, record.variant);
+            let loss = shown(best.score, record.variant()) - shown(score, record.variant());
             let (best, best_score) =
                 if loss > 0.0 { (best.mv, best.score) } else { (played.clone(), score) };
             let loss = (loss.max(0.0) * 100.0).round() / 100.0;
@@ -94,7 +86,7 @@ impl Review {
 
     /// The moves that lost enough to be worth a look, in the order of the game.
     fn mistakes(&self) -> impl Iterator<Item = &Ply> {
-        let least = if self.record.variant.is_draughts() { 0.3 } else { 4.0 };
+        let least = self.record.variant().spec().review.mistake;
         // In a solved ending, even a small loss matters if it changes the result.
         let changes_result = |ply: &Ply| {
             ply.exact && ply.score.score().get().signum() != ply.best_score.score().get().signum()
@@ -122,7 +114,7 @@ impl Review {
     }
 
     fn unit(&self) -> &'static str {
-        self.record.variant.unit()
+        self.record.variant().spec().unit
     }
 
     /// The players, as in `Ann (black)`.
@@ -136,8 +128,7 @@ impl Review {
 
     /// The game, the event, the result and the level.
     fn description(&self) -> String {
-        let (tags, title) =
-            (&self.record.tags, self.record.game().goal().title(self.record.variant));
+        let (tags, title) = (&self.record.tags, self.record.game.title());
         let result = self.record.decision().map_or("unfinished".into(), |it| it.to_string());
         let parts = [
             &*title,
@@ -153,7 +144,7 @@ impl Review {
 /// The score for the side to move and whether it is proven, from a search that is one ply less deep.
 fn value_after_move(player: &mut Player, level: Level) -> Result<(Score, bool)> {
     if player.game().legal().is_empty() {
-        return Ok((player.final_score(), true));
+        return Ok((player.game().final_score(), true));
     }
     let less = |depth: Depth| (depth - 1).max(1);
     player.set_level(match level {
@@ -169,6 +160,6 @@ fn value_after_move(player: &mut Player, level: Level) -> Result<(Score, bool)> 
 
 /// The number that losses and the graph are made of.
 fn shown(score: ReportedScore, variant: Variant) -> f64 {
-    let most = if variant.is_draughts() { DECISIVE_MEN } else { f64::MAX };
+    let most = variant.spec().review.cap;
     score.number(ReportedScore::WIN).clamp(-most, most)
 }

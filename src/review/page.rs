@@ -56,9 +56,10 @@ pub(crate) fn page(review: &Review) -> String {
 
 fn graph(review: &Review) -> String {
     let lead = |ply: &Ply| {
-        shown(ply.score, review.record.variant) * if ply.color == Color::Black { 1.0 } else { -1.0 }
+        shown(ply.score, review.record.variant())
+            * if ply.color == Color::Black { 1.0 } else { -1.0 }
     };
-    let step = if review.record.variant.is_draughts() { 1.0 } else { 8.0 };
+    let step = review.record.variant().spec().review.step;
     let most =
         review.plies.iter().map(|ply| (lead(ply).abs() / step).ceil()).fold(1.0, f64::max) * step;
     let x = |ply: usize| ply as f64 / review.plies.len().max(1) as f64 * WIDTH;
@@ -104,7 +105,7 @@ fn mistakes(review: &Review) -> String {
         game.rewind(number - 1);
         figures.push(format!(
             r#"<figure id="ply-{number}">{}<figcaption>Ply {number}: {color} played <b class="played">{played}</b> ({score}) and lost {loss:.2}. Best was <b class="best">{best}</b> ({best_score}).</figcaption></figure>"#,
-            diagram(review.record.variant, &*game, ply)
+            diagram( &*game, ply)
         ));
     }
     if figures.is_empty() {

@@ -2,7 +2,7 @@
 
 use anstyle::{Ansi256Color, Style};
 
-use crate::engine::{Game, Variant};
+use crate::engine::Game;
 use crate::game::{Action, Color, Piece};
 
 // Of the 256 colours of a terminal.
@@ -16,7 +16,6 @@ const NUMBER: u8 = 236;
 const MARK: u8 = 226;
 
 pub(super) struct View<'a> {
-    pub(super) variant: Variant,
     pub(super) game: &'a dyn Game,
     /// The legal moves, if they are to be marked.
     pub(super) marks: &'a [Action],
@@ -27,14 +26,14 @@ pub(super) struct View<'a> {
 
 impl View<'_> {
     pub(super) fn lines(&self) -> Vec<String> {
-        let (size, last) = (self.variant.board_size(), self.game.last_action());
+        let (size, last) = (self.game.variant().spec().board_size, self.game.last_action());
         let place = |line: usize| if self.is_turned { size - 1 - line } else { line };
         let rows = (0..size).map(|row| {
             (0..size)
                 .map(|column| self.cell(place(row), place(column), last.as_ref()))
                 .collect::<String>()
         });
-        if self.variant.is_draughts() {
+        if self.game.variant().is_draughts() {
             return rows.map(|row| format!(" {row}")).collect();
         }
         let rows = (1..).zip(rows).map(|(number, row)| format!(" {number} {row}"));
@@ -42,8 +41,8 @@ impl View<'_> {
     }
 
     fn cell(&self, row: usize, column: usize, last: Option<&Action>) -> String {
-        let is_draughts = self.variant.is_draughts();
-        let Some(square) = self.variant.square_at(row, column) else {
+        let is_draughts = self.game.variant().is_draughts();
+        let Some(square) = self.game.variant().square_at(row, column) else {
             return self.painted("    ", BLACK, LIGHT_SQUARE);
         };
         let is_last = last.is_some_and(|action| action.squares().contains(&square));
@@ -76,7 +75,7 @@ impl View<'_> {
     }
 
     fn symbol(&self, piece: Piece) -> char {
-        let letter = match (self.has_color, self.variant.is_draughts(), piece.color) {
+        let letter = match (self.has_color, self.game.variant().is_draughts(), piece.color) {
             (true, ..) => return if piece.is_king { '♚' } else { '●' },
             (false, false, Color::Black) => 'X',
             (false, false, Color::White) => 'O',
@@ -88,7 +87,7 @@ impl View<'_> {
 
     /// A side's piece, as it looks on the board.
     pub(super) fn sample(&self, color: Color) -> String {
-        let ground = if self.variant.is_draughts() { DARK_SQUARE } else { FELT[0] };
+        let ground = if self.game.variant().is_draughts() { DARK_SQUARE } else { FELT[0] };
         let symbol = self.symbol(Piece { color, is_king: false });
         self.painted(
             &format!(" {symbol} "),

@@ -5,11 +5,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::rules::rules;
 use super::table::{Forfeit, Sitting, Table};
 use crate::engine::{Game, ReportedScore, Variant};
 use crate::formats::records::{self, Format, numbered_moves};
-use crate::game::{Action, Color, OutOfMoves};
+use crate::game::{Action, Color, Goal, OutOfMoves};
 use crate::platform::text::{file_and_number, joined, quoted};
 use crate::player::{Allowance, Level, Terms};
 
@@ -84,7 +83,7 @@ fn hint(table: &mut Table, _: &str) -> Result<()> {
     let analysis = table.player.hint(1, terms, &interrupt, &mut |_| {});
     table.player.set_level(level);
     let best = analysis?.best;
-    let unit = table.player.variant().unit();
+    let unit = table.player.variant().spec().unit;
     let outlook = match best.score {
         ReportedScore::Win(_) => "you can force a win".into(),
         ReportedScore::Loss(_) => "though you lose against perfect play".into(),
@@ -206,16 +205,25 @@ fn resign(table: &mut Table, _: &str) -> Result<()> {
 
 fn new(table: &mut Table, _: &str) -> Result<()> {
     leave_game(table)?;
-    let (game, player) = (table.player.game(), &table.player);
-    let (variant, goal, start) = (player.variant(), game.goal(), game.set_up_position());
+    let game = table.player.game();
+    let (variant, goal, start) = (game.variant(), game.goal(), game.custom_start());
     table.player.new_game(variant, goal);
-    start.map_or(Ok(()), |start| table.player.set_up(&start))?;
+    start.map_or(Ok(()), |start| table.player.set_up(start))?;
     table.sitting = Sitting::of(&table.player);
     Ok(())
 }
 
 fn explain(table: &mut Table, _: &str) -> Result<()> {
-    Ok(table.console.say(rules(table.player.variant(), table.player.game().goal()))?)
+    let game = table.player.game();
+    let aim = match (game.variant().is_draughts(), game.goal()) {
+        (false, Goal::Win) => "You win by having more discs at the end.",
+        (false, Goal::Lose) => "This is the losing game: you win by having FEWER discs at the end.",
+        (true, Goal::Win) => "You win by taking or blocking all of the other side's pieces.",
+        (true, Goal::Lose) => {
+            "This is the losing game: you win when YOU have no piece or no move left."
+        }
+    };
+    Ok(table.console.say(format!("{aim}\n{}", game.variant().spec().rules))?)
 }
 
 fn help(table: &mut Table, _: &str) -> Result<()> {

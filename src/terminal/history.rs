@@ -79,7 +79,7 @@ impl History {
         color: Color,
         helped: bool,
     ) -> Result<()> {
-        let game = record.game();
+        let game = &record.game;
         let result = match record.decision() {
             Some(Decision::Win(winner)) if winner == color => "win",
             Some(Decision::Win(_)) => "loss",
@@ -87,8 +87,11 @@ impl History {
         };
         let margin =
             game.final_margin().map(|lead| if game.turn() == color { lead } else { -lead });
-        let (title, moves) = (game.goal().title(record.variant), game.history());
-        let (plies, start) = (moves.len() as u32, game.set_up_position());
+        let (title, moves) = (game.title(), game.history());
+        let (plies, start) = (
+            moves.len() as u32,
+            game.custom_start().map(|start| game.variant().write_position(start)),
+        );
         let row = (
             today(),
             title,

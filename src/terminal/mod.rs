@@ -5,7 +5,7 @@ mod clocks;
 mod commands;
 mod console;
 mod history;
-mod rules;
+
 mod table;
 
 pub(crate) use commands::saved_game;

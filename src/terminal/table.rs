@@ -15,7 +15,7 @@ use super::console::Console;
 use super::history::History;
 use crate::engine::Status;
 use crate::formats::records::{Decision, GameRecord};
-use crate::game::{Action, ByColor, Color};
+use crate::game::{Action, ByColor, Color, Setup};
 use crate::platform::text::joined;
 use crate::player::Player;
 
@@ -59,7 +59,7 @@ pub(super) enum Forfeit {
 
 impl Sitting {
     pub(super) fn of(player: &Player) -> Self {
-        let usual_start = player.variant().start_with(player.game().turn());
+        let usual_start = Setup { turn: player.game().turn(), ..player.variant().start() };
         Self {
             clocks: Clocks::new(player.time_control()),
             forfeit: None,
@@ -84,7 +84,7 @@ impl Table {
 
     /// Plays until the user leaves.
     pub(crate) fn run(mut self) -> Result<()> {
-        let title = self.player.game().goal().title(self.player.variant());
+        let title = self.player.game().title();
         self.console
             .say(format!("Playing {title}. Type a move, rules for how to play, or help."))?;
         loop {
@@ -190,8 +190,7 @@ impl Table {
             Vec::new()
         };
         let is_turned = variant.is_draughts() && self.seating.person == Some(Color::Black);
-        let view =
-            View { variant, game, marks: &marks, is_turned, has_color: self.console.has_color };
+        let view = View { game, marks: &marks, is_turned, has_color: self.console.has_color };
         let last =
             game.last_action().map_or(String::new(), |action| format!("Last move: {action}"));
         let [black, white] = [Color::Black, Color::White]
@@ -241,7 +240,7 @@ impl Table {
             Some((loser, Forfeit::Resignation)) => {
                 (format!("{} wins ({loser} resigned)", !loser), " undo,")
             }
-            None => (record.game().status().to_string(), " undo,"),
+            None => (record.game.status().to_string(), " undo,"),
         };
         let praise = match (self.seating.person, record.decision()) {
             (Some(person), Some(Decision::Win(winner))) if person == winner => " Well played!",

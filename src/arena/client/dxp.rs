@@ -5,7 +5,6 @@ use anyhow::{Result, ensure};
 use super::{Channel, Client, Conditions, Start, Turn};
 use crate::arena::fault::Fault;
 use crate::arena::spec::Spec;
-use crate::engine::Variant;
 use crate::formats::dxp::{Claim, Code, MAX_COUNT, Message, Request};
 use crate::game::{Action, Goal};
 use crate::platform::text::quoted;
@@ -18,10 +17,7 @@ pub(super) struct Dxp {
 
 impl Dxp {
     pub(super) fn new(spec: &Spec, conditions: Conditions) -> Result<Self> {
-        ensure!(
-            conditions.variant == Variant::International,
-            "DXP carries only international draughts"
-        );
+        ensure!(conditions.variant.spec().dxp, "DXP carries only international draughts");
         ensure!(conditions.goal == Goal::Win, "DXP cannot tell an engine to play to lose");
         ensure!(
             spec.level.is_none() && spec.nodes.is_none() && spec.options.is_empty(),

@@ -27,7 +27,7 @@ pub(super) struct Hub {
 
 impl Hub {
     pub(super) fn new(spec: &Spec, conditions: Conditions) -> Result<Self> {
-        ensure!(conditions.variant != Variant::Othello, "Hub carries only draughts");
+        ensure!(conditions.variant.is_draughts(), "Hub carries only draughts");
         let mut params = spec.options.clone();
         if conditions.goal == Goal::Lose && !spec.sets("variant") {
             params.insert(0, ("variant".into(), "losing".into()));

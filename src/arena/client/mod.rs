@@ -16,7 +16,7 @@ use anyhow::{Result, ensure};
 use super::fault::Fault;
 use super::spec::{Protocol, Spec};
 use crate::engine::{Game, Variant};
-use crate::game::{Action, Color, Goal};
+use crate::game::{Action, Color, Goal, Setup};
 use crate::platform::text::quoted;
 use crate::player::{GameClock, TimeControl};
 
@@ -51,9 +51,8 @@ pub(super) struct Conditions {
 
 #[derive(Clone, Copy)]
 pub(super) struct Start<'a> {
-    /// The first position, in the game's own notation.
-    pub(super) position: &'a str,
-    /// Whether that is other than the standard start.
+    pub(super) position: Setup,
+    /// Whether `position` is other than the standard start.
     pub(super) is_set_up: bool,
     pub(super) opening: &'a [Ply],
     pub(super) seed: u64,

@@ -4,21 +4,21 @@ use super::framing::Batch;
 use super::{Channel, Client, Conditions, Ply, Start, Turn};
 use crate::arena::fault::Fault;
 use crate::arena::spec::Spec;
+use crate::engine::Variant;
 use crate::game::Action;
 use crate::platform::text::joined;
 use crate::player::TimeControl;
 
 pub(super) struct Native {
     spec: Spec,
+    variant: Variant,
     new_game: String,
 }
 
 impl Native {
     pub(super) fn new(spec: &Spec, conditions: Conditions) -> Self {
-        Self {
-            spec: spec.clone(),
-            new_game: format!("newgame {}", conditions.goal.title(conditions.variant)),
-        }
+        let new_game = format!("newgame {}", conditions.goal.title(conditions.variant));
+        Self { spec: spec.clone(), variant: conditions.variant, new_game }
     }
 }
 
@@ -50,7 +50,7 @@ impl Client for Native {
         }
         batch.require(&self.new_game);
         if start.is_set_up {
-            batch.require(&format!("setboard {}", start.position));
+            batch.require(&format!("setboard {}", self.variant.write_position(start.position)));
         }
         play(&mut batch, start.opening);
         batch.run(channel).map(drop)

@@ -64,7 +64,7 @@ impl Client for NBoard {
 
     fn begin(&mut self, channel: &mut dyn Channel, start: &Start) -> Result<(), Fault> {
         let record = ggf::Record {
-            start: start.position.into(),
+            start: start.position,
             clocks: ByColor { black: self.clock, white: self.clock }.map(Some),
             plies: start.opening.iter().map(recorded).collect(),
         };

@@ -1,7 +1,5 @@
 //! The clients against scripted engines.
 
-use std::slice;
-
 use super::*;
 
 /// An engine that says `answers` whatever it is asked, and then ends.
@@ -49,8 +47,8 @@ impl Scene {
         let is_set_up = self.position.is_some();
         let mut client = for_spec(&spec, Conditions { variant, goal, has_set_ups: is_set_up })?;
         let game = &mut *variant.game(goal);
-        self.position.map(|position| game.set_up(position)).transpose()?;
-        let position = &game.position();
+        self.position.map(|position| game.set_board(position)).transpose()?;
+        let position = game.position();
         let [opening, news] = &[self.opening, self.news].map(|moves| plies(game, moves));
         client.greet(script)?;
         client.begin(script, &Start { position, is_set_up, opening, seed: 7 })?;
@@ -62,7 +60,7 @@ impl Scene {
 fn plies(game: &mut dyn Game, moves: &str) -> Vec<Ply> {
     let play = |action| {
         let color = game.turn();
-        game.play(Some(color), slice::from_ref(&action)).unwrap();
+        game.play_one(Some(color), &action).unwrap();
         Ply { color, action: game.last_action().unwrap(), spent: Duration::from_millis(250) }
     };
     Action::read_all(moves).unwrap().into_iter().map(play).collect()

@@ -4,46 +4,32 @@ use std::collections::HashSet;
 
 use rand::seq::IndexedRandom;
 
-use super::Opening;
-use crate::engine::{Game, ReportedScore, Status, Variant};
-use crate::game::Goal;
+use crate::engine::{Game, OpeningRecipe, ReportedScore, Status, Variant};
 use crate::game::random::{Random, generator};
-use crate::search::{Depth, Limits, Shared, Stopwatch, TranspositionTable, TtLayout, TtTooLarge};
+use crate::game::{Action, Goal, Setup};
+use crate::search::{Limits, Shared, Stopwatch, TranspositionTable, TtLayout, TtTooLarge};
 
 /// After this many rejections in a row, positions have become scarce, and openings grow by a ply.
 const TRIES_FOR_A_LENGTH: usize = 200;
 
-struct Recipe {
-    plies: usize,
-    /// Of the search that judges the position.
-    depth: Depth,
-    /// The largest lead that counts as level, in discs or men.
-    lead: f64,
-}
-
 pub(in crate::arena) struct Generator {
     variant: Variant,
     goal: Goal,
-    recipe: Recipe,
+    recipe: OpeningRecipe,
     random: Random,
     tt: TranspositionTable,
     /// Every position that was judged, whether or not it was kept.
-    seen: HashSet<String>,
+    seen: HashSet<Setup>,
 }
 
 impl Generator {
     pub(super) fn new(variant: Variant, goal: Goal, seed: u64) -> Result<Self, TtTooLarge> {
-        let recipe = match variant {
-            Variant::Othello => Recipe { plies: 10, depth: 4, lead: 2.0 },
-            Variant::Checkers => Recipe { plies: 8, depth: 6, lead: 0.5 },
-            Variant::International => Recipe { plies: 8, depth: 5, lead: 0.5 },
-        };
-        let (random, tt) =
-            (generator(Some(seed)), TranspositionTable::new(1, TtLayout::SearchOnly)?);
+        let (recipe, random) = (variant.spec().openings, generator(Some(seed)));
+        let tt = TranspositionTable::new(1, TtLayout::SearchOnly)?;
         Ok(Self { variant, goal, recipe, random, tt, seen: HashSet::new() })
     }
 
-    pub(super) fn next_opening(&mut self) -> Opening {
+    pub(super) fn next_opening(&mut self) -> Vec<Action> {
         loop {
             if let Some(opening) = (0..TRIES_FOR_A_LENGTH).find_map(|_| self.attempt()) {
                 return opening;
@@ -52,19 +38,18 @@ impl Generator {
         }
     }
 
-    fn attempt(&mut self) -> Option<Opening> {
+    fn attempt(&mut self) -> Option<Vec<Action>> {
         let mut game = self.variant.game(self.goal);
         for ply in 0..self.recipe.plies {
             let mut legal = game.legal();
-            if ply == 0 && self.variant == Variant::Othello {
-                // The other first moves lead to mirror images.
+            if ply == 0 && self.recipe.is_symmetric {
                 legal.truncate(1);
             }
-            game.play(None, std::slice::from_ref(legal.choose(&mut self.random)?)).ok()?;
+            game.play_one(None, legal.choose(&mut self.random)?).ok()?;
         }
         let is_new =
             matches!(game.status(), Status::ToMove { .. }) && self.seen.insert(game.position());
-        (is_new && self.is_level(&*game)).then(|| Opening { position: None, moves: game.history() })
+        (is_new && self.is_level(&*game)).then(|| game.history())
     }
 
     fn is_level(&mut self, game: &dyn Game) -> bool {
@@ -82,9 +67,9 @@ impl Generator {
 mod tests {
     use super::*;
 
-    fn end_of(opening: &Opening, generator: &Generator) -> String {
+    fn end_of(opening: &[Action], generator: &Generator) -> Setup {
         let mut game = generator.variant.game(generator.goal);
-        game.play(None, &opening.moves).unwrap();
+        game.play(None, opening).unwrap();
         game.position()
     }
 
@@ -109,7 +94,7 @@ mod tests {
     fn openings_grow_when_the_short_ones_are_used_up() {
         let mut generator = Generator::new(Variant::Checkers, Goal::Win, 1).unwrap();
         generator.recipe.plies = 1;
-        let lengths: Vec<_> = (0..8).map(|_| generator.next_opening().moves.len()).collect();
+        let lengths: Vec<_> = (0..8).map(|_| generator.next_opening().len()).collect();
         assert_eq!((lengths[0], lengths[7]), (1, 2));
     }
 
@@ -118,7 +103,7 @@ mod tests {
         let mut generator = Generator::new(Variant::Checkers, Goal::Win, 1).unwrap();
         let mut game = Variant::Checkers.game(Goal::Win);
         assert!(generator.is_level(&*game));
-        game.set_up("B:W21-32:B2-12").unwrap();
+        game.set_board("B:W21-32:B2-12").unwrap();
         assert!(!generator.is_level(&*game));
     }
 }

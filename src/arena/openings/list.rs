@@ -6,16 +6,30 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::Opening;
 use crate::engine::{Status, Variant};
 use crate::formats::records::{GameRecord, read_line};
-use crate::game::Key;
+use crate::game::{Action, Key, Setup};
 use crate::platform::encoding::Decoder;
 use crate::platform::lines::MAX_LINE;
 use crate::platform::text::joined;
 
 const MAX_BYTES: u64 = 16 << 20;
 const MAX_OPENINGS: usize = 1_000_000;
+
+/// Legal moves, with any passes, that leave a game to be played.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(in crate::arena) struct Opening {
+    /// `None` for the standard start.
+    pub(in crate::arena) position: Option<Setup>,
+    pub(in crate::arena) moves: Vec<Action>,
+}
+
+impl Opening {
+    /// The first position as files have it, if it was set up.
+    pub(in crate::arena) fn board_text(&self, variant: Variant) -> Option<String> {
+        self.position.map(|position| variant.write_position(position))
+    }
+}
 
 /// It is never empty.
 #[derive(Debug)]
@@ -55,20 +69,21 @@ impl OpeningList {
     }
 
     /// The same for the same openings in the same order, however the file spells them.
-    pub(crate) fn fingerprint(&self) -> String {
-        let bytes = self.0.iter().flat_map(|Opening { position, moves }| {
-            format!("{};{}\n", position.as_deref().unwrap_or(""), joined(moves, " ")).into_bytes()
+    pub(crate) fn fingerprint(&self, variant: Variant) -> String {
+        let bytes = self.0.iter().flat_map(|it| {
+            format!("{};{}\n", it.board_text(variant).unwrap_or_default(), joined(&it.moves, " "))
+                .into_bytes()
         });
         format!("{:016x}", bytes.fold(0, |sum, byte| Key::of::<0>(sum ^ u64::from(byte)).0))
     }
 }
 
 fn opening(record: &GameRecord) -> Result<Opening> {
-    let game = record.game();
+    let game = &record.game;
     if let Status::Over(outcome) = game.status() {
         bail!("the game is already over: {outcome}");
     }
-    Ok(Opening { position: game.set_up_position(), moves: game.history() })
+    Ok(Opening { position: game.custom_start(), moves: game.history() })
 }
 
 #[cfg(test)]
@@ -78,8 +93,8 @@ mod tests {
     const CELLS: &str = "---------------------------OX------XO---------------------------";
 
     fn read(variant: Variant, bytes: impl AsRef<[u8]>) -> String {
-        let shown = |Opening { position, moves }| {
-            format!("{}|{}", position.unwrap_or_default(), joined(moves, " "))
+        let shown = |it: Opening| {
+            format!("{}|{}", it.board_text(variant).unwrap_or_default(), joined(it.moves, " "))
         };
         match OpeningList::parse(bytes.as_ref(), variant) {
             Ok(list) => joined(list.0.into_iter().map(shown), ", "),

@@ -9,19 +9,12 @@ use anyhow::Result;
 use rand::seq::SliceRandom;
 
 use self::generator::Generator;
-pub(crate) use self::list::OpeningList;
 use super::link::Halt;
 use super::plan::{Fixture, Plan};
-use crate::game::Action;
 use crate::game::random::generator;
 
-/// Legal moves, with any passes, that leave a game to be played.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(super) struct Opening {
-    /// `None` for the standard start.
-    pub(super) position: Option<String>,
-    pub(super) moves: Vec<Action>,
-}
+pub(super) use self::list::Opening;
+pub(crate) use self::list::OpeningList;
 
 pub(super) enum Openings {
     /// Shuffled, since files tend to be sorted and a short match would see one corner of them.
@@ -49,7 +42,7 @@ impl Openings {
             Self::Generated { generator, last, count } => {
                 // Those of other shards are made too: the later ones must differ from them.
                 while *count <= fixture.pair && !halt.load(Relaxed) {
-                    (*last, *count) = (generator.next_opening(), *count + 1);
+                    (last.moves, *count) = (generator.next_opening(), *count + 1);
                 }
                 (*count > fixture.pair).then(|| last.clone())
             }

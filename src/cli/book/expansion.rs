@@ -89,9 +89,9 @@ pub(super) fn build(Build { effort, place, positions }: &Build, json: bool) -> R
 pub(super) fn add(Add { effort, games, plies }: &Add, json: bool) -> Result<()> {
     let mut wanted = IndexMap::<BookKey, IndexSet<PositionKey>>::new();
     let (_, bad) = each_game(games, &|| false, |record| {
-        let book_key = BookKey { variant: record.variant, goal: record.game().goal() };
+        let book_key = BookKey::of(&*record.game);
         let (positions, mut game) = (wanted.entry(book_key).or_default(), record.game.duplicate());
-        for kept in (0..=record.game().plies().min(*plies)).rev() {
+        for kept in (0..=record.game.plies().min(*plies)).rev() {
             game.rewind(kept);
             positions.insert(game.position_key());
         }
@@ -141,7 +141,7 @@ impl Effort {
             catch_interrupts()?,
             TranspositionTable::new(HASH_MEBIBYTES, book_key.variant.tt_layout())?,
         );
-        let depth = self.level.unwrap_or(if book_key.variant.is_draughts() { 14 } else { 20 });
+        let depth = self.level.unwrap_or(variant.spec().book_depth);
         let pool = &ThreadPool::new(self.threads)?;
         let search = &mut |game: &dyn Game, count| {
             tt.age();

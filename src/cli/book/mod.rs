@@ -77,8 +77,7 @@ enum Task {
 /// A position of a game.
 #[derive(clap::Args)]
 struct Place {
-    /// othello, checkers or international
-    #[arg(long, default_value = "othello")]
+    #[arg(long, help = Variant::names(), default_value = "othello")]
     game: Variant,
     /// The game that is played to lose
     #[arg(long)]
@@ -96,7 +95,7 @@ impl Place {
         let book_key = BookKey { variant: self.game, goal: Goal::losing_if(self.losing) };
         let mut game = book_key.game();
         if let Some(position) = &self.position {
-            game.set_up(position)?;
+            game.set_board(position)?;
         }
         game.play(None, &Action::read_all(&self.moves)?)?;
         Ok((book_key, game))

@@ -4,19 +4,25 @@ use anyhow::{Context, Error, Result, anyhow};
 
 use super::record::{Decision, GameRecord, Tags};
 use crate::engine::{Game, Variant};
-use crate::game::{Action, Color, Goal};
+use crate::game::{Action, Color, Goal, Setup};
 
 #[derive(Default)]
 pub(super) struct RecordBuilder {
     /// Where the file does not say, the position and the moves tell.
     pub(super) variant: Option<Variant>,
     pub(super) is_losing: bool,
-    pub(super) start: Option<String>,
+    pub(super) start: Option<Start>,
     /// Each with its colour, if the format gives one.
     pub(super) moves: Vec<(Option<Color>, Written)>,
     pub(super) tags: Tags,
     /// A result such as `2-0` or `34-30`, which begins with the side that the game's rules let start.
     pub(super) points: Option<(f64, f64)>,
+}
+
+pub(super) enum Start {
+    /// A board string or a FEN, which can be read only once the game is known.
+    Text(String),
+    Othello(Setup),
 }
 
 #[derive(Clone)]
@@ -30,64 +36,66 @@ pub(super) enum Written {
 type Failure = (usize, Error);
 
 impl RecordBuilder {
+    pub(super) fn othello(tags: Tags) -> Self {
+        Self { variant: Some(Variant::Othello), tags, ..Self::default() }
+    }
+
     pub(super) fn add(&mut self, color: Option<Color>, action: Action) {
         self.moves.push((color, Written::Action(action)));
     }
 
-    /// Whether the game is known to be one of the two draughts games, or `None` if nothing tells yet.
+    /// Whether the game is a kind of draughts, or `None` if nothing tells yet.
     pub(super) fn is_draughts(&self) -> Option<bool> {
         let by_move = self.moves.first().map(|(_, written)| {
             !matches!(written, Written::Action(Action::Place(_) | Action::Pass))
         });
-        // A colon after a semicolon is of OBF's scores, and not of a FEN.
-        let by_start =
-            self.start.as_ref().and_then(|it| it.split(';').next()).map(|it| it.contains(':'));
+        let by_start = self.start.as_ref().map(|start| match start {
+            // A colon after a semicolon is of OBF's scores, and not of a FEN.
+            Start::Text(text) => text.split(';').next().is_some_and(|it| it.contains(':')),
+            Start::Othello(_) => false,
+        });
         self.variant.map(Variant::is_draughts).or(by_start).or(by_move)
     }
 
-    /// A record that is legal in both draughts games is taken for the `likely` one.
+    /// A record that is legal in several games is taken for the `likely` one.
     pub(super) fn replay(self, likely: Variant) -> Result<GameRecord> {
         let has_two_points = self
             .points
             .is_some_and(|(first, second)| first + second > 1.0 && first + second <= 2.0);
         let is_draughts = self.is_draughts().unwrap_or(has_two_points || likely.is_draughts());
-        let variants = match (self.variant, is_draughts) {
-            (Some(variant), _) => vec![variant],
-            (None, true) if likely == Variant::International => {
-                vec![likely, Variant::Checkers]
-            }
-            (None, true) => vec![Variant::Checkers, Variant::International],
-            (None, false) => vec![Variant::Othello],
-        };
-        let mut attempts: Vec<_> =
-            variants.into_iter().map(|it| (it, self.replay_as(it))).collect();
+        let fits =
+            |it: &Variant| self.variant.map_or(it.is_draughts() == is_draughts, |own| own == *it);
+        let variants =
+            std::iter::once(likely).chain(Variant::ALL.into_iter().filter(|&it| it != likely));
         // Best is a legal game, then one from the usual start; or else the one that got furthest.
-        attempts.sort_by_key(|(_, attempt)| match attempt {
-            Ok(game) => (0, usize::from(game.set_up_position().is_some())),
+        let attempts = variants.filter(fits).map(|variant| self.replay_as(variant));
+        let best = attempts.min_by_key(|attempt| match attempt {
+            Ok(game) => (0, usize::from(game.custom_start().is_some())),
             Err((played, _)) => (1, usize::MAX - played),
         });
-        let (variant, attempt) = attempts.into_iter().next().context("it is of no game")?;
-        let game = attempt.map_err(|(_, cause)| cause)?;
+        let game = best.context("it is of no game")?.map_err(|(_, cause)| cause)?;
+        let variant = game.variant();
         let result = self.points.map(|(first, second)| {
             let is_discs = !variant.is_draughts() && first + second > 2.0;
             let sign = if is_discs { game.goal().sign() } else { 1 };
-            Decision::by_lead(variant.first_mover(), f64::from(sign) * (first - second))
+            Decision::by_lead(variant.start().turn, f64::from(sign) * (first - second))
         });
-        Ok(GameRecord {
-            variant,
-            game,
-            tags: Tags { result: result.or(self.tags.result), ..self.tags },
-        })
+        Ok(GameRecord { game, tags: Tags { result: result.or(self.tags.result), ..self.tags } })
     }
 
     fn replay_as(&self, variant: Variant) -> Result<Box<dyn Game>, Failure> {
         let mut game = variant.game(Goal::losing_if(self.is_losing));
-        if let Some(start) = &self.start {
-            game.set_up(start).map_err(|cause| (0, cause.into()))?;
-        }
+        let started = match &self.start {
+            None => Ok(()),
+            Some(Start::Text(text)) => game.set_board(text),
+            Some(Start::Othello(discs)) if !variant.is_draughts() => game.set_up(*discs),
+            // The tags contradict each other, and the FEN reader says what it expects.
+            Some(Start::Othello(discs)) => game.set_board(&Variant::Othello.write_position(*discs)),
+        };
+        started.map_err(|cause| (0, cause.into()))?;
         for (number, (color, written)) in (1..).zip(&self.moves) {
             let played = match written {
-                Written::Action(action) => game.play(*color, std::slice::from_ref(action)),
+                Written::Action(action) => game.play_one(*color, action),
                 Written::Algebraic(squares) => game.play(*color, &[numbered(squares, variant)]),
             };
             played.map_err(|cause| (number, anyhow!("move {number}: {cause}")))?;
@@ -98,7 +106,7 @@ impl RecordBuilder {
 
 /// A square that the board lacks gets the number 0, which the rules refuse.
 fn numbered(squares: &[(u8, u8)], variant: Variant) -> Action {
-    let size = variant.board_size();
+    let size = variant.spec().board_size;
     let number = |&(column, row): &(u8, u8)| {
         let is_on_board = usize::from(column.max(row)) < size;
         is_on_board.then(|| variant.square_at(size - 1 - usize::from(row), column.into()))?

@@ -50,7 +50,7 @@ impl Format {
 
     /// Whole lines. A file of several games is their texts one after another.
     pub(crate) fn text(self, record: &GameRecord) -> Result<String> {
-        self.require(record.variant).map(|()| (self.write)(record))
+        self.require(record.variant()).map(|()| (self.write)(record))
     }
 }
 

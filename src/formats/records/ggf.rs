@@ -3,48 +3,35 @@
 use anyhow::{Context, Result, ensure};
 use jiff::Timestamp;
 
-use super::builder::RecordBuilder;
+use super::builder::{RecordBuilder, Start};
+use super::fields::Properties;
 use super::record::{DATE_FORMAT, Decision, GameRecord, Tags};
-use super::tree::Properties;
 use crate::engine::Variant;
-use crate::formats::ggf::{Ply, spell};
+use crate::formats::ggf::{Ply, board, spell};
 use crate::formats::properties::written;
-use crate::game::{ByColor, Color, Goal};
+use crate::game::{Color, Goal};
 use crate::platform::text::quoted;
 
 pub(super) fn builder(line: &Properties) -> Result<RecordBuilder> {
     let game = line.get("GM").unwrap_or("othello");
-    ensure!(
-        matches!(game.parse(), Ok(Variant::Othello)),
-        "the game {} is not supported",
-        quoted(game)
-    );
+    let is_othello = matches!(game.parse(), Ok(Variant::Othello));
+    ensure!(is_othello, "the game {} is not supported", quoted(game));
     let board = line.get("BO").context("it has no BO field with the first position")?;
     let (size, start) = board.split_once(char::is_whitespace).unwrap_or((board, ""));
     ensure!(size == "8", "the board size {} is not supported, only 8x8", quoted(size));
 
     // After a colon, `RE` may say how the game ended.
     let margin = line.get("RE").and_then(|result| result.split(':').next()?.parse::<f64>().ok());
-    let tags = Tags {
-        names: ByColor { black: line.tag("PB"), white: line.tag("PW") },
-        event: line.tag("EV"),
-        site: line.tag("PC"),
-        round: line.tag("RO"),
-        date: date(&line.tag("DT")),
-        result: margin.filter(|it| it.is_finite()).map(|it| Decision::by_lead(Color::Black, it)),
-        others: Vec::new(),
-    };
+    let result = margin.filter(|it| it.is_finite()).map(|it| Decision::by_lead(Color::Black, it));
+    let tags = Tags { date: date(&line.tag("DT")), result, ..line.tags() };
     // In the type of a game, `a` stands for anti: playing to lose.
     let is_losing = line.get("TY").is_some_and(|kind| kind.contains(['a', 'A']));
-    let (variant, start) = (Some(Variant::Othello), Some(start.into()));
-    let mut builder = RecordBuilder { variant, is_losing, start, tags, ..RecordBuilder::default() };
+    let start = Some(Start::Text(start.into()));
+    let mut builder = RecordBuilder { is_losing, start, ..RecordBuilder::othello(tags) };
     for property in &line.0 {
         if let Some(color) = Color::from_name(property.name) {
-            let ply = Ply::read(color, &property.value);
-            builder.add(
-                Some(color),
-                ply.with_context(|| format!("move {}", builder.moves.len() + 1))?.action,
-            );
+            let (ply, number) = (Ply::read(color, &property.value), builder.moves.len() + 1);
+            builder.add(Some(color), ply.with_context(|| format!("move {number}"))?.action);
         }
     }
     Ok(builder)
@@ -60,8 +47,8 @@ fn date(text: &str) -> String {
 }
 
 pub(super) fn write(record: &GameRecord) -> String {
-    let (Tags { names, event, site, round, date, .. }, goal) = (&record.tags, record.game().goal());
-    let result = match (record.discs(), record.decision()) {
+    let (Tags { names, event, site, round, date, .. }, goal) = (&record.tags, record.game.goal());
+    let result = match (record.game.final_discs(), record.decision()) {
         (Some(discs), _) => {
             format!("{:+}.000", goal.sign() * (discs.black as i32 - discs.white as i32))
         }
@@ -70,8 +57,7 @@ pub(super) fn write(record: &GameRecord) -> String {
         (_, Some(Decision::Draw)) => "+0.000:s".into(),
         (_, None) => "?".into(),
     };
-    let start = record.game().set_up_position();
-    let start = start.unwrap_or_else(|| record.variant.game(goal).position());
+    let start = record.game.custom_start().unwrap_or(record.variant().start());
     let fields = [
         ("PC", &**site),
         ("EV", event),
@@ -81,7 +67,7 @@ pub(super) fn write(record: &GameRecord) -> String {
         ("PW", if names.white.is_empty() { "?" } else { &names.white }),
         ("RE", &result),
         ("TY", if goal == Goal::Lose { "8a" } else { "8" }),
-        ("BO", &format!("8 {}", start.replace('X', "*"))),
+        ("BO", &board(start)),
     ];
     let mut text = String::from("(;GM[Othello]");
     text.extend(

@@ -1,10 +1,11 @@
 //! Game files. `docs/files.md` is the manual.
 //!
-//! Each format's reader turns text into a `RecordBuilder`, which knows no rules. Replaying that gives a
-//! [`GameRecord`], which is what the writers take.
+//! Each format's reader turns text into a `RecordBuilder`, which knows no rules. Replaying that
+//! gives a [`GameRecord`], which is what the writers take.
 
 mod builder;
 mod collection;
+mod fields;
 mod format;
 mod ggf;
 mod moves;

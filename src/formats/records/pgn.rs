@@ -1,19 +1,19 @@
 //! What the tags of PGN and PDN mean, and writing both.
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 
-use super::builder::RecordBuilder;
+use super::builder::{RecordBuilder, Start};
 use super::record::{Decision, GameRecord, Tags, tidy};
 use crate::engine::Variant;
 use crate::formats::rows;
-use crate::game::{Color, Goal};
+use crate::game::Goal;
 use crate::platform::text::quoted;
 
 const LINE_WIDTH: usize = 79;
 /// Tags beyond so many are not kept, as no real game has them.
 const MAX_OTHERS: usize = 100;
 
-/// PDN's numbers for the games that are not played here.
+/// The names of PDN's other games, for the message where the catalogue lacks one.
 const OTHER_TYPES: [(&str, &str); 13] = [
     ("0", "chess"),
     ("22", "Italian draughts"),
@@ -43,9 +43,9 @@ pub(super) fn take_tag(builder: &mut RecordBuilder, name: &str, value: &str) -> 
         "date" | "setup" => {}
         "fen" | "gametype" | "variant" if value.trim().is_empty() => {}
         "fen" if value.contains('/') => {
-            builder.start = Some(rows::read(value.trim()).context(rows::EXAMPLE)?);
+            builder.start = Some(Start::Othello(rows::read(value.trim())?));
         }
-        "fen" => builder.start = Some(value.into()),
+        "fen" => builder.start = Some(Start::Text(value.into())),
         "gametype" => builder.variant = Some(game_type(value)?),
         "variant" => match &*value.trim().to_ascii_lowercase() {
             "losing" | "anti" | "antidraughts" | "giveaway" | "suicide" => builder.is_losing = true,
@@ -63,13 +63,11 @@ pub(super) fn take_tag(builder: &mut RecordBuilder, name: &str, value: &str) -> 
 
 fn game_type(value: &str) -> Result<Variant> {
     let number = value.split(',').next().unwrap_or(value).trim();
-    match (number, OTHER_TYPES.iter().find(|it| it.0 == number)) {
-        _ if number.eq_ignore_ascii_case("othello") => Ok(Variant::Othello),
-        ("20", _) => Ok(Variant::International),
-        ("21", _) => Ok(Variant::Checkers),
-        (_, Some((_, name))) => bail!("{name} (GameType {number}) is not supported"),
-        _ => bail!("the GameType {} is not supported", quoted(number)),
-    }
+    let ours = Variant::ALL.into_iter().find(|it| it.spec().game_type.eq_ignore_ascii_case(number));
+    ours.with_context(|| match OTHER_TYPES.iter().find(|it| it.0 == number) {
+        Some((_, name)) => format!("{name} (GameType {number}) is not supported"),
+        None => format!("the GameType {} is not supported", quoted(number)),
+    })
 }
 
 /// `0-0` is a game that both sides forfeited, and so has no result.
@@ -96,16 +94,16 @@ pub(super) fn write(record: &GameRecord) -> String {
         ("White", known(&names.white, "?")),
         ("Result", result.clone()),
     ];
-    match record.variant {
-        // Nothing else would tell the game.
-        Variant::Othello if record.plies().is_empty() => tags.push(("GameType", "othello".into())),
-        Variant::Othello => {}
-        Variant::Checkers => tags.push(("GameType", "21".into())),
-        Variant::International => tags.push(("GameType", "20".into())),
+    let variant = record.variant();
+    // Any move tells that a game is Othello.
+    if variant.is_draughts() || record.game.plies() == 0 {
+        tags.push(("GameType", variant.spec().game_type.into()));
     }
-    tags.extend((record.game().goal() == Goal::Lose).then(|| ("Variant", "losing".into())));
-    if let Some(start) = record.game().set_up_position() {
-        tags.push(("FEN", if record.variant.is_draughts() { start } else { rows::write(&start) }));
+    tags.extend((record.game.goal() == Goal::Lose).then(|| ("Variant", "losing".into())));
+    if let Some(start) = record.game.custom_start() {
+        let fen =
+            if variant.is_draughts() { variant.write_position(start) } else { rows::write(start) };
+        tags.push(("FEN", fen));
     }
     tags.extend(others.iter().map(|(name, value)| (&**name, value.clone())));
 
@@ -125,7 +123,8 @@ pub(super) fn write(record: &GameRecord) -> String {
 /// Each ply, after its number where it has one.
 pub(crate) fn numbered_moves(record: &GameRecord) -> impl Iterator<Item = String> {
     let plies = record.plies();
-    let skipped = usize::from(plies.first().is_some_and(|it| it.0 != record.variant.first_mover()));
+    let skipped =
+        usize::from(plies.first().is_some_and(|it| it.0 != record.variant().start().turn));
     plies.into_iter().zip(skipped..).map(move |((_, action), ply)| match ply {
         _ if ply % 2 == 0 => format!("{}. {action}", ply / 2 + 1),
         1 if skipped == 1 => format!("1... {action}"),
@@ -134,17 +133,15 @@ pub(crate) fn numbered_moves(record: &GameRecord) -> impl Iterator<Item = String
 }
 
 fn result(record: &GameRecord) -> String {
-    if let Some(discs) = record.discs().filter(|_| record.game().goal() == Goal::Win) {
+    if let Some(discs) = record.game.final_discs().filter(|_| record.game.goal() == Goal::Win) {
         return format!("{}-{}", discs.black, discs.white);
     }
-    let result = match (record.decision(), record.variant == Variant::International) {
-        (None, _) => "*",
-        (Some(Decision::Win(Color::Black)), false) => "1-0",
-        (Some(Decision::Win(Color::White)), false) => "0-1",
-        (Some(Decision::Draw), false) => "1/2-1/2",
-        (Some(Decision::Win(Color::White)), true) => "2-0",
-        (Some(Decision::Win(Color::Black)), true) => "0-2",
-        (Some(Decision::Draw), true) => "1-1",
+    let [first_wins, draw, second_wins] = record.variant().spec().results;
+    let result = match record.decision() {
+        None => "*",
+        Some(Decision::Draw) => draw,
+        Some(Decision::Win(color)) if color == record.variant().start().turn => first_wins,
+        Some(Decision::Win(_)) => second_wins,
     };
     result.into()
 }

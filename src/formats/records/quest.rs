@@ -8,7 +8,6 @@ use serde_json::{Deserializer, Value};
 
 use super::builder::RecordBuilder;
 use super::record::{Tags, tidy};
-use crate::engine::Variant;
 use crate::game::{Action, ByColor};
 use crate::platform::text::{first_line, quoted};
 
@@ -57,8 +56,7 @@ fn builder(record: &Value) -> Result<RecordBuilder> {
         date: tidy(&text("/created").split('T').next().unwrap_or("").replace('-', ".")),
         ..Tags::default()
     };
-    let mut builder =
-        RecordBuilder { variant: Some(Variant::Othello), tags, ..RecordBuilder::default() };
+    let mut builder = RecordBuilder::othello(tags);
     let moves = record.pointer("/position/moves").or(Some(record).filter(|it| it.is_array()));
     let moves = moves.context("it has no position with moves, as Othello Quest writes")?;
     for list in record.pointer("/position/startPos").into_iter().chain([moves]) {

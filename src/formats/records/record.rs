@@ -6,7 +6,6 @@ use crate::engine::{Game, Status, Variant};
 use crate::game::{Action, ByColor, Color, Outcome, Reason};
 
 pub(crate) struct GameRecord {
-    pub(crate) variant: Variant,
     /// It stands at the game's last move.
     pub(crate) game: Box<dyn Game>,
     pub(crate) tags: Tags,
@@ -71,14 +70,28 @@ pub(super) fn tidy(value: &str) -> String {
     if is_unknown { String::new() } else { value.replace(char::is_control, " ") }
 }
 
+impl Clone for GameRecord {
+    fn clone(&self) -> Self {
+        Self { game: self.game.duplicate(), tags: self.tags.clone() }
+    }
+}
+
+/// For the report of a failed property test.
+#[cfg(test)]
+impl fmt::Debug for GameRecord {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        (self.game.title(), self.game.custom_start(), self.plies(), &self.tags).fmt(f)
+    }
+}
+
 impl GameRecord {
-    pub(crate) fn game(&self) -> &dyn Game {
-        &*self.game
+    pub(crate) fn variant(&self) -> Variant {
+        self.game.variant()
     }
 
     /// The rules outrank the tags, unless they only offer a draw that need not have been claimed.
     pub(crate) fn decision(&self) -> Option<Decision> {
-        match self.game().status() {
+        match self.game.status() {
             Status::Over(Outcome { winner, reason: Reason::Discs(_) | Reason::NoMove(_) }) => {
                 Some(Decision::of(winner))
             }
@@ -87,16 +100,8 @@ impl GameRecord {
         }
     }
 
-    /// The final count of a finished game of Othello.
-    pub(super) fn discs(&self) -> Option<ByColor<u32>> {
-        match self.game().status() {
-            Status::Over(Outcome { reason: Reason::Discs(discs), .. }) => Some(discs),
-            _ => None,
-        }
-    }
-
     pub(crate) fn plies(&self) -> Vec<(Color, Action)> {
-        self.game().movers().into_iter().zip(self.game().history()).collect()
+        self.game.movers().into_iter().zip(self.game.history()).collect()
     }
 
     /// For formats that leave passes out. One at the very end stays, as no move would imply it.

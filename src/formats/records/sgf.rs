@@ -2,12 +2,12 @@
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::builder::RecordBuilder;
+use super::builder::{RecordBuilder, Start};
+use super::fields::Properties;
 use super::record::{Decision, GameRecord, Tags};
-use super::tree::Properties;
 use crate::engine::Variant;
 use crate::formats::properties::written;
-use crate::game::{Action, ByColor, Color, Goal};
+use crate::game::{Action, ByColor, Color, Goal, Setup, bit, squares};
 use crate::platform::text::quoted;
 
 const LOSING: &str = "losing";
@@ -30,22 +30,9 @@ pub(super) fn builder(line: &Properties) -> Result<RecordBuilder> {
         Some((winner, _)) => Color::from_name(winner).map(Decision::Win),
         None => (result == "0" || result.eq_ignore_ascii_case("draw")).then_some(Decision::Draw),
     });
-    let tags = Tags {
-        names: ByColor { black: line.tag("PB"), white: line.tag("PW") },
-        event: line.tag("EV"),
-        site: line.tag("PC"),
-        round: line.tag("RO"),
-        date: with_separator(&line.tag("DT"), '-', "."),
-        result,
-        others: Vec::new(),
-    };
+    let tags = Tags { date: with_separator(&line.tag("DT"), '-', "."), result, ..line.tags() };
     let is_losing = line.get("RU").is_some_and(|rules| rules.eq_ignore_ascii_case(LOSING));
-    let mut builder = RecordBuilder {
-        variant: Some(Variant::Othello),
-        is_losing,
-        tags,
-        ..RecordBuilder::default()
-    };
+    let mut builder = RecordBuilder { is_losing, ..RecordBuilder::othello(tags) };
     for property in &line.0 {
         let number = builder.moves.len() + 1;
         let is_set_up = ["AB", "AW", "AE"].iter().any(|it| it.eq_ignore_ascii_case(property.name));
@@ -54,34 +41,31 @@ pub(super) fn builder(line: &Properties) -> Result<RecordBuilder> {
             "move {number}: discs are set up in the middle of the game"
         );
         if let Some(color) = Color::from_name(property.name) {
-            builder.add(
-                Some(color),
-                action(property.value.trim()).with_context(|| format!("move {number}"))?,
-            );
+            let action = action(property.value.trim()).with_context(|| format!("move {number}"))?;
+            builder.add(Some(color), action);
         }
     }
     let first_mover = builder.moves.first().and_then(|&(color, _)| color);
     let mover = line.get("PL").and_then(Color::from_name).or(first_mover).unwrap_or(Color::Black);
-    Ok(RecordBuilder { start: Some(format!("{} {mover}", cells(line)?)), ..builder })
+    Ok(RecordBuilder { start: Some(Start::Othello(start(line, mover)?)), ..builder })
 }
 
 /// The discs that the game sets up, or else the usual four.
-fn cells(line: &Properties) -> Result<String> {
-    let mut cells = ['-'; 64];
-    if line.get("AB").or(line.get("AW")).is_none() {
-        (cells[27], cells[28], cells[35], cells[36]) = ('O', 'X', 'X', 'O');
-    }
-    for (name, disc) in [("AB", 'X'), ("AW", 'O'), ("AE", '-')] {
+fn start(line: &Properties, turn: Color) -> Result<Setup> {
+    let is_standard = line.get("AB").or(line.get("AW")).is_none();
+    let mut pieces = if is_standard { Variant::Othello.start().pieces } else { ByColor::default() };
+    for (name, disc) in [("AB", Some(Color::Black)), ("AW", Some(Color::White)), ("AE", None)] {
         for area in line.all(name) {
             // Two corners stand for a rectangle.
             let (from, to) = area.split_once(':').unwrap_or((area, area));
             let (from, to) = (usize::from(square(from)?), usize::from(square(to)?));
-            (from..=to)
-                .filter(|at| (from % 8..=to % 8).contains(&(at % 8)))
-                .for_each(|at| cells[at] = disc);
+            for at in (from..=to).filter(|at| (from % 8..=to % 8).contains(&(at % 8))) {
+                pieces = pieces.map(|set| set & !bit(at));
+                disc.inspect(|&color| pieces[color] |= bit(at));
+            }
         }
     }
-    Ok(String::from_iter(cells))
+    Ok(Setup { pieces, kings: 0, turn })
 }
 
 fn action(text: &str) -> Result<Action> {
@@ -106,14 +90,17 @@ fn with_separator(date: &str, old: char, new: &str) -> String {
 /// In Quarry's dialect, which is that of the standard.
 pub(super) fn write(record: &GameRecord) -> String {
     let Tags { names, event, site, round, date, .. } = &record.tags;
-    let margin = record.discs().map_or(String::new(), |it| it.black.abs_diff(it.white).to_string());
+    let margin = record
+        .game
+        .final_discs()
+        .map_or(String::new(), |it| it.black.abs_diff(it.white).to_string());
     let result = match record.decision() {
         Some(Decision::Win(color)) => format!("{}+{margin}", letter(color)),
         Some(Decision::Draw) => "0".into(),
         None => "Void".into(),
     };
     let fields = [
-        ("RU", if record.game().goal() == Goal::Lose { LOSING } else { "" }),
+        ("RU", if record.game.goal() == Goal::Lose { LOSING } else { "" }),
         ("EV", event),
         ("PC", site),
         ("RO", round),
@@ -123,20 +110,14 @@ pub(super) fn write(record: &GameRecord) -> String {
         ("RE", &result),
     ];
     let mut text = String::from("(;GM[2]FF[4]CA[UTF-8]SZ[8]\n");
-    text.extend(
-        fields
-            .iter()
-            .filter(|it| !it.1.is_empty())
-            .map(|(name, value)| written(name, value) + "\n"),
-    );
-    if let Some(start) = record.game().set_up_position() {
-        for (name, disc) in [("AB", 'X'), ("AW", 'O')] {
-            let discs =
-                start.chars().zip(0..64).filter(|it| it.0 == disc).flat_map(|it| point(it.1));
-            let discs: String = discs.collect();
+    let fields = fields.iter().filter(|it| !it.1.is_empty());
+    text.extend(fields.map(|(name, value)| written(name, value) + "\n"));
+    if let Some(start) = record.game.custom_start() {
+        for (name, set) in [("AB", start.pieces.black), ("AW", start.pieces.white)] {
+            let discs: String = squares(set).flat_map(|square| point(square as u8)).collect();
             text.extend((!discs.is_empty()).then(|| format!("{name}{discs}\n")));
         }
-        text += if start.ends_with('X') { "PL[B]\n" } else { "PL[W]\n" };
+        text += if start.turn == Color::Black { "PL[B]\n" } else { "PL[W]\n" };
     }
     for plies in record.plies_without_passes().chunks(MOVES_IN_A_LINE) {
         for (color, action) in plies {

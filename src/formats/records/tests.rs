@@ -30,7 +30,7 @@ fn records(bytes: impl AsRef<[u8]>) -> Vec<Result<GameRecord, String>> {
 
 /// Each game's moves, or why it is bad.
 fn read(bytes: impl AsRef<[u8]>) -> Vec<String> {
-    let moves = |record: GameRecord| joined(record.game().history(), " ");
+    let moves = |record: GameRecord| joined(record.game.history(), " ");
     records(bytes)
         .into_iter()
         .map(|record| record.map_or_else(|cause| format!("! {cause}"), moves))
@@ -82,10 +82,10 @@ fn positions_are_games_without_moves() {
         format!("{CELLS} O; E3:+0; F4:-2;"),
         format!("{CELLS}\nWhite to move\nA remark"),
     ] {
-        assert_eq!(only(&text).game().position(), format!("{CELLS} O"));
+        assert_eq!(only(&text).game.board_text(), format!("{CELLS} O"));
     }
-    assert_eq!(only("W:W31,K50:B1-2.").variant, Variant::International);
-    assert_eq!(only("[FEN \"8/8/8/3Pp3/3pP3/8/8/8 w\"]").game().position().find("XO"), Some(27));
+    assert_eq!(only("W:W31,K50:B1-2.").variant(), Variant::International);
+    assert_eq!(only("[FEN \"8/8/8/3Pp3/3pP3/8/8/8 w\"]").game.board_text().find("XO"), Some(27));
 }
 
 #[test]
@@ -134,8 +134,8 @@ fn a_bad_game_is_explained_and_spoils_no_other() {
             pdn,
             "move 3: illegal move 33-29: capturing is compulsory",
         ),
-        ("[GameType \"25\"]\n1. c3-d4", pdn, "Russian draughts"),
-        ("[Variant \"Frisian\"]\n1. 32-28", pdn, "'Frisian' is not supported"),
+        ("[GameType \"0\"]\n1. c3-d4", pdn, "chess (GameType 0) "),
+        ("[Variant \"Dameo\"]\n1. 32-28", pdn, "'Dameo' is not supported"),
         ("[Event \"a\"]\n1. 11-15 {open", pdn, "a comment is not closed"),
         ("[Event \"a\"]\n1. 11-15 (9-13", pdn, "a variation is not closed"),
         ("[Event \"a\"]\n1. 11-15 oops 23-19", pdn, "move 2: cannot read 'oops'"),
@@ -187,33 +187,21 @@ prop_compose! {
         choices in prop::collection::vec(any::<prop::sample::Index>(), 4..130),
         names in ["[a-cé\"\\]\\[\\\\(;){} ]{1,9}", "[A-C]"],
         result in prop::option::of(prop::sample::select(&[Decision::Draw, Decision::Win(Color::White)][..])),
-    ) -> (Variant, bool, usize, Vec<prop::sample::Index>, Tags) {
+    ) -> GameRecord {
         let [black, white] = names;
         let tags = Tags { names: ByColor { black, white }, date: "2020.02.29".into(), result, ..Tags::default() };
-        (variant, is_losing, skipped, choices, tags)
-    }
-}
-
-fn played(
-    (variant, is_losing, skipped, choices, tags): (
-        Variant,
-        bool,
-        usize,
-        Vec<prop::sample::Index>,
-        Tags,
-    ),
-) -> GameRecord {
-    let mut game = variant.game(Goal::losing_if(is_losing));
-    for (ply, choice) in choices.iter().enumerate() {
-        if ply == skipped {
-            game.set_up(&game.position()).unwrap();
+        let mut game = variant.game(Goal::losing_if(is_losing));
+        for (ply, choice) in choices.iter().enumerate() {
+            if ply == skipped {
+                game.set_up(game.position()).unwrap();
+            }
+            let legal = game.legal();
+            if !legal.is_empty() {
+                game.play_one(None, choice.get(&legal)).unwrap();
+            }
         }
-        let legal = game.legal();
-        if !legal.is_empty() {
-            game.play(None, std::slice::from_ref(choice.get(&legal))).unwrap();
-        }
+        GameRecord { game, tags }
     }
-    GameRecord { variant, game, tags }
 }
 
 fn texts(record: &GameRecord) -> impl Iterator<Item = (&'static str, String)> {
@@ -226,21 +214,20 @@ proptest! {
     #![proptest_config(seeded(150))]
 
     #[test]
-    fn what_is_written_comes_back(parts in any_sheet()) {
-        let record = played(parts);
+    fn what_is_written_comes_back(record in any_sheet()) {
         for (name, text) in texts(&record) {
             let back = only(&text);
-            prop_assert_eq!((back.plies(), back.game().set_up_position()), (record.plies(), record.game().set_up_position()));
+            prop_assert_eq!((back.plies(), back.game.custom_start()), (record.plies(), record.game.custom_start()));
             if name != "a.txt" {
-                prop_assert_eq!((back.decision(), back.game().goal()), (record.decision(), record.game().goal()), "{}", text);
+                prop_assert_eq!((back.decision(), back.game.goal()), (record.decision(), record.game.goal()), "{}", text);
                 prop_assert_eq!((back.tags.names, back.tags.date), (record.tags.names.clone(), record.tags.date.clone()));
             }
         }
     }
 
     #[test]
-    fn damage_ends_in_games_or_errors(parts in any_sheet(), place: prop::sample::Index, noise in "[-\\[\\](){};\"\\\\\n 0-9a-dx.é]{0,4}") {
-        for (_, text) in texts(&played(parts)) {
+    fn damage_ends_in_games_or_errors(record in any_sheet(), place: prop::sample::Index, noise in "[-\\[\\](){};\"\\\\\n 0-9a-dx.é]{0,4}") {
+        for (_, text) in texts(&record) {
             let (start, end) = text.as_bytes().split_at(place.index(text.len()));
             for damaged in [start.to_vec(), [start, noise.as_bytes(), end].concat()] {
                 prop_assert!(read(damaged).len() <= 8);

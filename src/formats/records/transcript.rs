@@ -8,7 +8,7 @@ use nom::combinator::{opt, recognize, verify};
 use nom::multi::many_m_n;
 use nom::{IResult, Parser};
 
-use super::builder::RecordBuilder;
+use super::builder::{RecordBuilder, Start};
 use super::moves::{gap, move_number, moves_at};
 use super::record::GameRecord;
 use crate::engine::Variant;
@@ -55,13 +55,10 @@ pub(super) fn is_legal_game(line: &str) -> bool {
 
 pub(super) fn write(record: &GameRecord) -> String {
     let moves = record.plies_without_passes().into_iter().map(|(_, action)| action);
-    let moves = joined(moves, if record.variant.is_draughts() { " " } else { "" });
+    let moves = joined(moves, if record.variant().is_draughts() { " " } else { "" });
+    let start = record.game.custom_start().map(|start| record.variant().write_position(start));
     // A blank line would be no game.
-    match record
-        .game()
-        .set_up_position()
-        .or_else(|| moves.is_empty().then(|| record.game().position()))
-    {
+    match start.or_else(|| moves.is_empty().then(|| record.game.board_text())) {
         Some(position) => format!("{position};{moves}\n"),
         None => moves + "\n",
     }
@@ -74,7 +71,7 @@ fn builder(line: &str) -> Result<RecordBuilder> {
     if let Some(start) = start {
         // What follows a position of OBF is scores, which the notation knows.
         let has_scores = rest.contains(':');
-        builder.start = Some(if has_scores { line } else { start }.into());
+        builder.start = Some(Start::Text(if has_scores { line } else { start }.into()));
         rest = if has_scores { "" } else { rest };
     }
     while !rest.is_empty() {

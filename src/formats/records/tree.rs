@@ -5,7 +5,7 @@ use nom::character::complete::{char, multispace0, space0};
 use nom::{IResult, Parser};
 
 use super::builder::RecordBuilder;
-use super::record::tidy;
+use super::fields::Properties;
 use super::{ggf, sgf};
 use crate::formats::properties::{Property, property};
 use crate::platform::text::{first_line, quoted};
@@ -34,23 +34,6 @@ pub(super) fn read(text: &str) -> (&str, Option<Result<RecordBuilder>>) {
         }
     });
     (rest, Some(builder))
-}
-
-pub(super) struct Properties<'a>(pub(super) Vec<Property<'a>>);
-
-impl Properties<'_> {
-    pub(super) fn all<'s>(&'s self, name: &'s str) -> impl Iterator<Item = &'s str> {
-        let found = self.0.iter().filter(move |it| it.name.eq_ignore_ascii_case(name));
-        found.flat_map(|it| std::iter::once(&it.value).chain(&it.more)).map(|value| &**value)
-    }
-
-    pub(super) fn get<'s>(&'s self, name: &'s str) -> Option<&'s str> {
-        self.all(name).next().map(str::trim)
-    }
-
-    pub(super) fn tag(&self, name: &str) -> String {
-        self.all(name).next().map_or_else(String::new, tidy)
-    }
 }
 
 /// Counts parentheses instead of recursing, so that no nesting can exhaust the stack.

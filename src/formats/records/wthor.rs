@@ -8,7 +8,6 @@ use encoding_rs::WINDOWS_1252;
 
 use super::builder::RecordBuilder;
 use super::record::{Tags, tidy};
-use crate::engine::Variant;
 use crate::game::{Action, ByColor};
 use crate::platform::files;
 
@@ -72,12 +71,7 @@ impl Wthor {
             ..Tags::default()
         };
         let points = Some((bytes[6].into(), 64.0 - f64::from(bytes[6])));
-        let mut builder = RecordBuilder {
-            variant: Some(Variant::Othello),
-            tags,
-            points,
-            ..RecordBuilder::default()
-        };
+        let mut builder = RecordBuilder { points, ..RecordBuilder::othello(tags) };
         let played = bytes[8..].iter().rposition(|&code| code != 0).map_or(0, |last| last + 1);
         for (number, &code) in (1..).zip(&bytes[8..][..played]) {
             let (row, column) = ((code / 10).wrapping_sub(1), (code % 10).wrapping_sub(1));

@@ -11,7 +11,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use self::link::Link;
 use super::{NAME, VERSION};
-use crate::engine::{Status, Variant};
+use crate::engine::Status;
 use crate::formats::dxp::{Claim, Code, Message, Request};
 use crate::game::{Action, Color, Outcome};
 use crate::platform::text::quoted;
@@ -162,9 +162,10 @@ impl Table<'_> {
     }
 
     fn set_up(&mut self, request: &Request, color: Color) -> Result<()> {
-        match &request.position {
-            Some(fen) => self.player.set_game(Variant::International, fen, &[])?,
-            None => self.player.new_game(Variant::International, self.player.game().goal()),
+        let (variant, goal) = (self.player.variant(), self.player.game().goal());
+        match request.position {
+            Some(position) => self.player.set_game(variant, position, &[])?,
+            None => self.player.new_game(variant, goal),
         }
         let time = Duration::from_mins(request.minutes.into());
         self.player.set_time_control(match (request.minutes, request.moves.into()) {

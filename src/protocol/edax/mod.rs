@@ -9,25 +9,27 @@ use std::sync::Arc;
 
 use anyhow::{Context, Error, Result};
 
-pub(crate) use self::problems::solve_file;
-pub(crate) use self::settings::Setting;
 use super::arguments::{first_word, number};
 use super::inbox::{Inbox, Urgency};
 use super::othello::{self, read_move};
 use super::output::explained;
 use super::session::{Adapter, Command, Session};
+use crate::engine::Variant;
 use crate::formats::ggf::spell;
-use crate::game::{Action, Color};
+use crate::game::{Action, Color, Setup};
 use crate::platform::text::{joined, quoted};
 use crate::player::{CannotSearch, Player, Terms};
 use crate::search::MAX_DEPTH;
+
+pub(crate) use self::problems::solve_file;
+pub(crate) use self::settings::Setting;
 
 pub(super) struct Console {
     quiet: bool,
     /// The sides that the engine moves for unasked.
     sides: &'static [Color],
     /// The position that `new` returns to.
-    start: String,
+    start: Setup,
 }
 
 /// The engine's sides in modes 0 to 3.
@@ -42,8 +44,8 @@ pub(super) fn serve(mut player: Player, inbox: Arc<Inbox>, quiet: bool) -> io::R
 impl Adapter for Console {
     const COMMANDS: &[Command<Self>] = &[
         ("init i", init),
-        ("new n", |console, _| set_board(console, &console.state.start.clone())),
-        ("setboard", set_board),
+        ("new n", |console, _| set_up(console, console.state.start)),
+        ("setboard", |console, text| set_up(console, Variant::Othello.read_position(text)?)),
         ("play", play),
         ("go", go),
         ("hint", hint),
@@ -113,10 +115,10 @@ fn init(console: &mut Session<Console>, _: &str) -> Result<()> {
     Ok(())
 }
 
-fn set_board(console: &mut Session<Console>, board: &str) -> Result<()> {
-    console.player.set_up(board)?;
+fn set_up(console: &mut Session<Console>, position: Setup) -> Result<()> {
+    console.player.set_up(position)?;
     console.player.restart_clocks();
-    console.state.start = board.into();
+    console.state.start = position;
     Ok(())
 }
 

@@ -66,7 +66,7 @@ struct Solver {
 
 impl Solver {
     fn solve(&mut self, number: u64, position: &str) -> Result<()> {
-        self.player.set_up(position)?;
+        self.player.set_board(position)?;
         self.player.forget_searches();
         if self.is_detailed {
             let board = self.player.game().diagram();

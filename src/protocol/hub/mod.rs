@@ -11,7 +11,6 @@ use anyhow::{Context, Error, Result};
 use super::inbox::{Inbox, Urgency};
 use super::output::{await_reader, explained, has_unread};
 use super::session::{Adapter, Command, Controller, Session};
-use crate::engine::Variant;
 use crate::formats::{hub, words};
 use crate::game::Action;
 use crate::platform::text::quoted;
@@ -29,8 +28,10 @@ pub(super) struct Hub {
 }
 
 pub(super) fn serve(mut player: Player, inbox: Arc<Inbox>, paced: bool) -> io::Result<()> {
-    if player.variant() == Variant::Othello {
-        player.new_game(Variant::International, player.game().goal());
+    if !player.variant().is_draughts()
+        && let Some(&(_, variant, _)) = hub::variants().first()
+    {
+        player.new_game(variant, player.game().goal());
     }
     Session::serve(player, inbox, Hub { pace: Pace { paced }, ..Hub::default() })
 }
@@ -117,12 +118,12 @@ fn new_game(hub: &mut Session<Hub>, _: &str) -> Result<()> {
 
 fn position(hub: &mut Session<Hub>, arguments: &str) -> Result<()> {
     let text = required(arguments, "pos")?;
-    let (variant, start) = hub::read_position(text).with_context(|| {
+    let (variant, start) = hub::read_position(text, hub.player.variant()).with_context(|| {
         format!("{} is not W or B and then 50 or 32 of w, b, W, B and e", quoted(text))
     })?;
     let moves = Action::read_all(words::value(arguments, "moves").unwrap_or(""))?;
     let moves: Vec<_> = moves.into_iter().map(hub::reinterpret).collect();
-    hub.player.set_game(variant, &start, &moves)?;
+    hub.player.set_game(variant, start, &moves)?;
     hub.state.is_lost = false;
     Ok(())
 }

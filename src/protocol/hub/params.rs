@@ -3,30 +3,22 @@
 use anyhow::{Context, Result};
 
 use super::{Hub, required};
-use crate::engine::Variant;
+use crate::formats::hub::variants;
 use crate::formats::words::pair;
-use crate::game::Goal;
 use crate::platform::text::{joined, quoted};
 use crate::player::OPTIONS;
 use crate::protocol::session::Session;
 use crate::protocol::{NAME, VERSION};
-
-const VARIANTS: [(&str, Variant, Goal); 3] = [
-    ("normal", Variant::International, Goal::Win),
-    ("english", Variant::Checkers, Goal::Win),
-    ("losing", Variant::International, Goal::Lose),
-];
 
 pub(super) fn declare(hub: &mut Session<Hub>, _: &str) -> Result<()> {
     let param = |name: &str, value: &str, kind: &str| {
         hub.send(&format!("param name={name} {} type={kind}", pair("value", value)))
     };
     hub.send(&format!("id name={NAME} version={VERSION}"))?;
-    let variant = match (hub.player.variant(), hub.player.game().goal()) {
-        (_, Goal::Lose) => "losing",
-        (Variant::Checkers, _) => "english",
-        _ => "normal",
-    };
+    let game = hub.player.game();
+    // A game without a name in Hub is declared as the first one that has its goal.
+    let same_goal = variants().into_iter().filter(|it| it.2 == game.goal());
+    let variant = same_goal.min_by_key(|it| it.1 != game.variant()).map_or("", |it| it.0);
     param("variant", variant, &format!("enum {}", pair("values", &variant_names(" "))))?;
     param("level", &hub.player.level().to_string(), "string")?;
     for option in OPTIONS {
@@ -45,7 +37,7 @@ pub(super) fn declare(hub: &mut Session<Hub>, _: &str) -> Result<()> {
 pub(super) fn set(hub: &mut Session<Hub>, arguments: &str) -> Result<()> {
     match (required(arguments, "name")?, required(arguments, "value")?) {
         ("variant", value) => {
-            let found = VARIANTS.into_iter().find(|&(name, ..)| name == value);
+            let found = variants().into_iter().find(|&(name, ..)| name == value);
             let (_, variant, goal) = found.with_context(|| {
                 format!(
                     "unknown variant {}: the variants are {}",
@@ -64,5 +56,5 @@ pub(super) fn set(hub: &mut Session<Hub>, arguments: &str) -> Result<()> {
 }
 
 fn variant_names(separator: &str) -> String {
-    joined(VARIANTS.map(|(name, ..)| name), separator)
+    joined(variants().into_iter().map(|(name, ..)| name), separator)
 }

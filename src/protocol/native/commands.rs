@@ -4,6 +4,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::call::{Call, Reply};
 use super::{files, games, gogui, gtp, searches, settings};
+use crate::engine::Variant;
 use crate::game::Action;
 use crate::platform::text::{joined, quoted};
 use crate::player::OPTIONS;
@@ -27,7 +28,7 @@ const fn command(
 
 #[rustfmt::skip]
 const COMMANDS: &[Command] = &[
-    command("newgame [GAME] [losing]", "start othello, checkers or international", games::new_game),
+    command("newgame [GAME] [losing]", "start {games}", games::new_game),
     command("play [COLOR] MOVE...", "play moves such as f5, pass, 11-15 or 9x18", games::play),
     command("genmove [COLOR]", "search, play the best move and answer it", searches::genmove),
     command("undo [N]", "take moves back", games::undo),
@@ -114,12 +115,13 @@ fn list_commands(_: Call) -> Result<Reply> {
 
 fn help(call: Call) -> Result<Reply> {
     let row = |name: &str, meaning: &str| format!("\n  {name:24} {meaning}");
+    let summary = |command: &Command| command.summary.replace("{games}", &Variant::names());
     if call.arguments.is_empty() {
-        let rows = COMMANDS.iter().map(|command| row(command.usage, command.summary));
+        let rows = COMMANDS.iter().map(|command| row(command.usage, &summary(command)));
         return Ok(Reply::Text(format!("Commands:{}", joined(rows, ""))));
     }
     let command = find(call.arguments)?;
-    let mut text = format!("{}: {}", command.usage, command.summary);
+    let mut text = format!("{}: {}", command.usage, summary(command));
     if matches!(command.name(), "set" | "get") {
         text.extend(OPTIONS.iter().map(|option| row(option.name, option.values)));
     }

@@ -19,7 +19,7 @@ pub(super) fn load(call: Call) -> Result<Reply> {
 pub(super) fn load_sgf(call: Call) -> Result<Reply> {
     let (path, before) = split(call.arguments)?;
     let mut record = records::load(path, 1, call.player.variant())?;
-    if let Some(before) = before.filter(|&before| before <= record.game().plies() as u64) {
+    if let Some(before) = before.filter(|&before| before <= record.game.plies() as u64) {
         record.game.rewind(before as usize - 1);
         record.tags.result = None;
     }

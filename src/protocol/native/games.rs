@@ -3,6 +3,7 @@
 use anyhow::{Result, bail, ensure};
 
 use super::call::{Call, Reply};
+use crate::engine::Variant;
 use crate::game::{Action, Color, Goal};
 use crate::platform::text::joined;
 use crate::protocol::arguments::first_word;
@@ -13,7 +14,7 @@ pub(super) fn new_game(call: Call) -> Result<Reply> {
     let variant = match names[..] {
         [] => call.player.variant(),
         [name] => name.parse()?,
-        _ => bail!("name one game: othello, checkers or international; only losing may follow it"),
+        _ => bail!("name one game: {}; only losing may follow it", Variant::names()),
     };
     let goal = match call.arguments {
         "" => call.player.game().goal(),
@@ -46,12 +47,12 @@ pub(super) fn redo(call: Call) -> Result<Reply> {
 }
 
 pub(super) fn set_board(call: Call) -> Result<Reply> {
-    call.player.set_up(call.arguments)?;
+    call.player.set_board(call.arguments)?;
     Ok(Reply::DONE)
 }
 
 pub(super) fn get_board(call: Call) -> Result<Reply> {
-    Ok(Reply::Text(call.player.game().position()))
+    Ok(Reply::Text(call.player.game().board_text()))
 }
 
 pub(super) fn legal(call: Call) -> Result<Reply> {

@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 
 use super::call::{Call, Reply};
 use crate::engine::{Game, Variant};
-use crate::game::Action;
+use crate::game::{Action, ByColor, bit};
 use crate::platform::text::joined;
 
 pub(super) fn game_id(call: Call) -> Result<Reply> {
@@ -12,12 +12,15 @@ pub(super) fn game_id(call: Call) -> Result<Reply> {
 }
 
 pub(super) fn board_size(call: Call) -> Result<Reply> {
-    othello(&call).map(|_| Reply::text(Variant::Othello.board_size()))
+    othello(&call).map(|_| Reply::text(Variant::Othello.spec().board_size))
 }
 
 /// GoGui draws a1 at the bottom.
 pub(super) fn board(call: Call) -> Result<Reply> {
-    let cells: Vec<_> = othello(&call)?.position().replace('-', ".").chars().take(64).collect();
+    let discs = othello(&call)?.position().pieces;
+    let symbol =
+        |square| discs.owner(bit(square)).map_or('.', |it| ByColor { black: 'X', white: 'O' }[it]);
+    let cells: Vec<_> = (0..64).map(symbol).collect();
     Ok(Reply::Text(joined(cells.rchunks(8).map(|row| joined(row, "")), "\n")))
 }
 

@@ -11,7 +11,7 @@ use crate::player::{TimeControl, read_duration, read_seconds};
 use crate::protocol::arguments::{first_word, number};
 
 pub(super) fn board_size(call: Call) -> Result<Reply> {
-    let (variant, size) = (call.player.variant(), call.player.variant().board_size());
+    let (variant, size) = (call.player.variant(), call.player.variant().spec().board_size);
     ensure!(call.arguments.parse() == Ok(size), "unacceptable size: {variant} is {size}x{size}");
     games::new_game(Call { arguments: "", ..call })
 }

@@ -1,0 +1,181 @@
+//! The catalogue of games. A game is one row at the end of this file, and no other code lists them.
+
+use super::evaluation::{Builtin, ForGame, Playable};
+use super::spec::{BenchSuite, Family, GameSpec, OpeningRecipe, ReviewSpec};
+use crate::draughts::{self, Slices};
+use crate::game::{Goal, Position};
+use crate::othello;
+
+/// Makes [`Variant`] from rows of the form `Name(board type, classic evaluation) = GameSpec;`.
+macro_rules! catalogue {
+    ($($name:ident($board:ty, $classic:path) = $spec:expr;)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub(crate) enum Variant {
+            $($name),*
+        }
+
+        impl Variant {
+            pub(crate) const ALL: [Self; [$(Self::$name),*].len()] = [$(Self::$name),*];
+
+            pub(crate) const fn spec(self) -> &'static GameSpec {
+                static SPECS: [GameSpec; Variant::ALL.len()] = [$($spec),*];
+                &SPECS[self as usize]
+            }
+
+            pub(crate) fn name(self) -> &'static str {
+                [$(<$board>::NAME),*][self as usize]
+            }
+
+            /// Does `task` with this game's own types.
+            pub(crate) fn apply<T: ForGame>(self, task: T) -> T::Output {
+                match self {
+                    $(Self::$name => task.run::<$board>()),*
+                }
+            }
+        }
+
+        $(impl Playable for $board {
+            type Classic = $classic;
+
+            fn classic(goal: Goal) -> $classic {
+                $classic(goal)
+            }
+
+            fn builtin(goal: Goal) -> &'static Builtin<Self> {
+                static TO_WIN: Builtin<$board> = Builtin::new(Variant::$name.spec().weights[0]);
+                static TO_LOSE: Builtin<$board> = Builtin::new(Variant::$name.spec().weights[1]);
+                if goal == Goal::Win { &TO_WIN } else { &TO_LOSE }
+            }
+        })*
+    };
+}
+
+/// The defaults of a draughts game. Its row must give `board_size`, `rules` and `game_type`.
+const DRAUGHTS: GameSpec = GameSpec {
+    aliases: &[],
+    hint: "",
+    family: Family::Draughts,
+    board_size: 0,
+    unit: "men",
+    rules: "",
+    game_type: "",
+    results: ["1-0", "1/2-1/2", "0-1"],
+    hub_variants: &[],
+    hub_is_reversed: false,
+    dxp: false,
+    weights: [&[], &[]],
+    book: None,
+    book_margin: 5,
+    book_depth: 14,
+    tablebase: None,
+    openings: OpeningRecipe { plies: 8, depth: 6, lead: 0.5, is_symmetric: false },
+    review: ReviewSpec { depth: 14, mistake: 0.3, cap: 3.0, step: 1.0 },
+    bench: None,
+};
+
+catalogue! {
+    Othello(othello::Board, othello::Classic) = GameSpec {
+        aliases: &["reversi"],
+        hint: "",
+        family: Family::Othello,
+        board_size: 8,
+        unit: "discs",
+        rules: "\
+Take turns to place a disc. It must trap a straight line of the other side's
+discs between itself and another of yours: across, down or diagonally. Every
+trapped disc turns to your colour. If you cannot place a disc, you pass.
+The game ends when neither side can move, and the discs are counted.
+Type the column and the row of a square, such as f5.",
+        game_type: "othello",
+        results: ["1-0", "1/2-1/2", "0-1"],
+        hub_variants: &[],
+        hub_is_reversed: false,
+        dxp: false,
+        weights: [
+            include_bytes!("../othello/data/othello.weights"),
+            include_bytes!("../othello/data/othello-losing.weights"),
+        ],
+        book: Some(include_str!("../othello/data/othello.book")),
+        book_margin: 50,
+        book_depth: 20,
+        tablebase: None,
+        openings: OpeningRecipe { plies: 10, depth: 4, lead: 2.0, is_symmetric: true },
+        review: ReviewSpec { depth: 16, mistake: 4.0, cap: f64::MAX, step: 8.0 },
+        bench: Some(BenchSuite {
+            moves: "d3 c3 c4 e3 f4 c5 d6 f3 e2 f6 c2 g3 g5 f5 e6 h5 b6 b5 a5 d7 b4 c7 b3 c6 c8 \
+                a6 a7 a4 a3 f2 e8 e1 e7 d2 d1 c1 f7 f8 g1 f1 b1 b2 g4 d8",
+            searches: &[(8, 24), (16, 24), (24, 24), (32, 22), (38, 22), (42, 18), (44, 16)],
+        }),
+    };
+
+    Checkers(draughts::Board<draughts::Checkers>, draughts::Classic) = GameSpec {
+        aliases: &["english", "american", "draughts"],
+        hint: "English, 8x8",
+        board_size: 8,
+        rules: "\
+A man moves one square diagonally forwards. It captures by jumping forwards over
+an enemy piece to the empty square behind it, and goes on while it can.
+You must capture if you can, but may choose between captures.
+A man that reaches the far row becomes a king, which also goes backwards.
+It is a draw if a position comes three times, or after 40 moves of each side in
+which nothing is captured and only kings move.
+Type where a piece starts and ends, such as 11-15, or 9x18 for a capture.",
+        game_type: "21",
+        // Hub has no checkers, so this follows pydraughts. Moves keep the standard numbers.
+        hub_variants: &[("english", Goal::Win)],
+        hub_is_reversed: true,
+        weights: [
+            include_bytes!("../draughts/data/checkers.weights"),
+            include_bytes!("../draughts/data/checkers-losing.weights"),
+        ],
+        book: Some(include_str!("../draughts/data/checkers.book")),
+        tablebase: Some(|folder| Box::new(Slices::<draughts::Checkers>::empty(folder))),
+        bench: Some(BenchSuite {
+            moves: "11-16 24-20 10-14 20x11 7x16 22-17 16-20 17x10 6x15 28-24 9-13 23-19 2-6 \
+                19x10 6x15 21-17 13x22 26x17 3-7 17-13 7-10 25-21 8-11 27-23 20x27 31x24 \
+                12-16 24-20 15-19 23-18 19-23 18-14 10x17 21x14 16-19 14-10 19-24 10-7 24-27 \
+                7-3 27-31 29-25 11-15 20-16 15-19 16-11 19-24 3-8 24-27 8-12",
+            searches: &[(0, 15), (10, 15), (20, 15), (30, 17), (40, 17), (50, 17)],
+        }),
+        ..DRAUGHTS
+    };
+
+    International(draughts::Board<draughts::International>, draughts::Classic) = GameSpec {
+        aliases: &["draughts"],
+        hint: "10x10",
+        board_size: 10,
+        rules: "\
+A man moves one square diagonally forwards. It captures by jumping over an enemy
+piece, forwards or backwards, to the empty square behind it, and goes on while
+it can. You must capture if you can, and take the most pieces possible.
+A man that ends its move on the far row becomes a king, which moves and captures
+along a whole diagonal.
+It is a draw if a position comes three times, or after 25 moves of each side in
+which nothing is captured and only kings move. A lone king has a draw after
+16 moves against three pieces with a king, and after 5 against fewer.
+Type where a piece starts and ends, such as 32-28, or 28x19 for a capture.",
+        game_type: "20",
+        results: ["2-0", "1-1", "0-2"],
+        hub_variants: &[("normal", Goal::Win), ("losing", Goal::Lose)],
+        dxp: true,
+        weights: [
+            include_bytes!("../draughts/data/international.weights"),
+            include_bytes!("../draughts/data/international-losing.weights"),
+        ],
+        book: Some(include_str!("../draughts/data/international.book")),
+        book_margin: 3,
+        tablebase: Some(|folder| Box::new(Slices::<draughts::International>::empty(folder))),
+        openings: OpeningRecipe { depth: 5, ..DRAUGHTS.openings },
+        bench: Some(BenchSuite {
+            moves: "34-30 19-24 30x19 13x24 39-34 17-21 32-27 21x32 38x27 11-17 43-39 7-11 48-43 \
+                2-7 42-38 18-23 34-30 17-21 30x28 21x23 40-34 11-17 37-32 17-21 32-27 21x32 \
+                38x27 12-17 27-22 17x28 33x22 8-12 31-27 20-25 41-37 14-20 37-31 10-14 46-41 \
+                3-8 34-30 25x34 39x30 7-11 30-25 12-17 41-37 17x28 27-21 16x27 31x33 9-13 \
+                37-31 14-19 25x14 19x10 31-26 10-14 44-40 14-20 35-30 11-16 40-35 4-9 43-39 \
+                20-25 49-43 25x34 39x30 15-20 47-41 13-18 41-37 18-22 43-38 5-10 30-25 9-14 \
+                35-30 10-15",
+            searches: &[(0, 12), (16, 12), (32, 12), (48, 13), (64, 14), (80, 14)],
+        }),
+        ..DRAUGHTS
+    };
+}
