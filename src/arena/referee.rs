@@ -114,7 +114,7 @@ impl Board<'_> {
             last_moves[color] = Some(self.plies.len());
             self.play(&choice.ok_or((color, None))?, spent)
                 .map_err(|illegal| (color, Some(Fault::Wrong(illegal.to_string()))))?;
-            clocks[color].charge(spent);
+            clocks[color].press(spent);
         }
     }
 

@@ -29,7 +29,7 @@ impl Tolerance {
         match clock.control {
             TimeControl::Off => self.stall.unwrap_or(UNTIMED_MOVE_LIMIT),
             TimeControl::PerMove(time) => time + time / 10 + GRACE + self.margin,
-            _ => clock.left + self.margin,
+            _ => clock.left() + self.margin,
         }
     }
 }
@@ -43,7 +43,7 @@ mod tests {
         let mut clock = GameClock::new(control.parse().unwrap());
         [(); 4].map(|()| {
             let allowed = tolerance.for_move(clock);
-            clock.charge(Duration::from_secs(1));
+            clock.press(Duration::from_secs(1));
             allowed.as_millis()
         })
     }

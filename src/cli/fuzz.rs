@@ -18,7 +18,7 @@ use crate::platform::cpu::Portable;
 use crate::platform::files::checksum;
 use crate::platform::lines::{Line, file_lines, lines};
 use crate::platform::text::first_line;
-use crate::player::{Level, Player, Terms, TimeControl};
+use crate::player::{Level, Player, TimeControl};
 use crate::protocol::{Dialect, rehearse};
 use crate::search::Evaluator;
 
@@ -162,12 +162,12 @@ fn tables(input: &[u8]) {
     }
     let mut player = small_player();
     player.set_option("tables", ".").unwrap_or_default();
-    player.set_level(Level::Plies(4));
+    player.level = Level::Plies(4);
     for position in ["W:WK14:BK4", "B:W30:B3", "W:WK18:B14,K2"] {
         player
             .set_game(Variant::Checkers, Variant::Checkers.read_position(position).unwrap(), &[])
             .unwrap();
-        player.hint(2, Terms::default(), &|| false, &mut |_| {}).unwrap();
+        player.hint(2, &|| false).unwrap();
     }
 }
 

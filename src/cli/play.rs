@@ -10,7 +10,7 @@ use crate::engine::Variant;
 use crate::formats::records;
 use crate::game::{Color, Goal, Setup};
 use crate::platform::signals::{catch_ctrl_c, exit_with_reader};
-use crate::player::{Level, Name, Player, TimeControl};
+use crate::player::{Level, NamedLevel, Player, TimeControl};
 use crate::terminal::{Console, Seating, Table, saved_game};
 
 /// Play a game in the terminal, against the engine or between two people
@@ -76,7 +76,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
     for (name, value) in &arguments.set {
         player.set_option(name, value)?;
     }
-    player.set_level(arguments.level);
+    player.level = arguments.level;
     player.set_time_control(arguments.time);
 
     let usual = player.game().turn();
@@ -90,7 +90,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
     if first != usual {
         player.set_up(Setup { turn: first, ..arguments.game.start() })?;
     }
-    let marks = arguments.marks.unwrap_or(arguments.level != Level::Named(Name::Hard));
+    let marks = arguments.marks.unwrap_or(arguments.level != Level::Named(NamedLevel::Hard));
     let seating = Seating { person: (!arguments.two_players).then_some(person), marks };
     exit_with_reader()?;
     Table::new(player, Console::open()?, seating, catch_ctrl_c()?).run()

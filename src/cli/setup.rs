@@ -48,7 +48,7 @@ impl Setup {
         for (name, value) in named.chain(self.set.iter().map(|(name, value)| (&**name, value))) {
             player.set_option(name, value)?;
         }
-        player.set_level(self.level.unwrap_or(Level::Max));
+        player.level = self.level.unwrap_or(Level::Max);
         player.set_time_control(self.time.unwrap_or(TimeControl::Off));
         Ok(player)
     }

@@ -18,14 +18,13 @@ use crate::platform::text::{parse_all, quoted};
 
 pub(crate) struct Record {
     pub(crate) start: Setup,
-    /// The clocks at the start.
-    pub(crate) clocks: ByColor<Option<Clock>>,
+    pub(crate) clocks: ByColor<Option<TimeField>>,
     pub(crate) plies: Vec<Ply>,
 }
 
-/// In seconds.
+/// A side's time at the start of the game, in seconds.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Clock {
+pub(crate) struct TimeField {
     pub(crate) left: f64,
     pub(crate) increment: f64,
 }
@@ -59,9 +58,9 @@ impl Record {
         for Property { name, value, .. } in &properties {
             match *name {
                 "BO" => start = value.trim().strip_prefix("8 "),
-                "TI" => clocks = clocks.map(|own| own.or(Clock::read(value))),
-                "TB" => clocks.black = Clock::read(value),
-                "TW" => clocks.white = Clock::read(value),
+                "TI" => clocks = clocks.map(|own| own.or(TimeField::read(value))),
+                "TB" => clocks.black = TimeField::read(value),
+                "TW" => clocks.white = TimeField::read(value),
                 "B" => plies.push(Ply::read(Color::Black, value)?),
                 "W" => plies.push(Ply::read(Color::White, value)?),
                 _ => {}
@@ -73,18 +72,9 @@ impl Record {
             plies,
         })
     }
-
-    /// The clock of `color` after its moves.
-    pub(crate) fn clock(&self, color: Color) -> Option<Clock> {
-        let own = self.plies.iter().filter(|ply| ply.color == color);
-        Some(own.fold(self.clocks[color]?, |clock, ply| Clock {
-            left: clock.left - ply.seconds + clock.increment,
-            ..clock
-        }))
-    }
 }
 
-impl Clock {
+impl TimeField {
     /// `15:00`, or `15:00/0:05` with an increment. A game without a clock has zero.
     fn read(text: &str) -> Option<Self> {
         let increment = preceded((take_till(|c| c == '/'), char('/')), time);
@@ -122,7 +112,7 @@ impl fmt::Display for Record {
 }
 
 /// In whole seconds, rounded down.
-impl fmt::Display for Clock {
+impl fmt::Display for TimeField {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let minutes = |seconds: f64| format!("{}:{:02}", seconds as u64 / 60, seconds as u64 % 60);
         f.write_str(&minutes(self.left))?;
@@ -157,23 +147,6 @@ fn time(text: &str) -> IResult<&str, f64> {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    fn clocks(fields: &str) -> [Option<f64>; 2] {
-        let record = Record::read(&format!(
-            "(;GM[othello] BO[{}]{fields};)",
-            board(Variant::Othello.start())
-        ))
-        .unwrap();
-        [Color::Black, Color::White].map(|color| record.clock(color).map(|clock| clock.left))
-    }
-
-    #[test]
-    fn each_clock_loses_the_seconds_of_its_own_moves() {
-        let moves = "B[F5//1.5]W[d6/-1.00/1:00]B[PA/2]W[pass//nan]";
-        assert_eq!(clocks(&format!("TI[15:00//02:00]{moves}")), [Some(898.5), Some(840.0)]);
-        assert_eq!(clocks(&format!("TW[1:00/0:05]TI[10]{moves}")), [Some(8.5), Some(10.0)]);
-        assert_eq!(clocks(&format!("TI[0]{moves}")), [None, None]);
-    }
 
     #[test]
     fn a_broken_record_is_refused() {

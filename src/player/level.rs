@@ -1,4 +1,4 @@
-//! How hard the player tries.
+//! Playing levels: a depth, a named level, or no limit.
 
 use std::fmt;
 use std::str::FromStr;
@@ -11,8 +11,8 @@ use nom::combinator::{value, verify};
 use nom::sequence::separated_pair;
 use thiserror::Error;
 
-use super::style::{Name, Style};
-use crate::engine::Variant;
+use super::handicap::{Handicap, NamedLevel};
+use crate::engine::{Game, Status, Variant};
 use crate::platform::text::{joined, parse_all, quoted};
 use crate::search::{Depth, MAX_DEPTH};
 
@@ -20,7 +20,7 @@ use crate::search::{Depth, MAX_DEPTH};
 pub(crate) enum Level {
     /// Any legal move, at once.
     Random,
-    Named(Name),
+    Named(NamedLevel),
     Plies(Depth),
     /// `depth` plies, but to the end in Othello once at most `empties` squares are empty.
     Solving {
@@ -33,7 +33,7 @@ pub(crate) enum Level {
 #[derive(Debug, Error)]
 #[error(
     "unknown level {0}: give a depth from 1 to {MAX_DEPTH}, random, {names} or max",
-    names = joined(Name::ALL, ", ")
+    names = joined(NamedLevel::ALL, ", ")
 )]
 pub(crate) struct BadLevel(String);
 
@@ -50,10 +50,14 @@ impl Level {
         Self::Solving { depth: level.clamp(1, MAX_DEPTH), empties }
     }
 
-    /// The depth limit in a position with `empty` squares, which only Othello counts.
-    pub(super) fn depth(self, variant: Variant, empty: Option<Depth>) -> Option<Depth> {
+    /// The depth limit in the present position of `game`.
+    pub(crate) fn depth_in(self, game: &dyn Game) -> Option<Depth> {
+        self.depth(game.variant(), empty_squares(game))
+    }
+
+    fn depth(self, variant: Variant, empty: Option<Depth>) -> Option<Depth> {
         match self {
-            Self::Named(name) => Some(name.style(variant).depth),
+            Self::Named(name) => Some(name.handicap(variant).depth),
             Self::Plies(depth) => Some(depth),
             Self::Solving { depth, empties } => {
                 Some(empty.filter(|&empty| empty <= empties).map_or(depth, |end| end.max(depth)))
@@ -63,13 +67,19 @@ impl Level {
     }
 
     /// Whether it is a depth or no limit, rather than a level that is meant to be weak.
-    pub(crate) fn is_in_earnest(self) -> bool {
+    pub(crate) fn is_full_strength(self) -> bool {
         !matches!(self, Self::Random | Self::Named(_))
     }
 
-    pub(super) fn style(self, variant: Variant) -> Option<Style> {
-        if let Self::Named(name) = self { Some(name.style(variant)) } else { None }
+    pub(super) fn handicap(self, variant: Variant) -> Option<Handicap> {
+        if let Self::Named(name) = self { Some(name.handicap(variant)) } else { None }
     }
+}
+
+/// The empty squares of a game of Othello that is under way.
+pub(super) fn empty_squares(game: &dyn Game) -> Option<Depth> {
+    let is_under_way = matches!(game.status(), Status::ToMove { .. });
+    (is_under_way && !game.variant().is_draughts()).then(|| 64 - game.pieces() as Depth)
 }
 
 impl FromStr for Level {
@@ -84,7 +94,8 @@ impl FromStr for Level {
                 .map(|(depth, empties)| Self::Solving { depth, empties }),
             depth().map(Self::Plies),
         ));
-        let name = Name::ALL.into_iter().find(|name| name.to_string().eq_ignore_ascii_case(text));
+        let name =
+            NamedLevel::ALL.into_iter().find(|name| name.to_string().eq_ignore_ascii_case(text));
         name.map(Self::Named)
             .or_else(|| parse_all(level, text))
             .ok_or_else(|| BadLevel(quoted(text)))
@@ -112,7 +123,7 @@ mod tests {
         let depths = [None, Some(13), Some(12), Some(2)]
             .map(|empty| Level::graded(6).depth(Variant::Othello, empty));
         assert_eq!(depths, [6, 6, 12, 6].map(Some));
-        for level in (0..=200).map(Level::graded).chain(Name::ALL.map(Level::Named)) {
+        for level in (0..=200).map(Level::graded).chain(NamedLevel::ALL.map(Level::Named)) {
             assert_eq!(level.to_string().parse::<Level>().unwrap(), level);
         }
     }

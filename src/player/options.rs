@@ -3,33 +3,16 @@
 use std::ops::RangeInclusive;
 use std::path::Path;
 use std::str::FromStr;
-use std::sync::Arc;
 
-use thiserror::Error;
+use anyhow::anyhow;
 
-use super::library::{Books, Tablebases};
-use super::{Player, read_seconds};
+use super::knowledge::{Books, Tablebases};
+use super::state::Player;
+use super::time_control::read_seconds;
 use crate::book::{BookKey, LearningFile};
-use crate::engine::Engine;
 use crate::game::random::generator;
 use crate::platform::text::{joined, quoted, unquoted};
 use crate::search::{Algorithm, MAX_THREADS, ThreadPool, TranspositionTable};
-
-/// The options that are plain values.
-#[derive(Default)]
-pub(super) struct Options {
-    pub(super) nodes: Option<u64>,
-    pub(super) seed: Option<u64>,
-    /// In seconds.
-    pub(super) overhead: Option<f64>,
-    pub(super) ponder: bool,
-    pub(super) classic: bool,
-    pub(super) algorithm: Option<Algorithm>,
-    /// The name of the file.
-    pub(super) learn: Option<String>,
-    /// The file's name, its game, and an engine with what it held when it was set.
-    pub(super) weights: Option<(String, BookKey, Arc<dyn Engine>)>,
-}
 
 pub(crate) struct OptionSpec {
     pub(crate) name: &'static str,
@@ -40,20 +23,10 @@ pub(crate) struct OptionSpec {
     set: fn(&mut Player, &str) -> Result<(), Refusal>,
 }
 
-#[derive(Debug, Error)]
-pub(crate) enum BadOption {
-    #[error("unknown option {0}: the options are {names}", names = joined(OPTIONS.iter().map(|o| o.name), ", "))]
-    Unknown(String),
-    #[error("{name} cannot be {value}: it takes {values}")]
-    Value { name: &'static str, value: String, values: &'static str },
-    /// The memory, the threads or the file that the value asks for are not to be had.
-    #[error(transparent)]
-    Resource(anyhow::Error),
-}
-
 enum Refusal {
     /// The value is not among those that the table lists.
     Unlisted,
+    /// The memory, the threads or the file that the value asks for are not to be had.
     Resource(anyhow::Error),
 }
 
@@ -171,14 +144,9 @@ pub(crate) const OPTIONS: &[OptionSpec] = &[
         values: "builtin, or a file of weights for the current game",
         get: |player| shown_or(player.options.weights.as_ref().map(|(name, ..)| name), "builtin"),
         set: |player, text| {
-            player.options.weights = unless(text, "builtin", |name| {
-                let key = BookKey::of(player.game());
-                Ok((
-                    name.into(),
-                    key,
-                    key.variant.load_engine(key.goal, Path::new(unquoted(name)))?,
-                ))
-            })?;
+            let key = BookKey::of(player.game());
+            let load = |name: &str| key.variant.load_engine(key.goal, Path::new(unquoted(name)));
+            player.options.weights = unless(text, "builtin", |it| Ok((it.into(), key, load(it)?)))?;
             player.prepare();
             Ok(())
         },
@@ -205,22 +173,23 @@ pub(crate) const OPTIONS: &[OptionSpec] = &[
 ];
 
 impl Player {
-    pub(crate) fn option(&self, name: &str) -> Result<String, BadOption> {
+    pub(crate) fn option(&self, name: &str) -> anyhow::Result<String> {
         Ok((find(name)?.get)(self))
     }
 
-    pub(crate) fn set_option(&mut self, name: &str, value: &str) -> Result<(), BadOption> {
+    pub(crate) fn set_option(&mut self, name: &str, value: &str) -> anyhow::Result<()> {
         let OptionSpec { name, values, set, .. } = *find(name)?;
         set(self, value).map_err(|refusal| match refusal {
-            Refusal::Unlisted => BadOption::Value { name, value: quoted(value), values },
-            Refusal::Resource(error) => BadOption::Resource(error),
+            Refusal::Unlisted => anyhow!("{name} cannot be {}: it takes {values}", quoted(value)),
+            Refusal::Resource(error) => error,
         })
     }
 }
 
-fn find(name: &str) -> Result<&'static OptionSpec, BadOption> {
+fn find(name: &str) -> anyhow::Result<&'static OptionSpec> {
     let found = OPTIONS.iter().find(|option| option.name.eq_ignore_ascii_case(name));
-    found.ok_or_else(|| BadOption::Unknown(quoted(name)))
+    let names = || joined(OPTIONS.iter().map(|option| option.name), ", ");
+    found.ok_or_else(|| anyhow!("unknown option {}: the options are {}", quoted(name), names()))
 }
 
 fn number<T: FromStr + PartialOrd>(text: &str, range: RangeInclusive<T>) -> Result<T, Refusal> {

@@ -1,117 +1,126 @@
-//! How the player comes to a move or an analysis: from its book, its memory, or a search.
+//! How the player comes to a move or an analysis: from its book, its learning file, or a search.
 
 use std::sync::Arc;
 use std::time::Duration;
 
+use anyhow::{Result, ensure};
 use rand::seq::IndexedRandom;
 use thiserror::Error;
 
-use super::style::Style;
-use super::{Level, Player, Terms, TimeControl};
+use super::clock::GameClock;
+use super::handicap::Handicap;
+use super::level::{Level, empty_squares};
+use super::state::Player;
+use super::time_allocation::{allocate, lag};
 use crate::book::BookKey;
 use crate::engine::{Analysis, Engine, Game, Status};
-use crate::game::{Action, Color, Goal, IllegalMove};
+use crate::game::{Action, Color, Goal};
 use crate::search::{
-    Aim, Depth, Interrupt, Limits, MAX_DEPTH, Report, Score, SearchClock, Shared, Stopwatch,
-    TimeBudget,
+    Aim, Interrupt, Limits, MAX_DEPTH, Report, Score, SearchClock, Shared, Stopwatch, TimeBudget,
 };
 
 /// The time for a search that nothing else limits.
-const DEFAULT_TIME: TimeControl = TimeControl::PerMove(Duration::from_secs(1));
+const DEFAULT_SECONDS: f64 = 1.0;
 
 /// A move that was chosen and not yet played.
-pub(crate) struct Choice {
+pub(crate) struct ChosenMove {
     pub(crate) action: Action,
     /// There is none for a forced or a random move, or one from the book.
     pub(crate) analysis: Option<Analysis>,
     pub(crate) time: Duration,
-    pub(super) mover: Color,
+    mover: Color,
 }
 
 #[derive(Debug, Error)]
-pub(crate) enum CannotSearch {
-    #[error("the game is over: {0}")]
-    GameOver(Status),
-    #[error(transparent)]
-    Illegal(#[from] IllegalMove),
-}
+#[error("the game is over: {0}")]
+pub(crate) struct GameOver(Status);
 
 type Progress<'a> = &'a mut dyn FnMut(&Analysis);
 
 impl Player {
-    /// Chooses a move for `color`, or for the side to move, and plays it.
-    pub(crate) fn make_move(
-        &mut self,
-        color: Option<Color>,
-        interrupt: Interrupt,
-    ) -> Result<Action, CannotSearch> {
-        let choice = self.decide(color, Terms::default(), interrupt, &mut |_| {})?;
-        self.play_own(&choice)?;
-        Ok(choice.action)
+    /// The limits that the level, the options and the player's own clock set for this position.
+    pub(crate) fn limits(&self) -> Limits {
+        self.limits_in(self.game(), Limits::default(), None)
     }
 
-    /// Chooses a move without playing it, and calls `progress` after each depth.
+    /// The same where a controller has its own. Its depth and nodes hold beside the player's, so that
+    /// a level from the command line weakens the engine in any GUI. Its clock replaces the player's.
+    pub(crate) fn limits_with(&self, caps: Limits, clock: Option<GameClock>) -> Limits {
+        self.limits_in(self.game(), caps, clock)
+    }
+
+    /// Chooses a move for `color`, or for the side to move, and plays it.
+    pub(crate) fn genmove(&mut self, color: Option<Color>, stop: Interrupt) -> Result<Action> {
+        let mut game = self.game.duplicate();
+        color.map_or(Ok(()), |color| game.give_turn(color))?;
+        let limits = self.limits_in(&*game, Limits::default(), None);
+        let choice = self.decide(&*game, limits, stop, &mut |_| {});
+        self.play_own(&choice).map(|()| choice.action)
+    }
+
+    /// Chooses a move without playing it, and calls `progress` after each iteration.
     pub(crate) fn choose(
         &mut self,
-        terms: Terms,
-        interrupt: Interrupt,
+        limits: Limits,
+        stop: Interrupt,
         progress: Progress,
-    ) -> Result<Choice, CannotSearch> {
-        if self.game().legal().is_empty() {
-            return Err(CannotSearch::GameOver(self.game().status()));
-        }
-        Ok(self.decide(None, terms, interrupt, progress)?)
+    ) -> Result<ChosenMove> {
+        ensure!(!self.game.legal().is_empty(), GameOver(self.game.status()));
+        Ok(self.decide(&*self.game.duplicate(), limits, stop, progress))
     }
 
-    /// The best `count` moves within the level, time and node limits.
-    pub(crate) fn hint(
+    /// Plays the move, and charges its time to the mover's clock.
+    pub(crate) fn play_own(&mut self, choice: &ChosenMove) -> Result<()> {
+        self.game.play_one(Some(choice.mover), &choice.action)?;
+        let spent = choice.time.as_secs_f64();
+        self.clocks[choice.mover].charge(spent + lag(self.options.overhead, spent));
+        self.awaits_reply = true;
+        self.learn_from_result();
+        Ok(())
+    }
+
+    /// The best `count` moves within the player's own limits.
+    pub(crate) fn hint(&mut self, count: usize, stop: Interrupt) -> Result<Analysis> {
+        self.search(self.limits().multi_pv(count), stop, &mut |_| {})
+    }
+
+    /// Searches at the player's level, without the book, and calls `progress` after each iteration.
+    pub(crate) fn search(
         &mut self,
-        count: usize,
-        terms: Terms,
-        interrupt: Interrupt,
+        limits: Limits,
+        stop: Interrupt,
         progress: Progress,
-    ) -> Result<Analysis, CannotSearch> {
-        self.study(
-            self.limits(self.game(), terms).multi_pv(count),
-            self.style(),
-            interrupt,
-            progress,
-        )
+    ) -> Result<Analysis> {
+        self.search_as(self.handicap(), limits, stop, progress)
     }
 
-    /// The proven result, unless the time control or an interrupt comes first.
-    pub(crate) fn solve(&mut self, interrupt: Interrupt) -> Result<Analysis, CannotSearch> {
-        let time =
-            self.budget(self.control, self.game()).map(|budget| TimeBudget::fixed(budget.hard));
-        self.study(
-            Limits { time, aim: Aim::Proof, ..Limits::default() },
-            None,
-            interrupt,
-            &mut |_| {},
-        )
+    /// The proven result, unless the time control or `stop` comes first.
+    pub(crate) fn solve(&mut self, stop: Interrupt) -> Result<Analysis> {
+        let budget =
+            allocate(self.clocks[self.game.turn()], self.game.moves_ahead(), self.options.overhead);
+        let time = budget.map(|budget| TimeBudget::fixed(budget.hard));
+        let limits = Limits { time, aim: Aim::Proof, ..Limits::default() };
+        self.search_as(None, limits, stop, &mut |_| {})
     }
 
-    /// Searches whatever the level and the clock, and calls `progress` after each depth.
+    /// Searches whatever the level and the clock, and calls `progress` after each iteration.
     pub(crate) fn analyze(
         &mut self,
         count: usize,
-        interrupt: Interrupt,
+        stop: Interrupt,
         progress: Progress,
-    ) -> Result<Analysis, CannotSearch> {
+    ) -> Result<Analysis> {
         let limits = Limits { algorithm: self.options.algorithm, ..Limits::default() };
-        self.study(limits.multi_pv(count), None, interrupt, progress)
+        self.search_as(None, limits.multi_pv(count), stop, progress)
     }
 
     /// Uses the opponent's time, if pondering is on: searching the opponent's position fills the
-    /// table with answers to the likely replies, most of all to the best one.
-    pub(crate) fn ponder(&mut self, interrupt: Interrupt) {
-        if self.options.ponder && self.awaits_reply && self.uses_book_and_ponders() && !interrupt()
-        {
+    /// TT with answers to the likely replies, most of all to the best one.
+    pub(crate) fn ponder(&mut self, stop: Interrupt) {
+        if self.options.ponder && self.awaits_reply && self.uses_book_and_ponders() && !stop() {
             let engine = self.select_engine(None);
-            let depth = self.level.depth(self.variant(), self.empties(self.game()));
-            let limits =
-                Limits { depth: depth.map(|it| (it + 1).min(MAX_DEPTH)), ..Limits::default() };
-            let clock = &Stopwatch::start(interrupt);
+            let depth = self.level.depth_in(self.game()).map(|depth| (depth + 1).min(MAX_DEPTH));
+            let (limits, clock) = (Limits { depth, ..Limits::default() }, &Stopwatch::start(stop));
             engine.search(self.game(), limits, self.shared(None, clock), &mut |_| {});
         }
     }
@@ -119,7 +128,7 @@ impl Player {
     /// Does now what the first search would otherwise do on its clock.
     pub(crate) fn warm_up(&mut self) {
         self.tt.make_resident();
-        self.select_engine(self.style());
+        self.select_engine(self.handicap());
         if self.uses_book_and_ponders() {
             self.books.of(BookKey::of(self.game()));
         }
@@ -127,40 +136,35 @@ impl Player {
 
     fn decide(
         &mut self,
-        color: Option<Color>,
-        terms: Terms,
-        interrupt: Interrupt,
+        game: &dyn Game,
+        limits: Limits,
+        stop: Interrupt,
         progress: Progress,
-    ) -> Result<Choice, IllegalMove> {
-        let (clock, style) = (Stopwatch::start(interrupt), self.style());
-        let (engine, mut game) = (self.select_engine(style), self.game.duplicate());
-        if let Some(color) = color {
-            game.give_turn(color)?;
-        }
-        let (game, mover) = (&*game, game.turn());
+    ) -> ChosenMove {
+        let (clock, handicap, mover) = (Stopwatch::start(stop), self.handicap(), game.turn());
+        let engine = self.select_engine(handicap);
         let (action, analysis) = if let Some(action) = self.without_search(game) {
             (action, None)
         } else {
-            let loose = style.filter(|style| style.spread > 0);
-            let limits =
-                self.limits(game, terms).multi_pv(if loose.is_some() { usize::MAX } else { 1 });
-            let mut analysis = self.answer((&*engine, game), limits, style, &clock, progress);
-            if let Some(style) = loose {
-                analysis = analysis.map(|analysis| style.choose(&analysis, &mut self.random));
+            let randomized = handicap.filter(|handicap| handicap.spread > 0);
+            let limits = limits.multi_pv(if randomized.is_some() { usize::MAX } else { 1 });
+            let mut analysis = self.answer((&*engine, game), limits, handicap, &clock, progress);
+            if let Some(handicap) = randomized {
+                analysis = analysis.map(|analysis| handicap.choose(&analysis, &mut self.random));
             }
             // Where the game is over, the rules decide whether a pass will do.
             (analysis.as_ref().map_or(Action::Pass, |it| it.best.mv.clone()), analysis)
         };
         if let (Some(learning), Some(Report { best, .. }), None) =
-            (&mut self.learning, &analysis, style)
+            (&mut self.learning, &analysis, handicap)
         {
             learning.follow(game, best);
-            // A loser is not always told of the last move, so the lesson is drawn once it is certain.
+            // A loser is not always told of the last move, so it learns once the loss is proven.
             if best.exact && best.score.score() < Score::DRAW {
                 learning.rue(mover);
             }
         }
-        Ok(Choice { action, analysis, time: clock.elapsed(), mover })
+        ChosenMove { action, analysis, time: clock.elapsed(), mover }
     }
 
     /// A move that is forced, random or in the book.
@@ -174,31 +178,31 @@ impl Player {
             .then(|| self.books.of(book_key).pick(game, &mut self.random))?
     }
 
-    fn study(
+    fn search_as(
         &mut self,
+        handicap: Option<Handicap>,
         limits: Limits,
-        style: Option<Style>,
-        interrupt: Interrupt,
+        stop: Interrupt,
         progress: Progress,
-    ) -> Result<Analysis, CannotSearch> {
-        let clock = Stopwatch::start(interrupt);
-        let (engine, game) = (self.select_engine(style), self.game.duplicate());
-        let analysis = self.answer((&*engine, &*game), limits, style, &clock, progress);
-        analysis.ok_or_else(|| CannotSearch::GameOver(self.game().status()))
+    ) -> Result<Analysis> {
+        let clock = Stopwatch::start(stop);
+        let (engine, game) = (self.select_engine(handicap), self.game.duplicate());
+        let analysis = self.answer((&*engine, &*game), limits, handicap, &clock, progress);
+        Ok(analysis.ok_or_else(|| GameOver(game.status()))?)
     }
 
-    /// Recalls the answer, or searches for it and learns it.
+    /// Takes the answer from the learning file, or else searches and stores it there.
     fn answer(
         &mut self,
         (engine, game): (&dyn Engine, &dyn Game),
         limits: Limits,
-        style: Option<Style>,
+        handicap: Option<Handicap>,
         clock: &Stopwatch,
         progress: Progress,
     ) -> Option<Analysis> {
-        let learns = style.is_none() && limits.algorithm.is_none();
+        let learns = handicap.is_none() && limits.algorithm.is_none();
         // A depth that reaches the end of Othello asks for a proof.
-        let empties = self.empties(game);
+        let empties = empty_squares(game);
         let depth = limits.depth.filter(|&depth| empties.is_none_or(|end| depth < end));
         if let Some(learning) = self.learning.as_ref().filter(|_| learns)
             && let Some(lines) = learning.recall(game, limits.lines(), depth)
@@ -206,14 +210,14 @@ impl Player {
             return Report::of(lines, 0, clock.elapsed()).inspect(progress);
         }
         let mut finished = None;
-        let analysis = engine.search(game, limits, self.shared(style, clock), &mut |analysis| {
+        let analysis = engine.search(game, limits, self.shared(handicap, clock), &mut |analysis| {
             progress(analysis);
             finished = self.learning.is_some().then(|| analysis.clone());
         });
         self.tt.age();
-        // Of a depth that was cut short, only a proof is worth keeping.
+        // Of an iteration that was cut short, only a proof is worth keeping.
         let finished = analysis.clone().filter(|it| it.lines().all(|line| line.exact)).or(finished);
-        // What the tables answered, with no nodes, needs no keeping.
+        // What the tablebase answered, with no nodes, needs no keeping.
         if let (Some(learning), Some(finished @ Report { nodes: 1.., .. }), true) =
             (&mut self.learning, &finished, learns)
         {
@@ -223,21 +227,19 @@ impl Player {
     }
 
     /// A named level plays without the tablebase and without learnt scores.
-    fn shared<'a>(&'a self, style: Option<Style>, clock: &'a Stopwatch) -> Shared<'a> {
-        let tablebase = self
-            .tablebases
-            .of(self.variant())
-            .filter(|_| style.is_none() && self.game.goal() == Goal::Win);
+    fn shared<'a>(&'a self, handicap: Option<Handicap>, clock: &'a Stopwatch) -> Shared<'a> {
+        let is_usable = handicap.is_none() && self.game.goal() == Goal::Win;
+        let tablebase = self.tablebases.of(self.variant()).filter(|_| is_usable);
         let learnt =
-            self.learning.as_ref().filter(|_| style.is_none()).and_then(|file| file.learnt());
+            self.learning.as_ref().filter(|_| handicap.is_none()).and_then(|file| file.learnt());
         Shared { tt: &self.tt, clock, pool: &self.pool, tablebase, learnt }
     }
 
-    /// Chooses the evaluation, and opens what else a search in this style uses.
-    fn select_engine(&mut self, style: Option<Style>) -> Arc<dyn Engine> {
+    /// Chooses the evaluation, and opens what else a search with this handicap uses.
+    fn select_engine(&mut self, handicap: Option<Handicap>) -> Arc<dyn Engine> {
         let book_key = BookKey::of(self.game());
         let engine = match &self.options.weights {
-            _ if self.options.classic || style.is_some_and(|style| style.classic) => {
+            _ if self.options.classic || handicap.is_some_and(|handicap| handicap.classic) => {
                 self.variant().classic_engine(book_key.goal)
             }
             Some((_, key, engine)) if *key == book_key => engine.clone(),
@@ -245,11 +247,11 @@ impl Player {
         };
         let weights = engine.checksum();
         // Scores from another evaluation would mislead, and a weak level must not inherit deep ones.
-        let tt_owner = (weights, style.is_some());
+        let tt_owner = (weights, handicap.is_some());
         if std::mem::replace(&mut self.tt_owner, tt_owner) != tt_owner {
             self.tt.clear();
         }
-        if style.is_none() {
+        if handicap.is_none() {
             self.tablebases.open(self.variant());
             self.learning.iter_mut().for_each(|learning| learning.refresh(book_key, weights));
         }
@@ -258,43 +260,26 @@ impl Player {
 
     /// Whether neither the level nor a textbook algorithm rules out the book and pondering.
     fn uses_book_and_ponders(&self) -> bool {
-        self.level.is_in_earnest() && self.options.algorithm.is_none()
+        self.level.is_full_strength() && self.options.algorithm.is_none()
     }
 
-    fn style(&self) -> Option<Style> {
-        self.level.style(self.variant())
+    fn handicap(&self) -> Option<Handicap> {
+        self.level.handicap(self.variant())
     }
 
-    fn limits(&self, game: &dyn Game, terms: Terms) -> Limits {
-        let (levels, empties) = (terms.level.into_iter().chain([self.level]), self.empties(game));
-        let nodes = [terms.nodes, self.options.nodes, self.style().and_then(|style| style.nodes)];
-        let limits = Limits {
-            depth: levels.filter_map(|level| level.depth(self.variant(), empties)).min(),
-            nodes: nodes.into_iter().flatten().min(),
-            time: match terms.time {
-                Some(time) => time.budget(game.moves_ahead(), self.options.overhead),
-                None => self.budget(self.control, game),
-            },
-            algorithm: self.options.algorithm.or(self.style().and_then(|style| style.algorithm)),
-            aim: Aim::BestMove,
-        };
-        if limits.depth.is_none()
-            && limits.nodes.is_none()
-            && limits.time.is_none()
-            && terms.time.is_none()
-        {
-            return Limits { time: self.budget(DEFAULT_TIME, game), ..limits };
+    fn limits_in(&self, game: &dyn Game, caps: Limits, clock: Option<GameClock>) -> Limits {
+        let budget = |clock| allocate(clock, game.moves_ahead(), self.options.overhead);
+        let depth = caps.depth.into_iter().chain(self.level.depth_in(game)).min();
+        let nodes =
+            [caps.nodes, self.options.nodes, self.handicap().and_then(|handicap| handicap.nodes)];
+        let nodes = nodes.into_iter().flatten().min();
+        let mut time = budget(clock.unwrap_or(self.clocks[game.turn()]));
+        // Only a controller's clock without a control asks for an endless search.
+        if depth.is_none() && nodes.is_none() && time.is_none() && clock.is_none() {
+            time = budget(GameClock::per_move(DEFAULT_SECONDS));
         }
-        limits
-    }
-
-    /// The empty squares of a game of Othello that is under way.
-    fn empties(&self, game: &dyn Game) -> Option<Depth> {
-        let is_under_way = matches!(game.status(), Status::ToMove { .. });
-        (is_under_way && !self.variant().is_draughts()).then(|| 64 - game.pieces() as Depth)
-    }
-
-    fn budget(&self, control: TimeControl, game: &dyn Game) -> Option<TimeBudget> {
-        self.clocks[game.turn()].budget(control, game.moves_ahead(), self.options.overhead)
+        let algorithm =
+            self.options.algorithm.or(self.handicap().and_then(|handicap| handicap.algorithm));
+        Limits { depth, nodes, time, algorithm, aim: Aim::BestMove }
     }
 }

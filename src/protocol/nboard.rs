@@ -5,23 +5,22 @@ use std::sync::Arc;
 
 use anyhow::{Error, Result};
 
-use super::NAME;
 use super::arguments::{first_word, number};
 use super::inbox::{Inbox, Urgency};
-use super::othello;
 use super::output::explained;
 use super::session::{Adapter, Command, Controller, Session};
+use super::{NAME, othello};
 use crate::engine::{Analysis, Variant};
-use crate::formats::ggf::{Clock, Ply, Record, spell};
-use crate::game::Action;
+use crate::formats::ggf::{Ply, Record, spell};
+use crate::game::{Action, ByColor, Color};
 use crate::platform::text::joined;
-use crate::player::{Allowance, Level, OPTIONS, Player, Terms};
-use crate::search::MAX_DEPTH;
+use crate::player::{GameClock, Level, OPTIONS, Player};
+use crate::search::{Limits, MAX_DEPTH};
 
 #[derive(Default)]
 pub(super) struct NBoard {
-    /// The game as it was sent. Only it tells the clocks.
-    record: Option<Record>,
+    /// As the game record and the seconds of each move have set them.
+    clocks: ByColor<Option<GameClock>>,
     level: Option<Level>,
 }
 
@@ -53,9 +52,19 @@ impl Adapter for NBoard {
 }
 
 impl NBoard {
-    /// The limits of a search that is on nobody's clock.
-    fn terms(&self) -> Terms {
-        Terms { level: self.level, ..Terms::default() }
+    fn limits(&self, player: &Player, clock: Option<GameClock>) -> Limits {
+        let depth = self.level.and_then(|level| level.depth_in(player.game()));
+        player.limits_with(Limits { depth, ..Limits::default() }, clock)
+    }
+
+    fn set_clocks(&mut self, record: &Record) {
+        self.clocks =
+            record.clocks.map(|it| it.map(|it| GameClock::running(it.left, it.increment)));
+        record.plies.iter().for_each(|ply| self.charge(ply.color, ply.seconds));
+    }
+
+    fn charge(&mut self, color: Color, seconds: f64) {
+        self.clocks[color].iter_mut().for_each(|clock| clock.charge(seconds));
     }
 }
 
@@ -72,7 +81,7 @@ fn set(nboard: &mut Session<NBoard>, arguments: &str) -> Result<()> {
             let record = Record::read(text)?;
             let moves: Vec<_> = record.plies.iter().map(|ply| ply.action.clone()).collect();
             nboard.player.set_game(Variant::Othello, record.start, &moves)?;
-            nboard.state.record = Some(record);
+            nboard.state.set_clocks(&record);
         }
         (name, value) if OPTIONS.iter().any(|option| option.name == name) => {
             nboard.player.set_option(name, value)?;
@@ -86,20 +95,14 @@ fn play(nboard: &mut Session<NBoard>, text: &str) -> Result<()> {
     let ply = Ply::read(nboard.player.game().turn(), text)?;
     nboard.player.change_game(|game| game.play_one(None, &ply.action))?;
     // After a pass that was left out, the move was the other side's.
-    let ply = Ply { color: !nboard.player.game().turn(), ..ply };
-    if let Some(record) = &mut nboard.state.record {
-        record.plies.push(ply);
-    }
+    nboard.state.charge(!nboard.player.game().turn(), ply.seconds);
     Ok(())
 }
 
 fn go(nboard: &mut Session<NBoard>, _: &str) -> Result<()> {
     let Session { player, controller, state } = nboard;
-    let clock = state.record.as_ref().and_then(|record| record.clock(player.game().turn()));
-    let time =
-        clock.map(|Clock { left, increment }| Allowance::Clock { left, increment, to_go: 0 });
-    let terms = Terms { time, ..state.terms() };
-    let Ok(choice) = player.choose(terms, &|| controller.is_stopped(), &mut |_| {}) else {
+    let limits = state.limits(player, state.clocks[player.game().turn()]);
+    let Ok(choice) = player.choose(limits, &|| controller.is_stopped(), &mut |_| {}) else {
         return nboard.reply(format!("=== {}", spell(&Action::Pass)));
     };
     let details = choice.analysis.map(|analysis| {
@@ -118,26 +121,25 @@ fn hint(Session { player, controller, state }: &mut Session<NBoard>, count: &str
         }
     };
     let count = number(count, 1..=u32::MAX)? as usize;
-    let analysis = player.hint(count, state.terms(), &|| controller.is_stopped(), report)?;
+    let limits = state.limits(player, None).multi_pv(count);
+    let analysis = player.search(limits, &|| controller.is_stopped(), report)?;
     report_nodes(controller, &analysis);
     Ok(())
 }
 
-/// Scores each position of the game. From the end back, the table helps with the one before.
+/// Scores each position of the game. From the end back, the TT helps with the one before.
 fn analyze(Session { player, controller, state }: &mut Session<NBoard>, _: &str) -> Result<()> {
     let end = player.game().plies();
     loop {
-        let analysis = player.hint(1, state.terms(), &|| controller.is_stopped(), &mut |_| {});
+        let limits = state.limits(player, None).multi_pv(1);
+        let analysis = player.search(limits, &|| controller.is_stopped(), &mut |_| {});
         let score = analysis.ok().map(|analysis| analysis.best.score.discs());
         let score = score.or(player.game().final_margin().map(f64::from));
         let Some(score) = score.filter(|_| !controller.is_stopped()) else { break };
         controller.say(format!("analysis {} {score:.2}", player.game().plies()));
         let Some(before) = player.game().plies().checked_sub(1) else { break };
         // `undo` would take a pass that was left out back along with the move after it.
-        player.change_game(|game| {
-            game.rewind(before);
-            anyhow::Ok(())
-        })?;
+        player.rewind(before);
     }
     while player.game().plies() < end {
         player.change_game(|game| game.redo(1))?;
@@ -153,4 +155,20 @@ fn report_nodes(controller: &Controller, analysis: &Analysis) {
 #[test]
 fn the_manual_has_exactly_the_commands_of_the_table() {
     super::manual::assert_commands_are_documented::<NBoard>("| NBoard command |");
+}
+
+#[cfg(test)]
+#[test]
+fn each_clock_loses_the_seconds_of_its_own_moves() {
+    let board = Variant::Othello.write_position(Variant::Othello.start());
+    let clocks = |fields| {
+        let moves = "B[F5//1.5]W[d6/-1.00/1:00]B[PA/2]W[pass//nan]";
+        let (text, mut state) =
+            (format!("(;GM[othello] BO[8 {board}]{fields}{moves};)"), NBoard::default());
+        state.set_clocks(&Record::read(&text).unwrap());
+        [state.clocks.black, state.clocks.white].map(|it| it.map(|it| it.left().as_secs_f64()))
+    };
+    assert_eq!(clocks("TI[15:00//02:00]"), [Some(898.5), Some(840.0)]);
+    assert_eq!(clocks("TW[1:00/0:05]TI[10]"), [Some(8.5), Some(10.0)]);
+    assert_eq!(clocks("TI[0]"), [None, None]);
 }

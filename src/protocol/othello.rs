@@ -16,7 +16,7 @@ pub(super) fn new_game(player: &mut Player) {
 /// move for the engine.
 pub(super) fn play_typed(player: &mut Player, action: Action, engine_has_side: bool) -> Result<()> {
     let mover = engine_has_side.then(|| player.game().turn());
-    Ok(player.change_game(|game| game.play(mover, &[action]))?)
+    player.play(mover, &[action])
 }
 
 /// The expected play, from the move on.

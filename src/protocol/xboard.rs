@@ -16,8 +16,8 @@ use crate::engine::{Analysis, Status};
 use crate::formats::rows;
 use crate::game::{Action, Color};
 use crate::platform::text::{joined, quoted, shortened};
-use crate::player::{Level, Player, Terms, TimeControl, read_duration};
-use crate::search::MAX_DEPTH;
+use crate::player::{Player, TimeControl, read_duration};
+use crate::search::{Limits, MAX_DEPTH};
 
 const FEATURES: &str = "variants=\"reversi\" setboard=1 usermove=1 playother=1 ping=1 memory=1 \
                         smp=1 analyze=0 colors=0 draw=0 sigint=0 sigterm=0 done=1";
@@ -27,7 +27,8 @@ pub(super) struct XBoard {
     /// The side that the engine moves for unasked. It starts without one, since othellotk sends no
     /// `new`, and `go` after its first move.
     side: Option<Color>,
-    terms: Terms,
+    /// The depth that `sd` has set.
+    caps: Limits,
     shows_thinking: bool,
 }
 
@@ -47,8 +48,8 @@ impl Adapter for XBoard {
         ("playother", |xboard, _| take_side(xboard, Some(!xboard.player.game().turn()))),
         ("force result", |xboard, _| take_side(xboard, None)),
         ("?", Session::accept),
-        ("undo", |xboard, _| Ok(xboard.player.change_game(|game| game.undo(1))?)),
-        ("remove", |xboard, _| Ok(xboard.player.change_game(|game| game.undo(2))?)),
+        ("undo", |xboard, _| xboard.player.change_game(|game| game.undo(1))),
+        ("remove", |xboard, _| xboard.player.change_game(|game| game.undo(2))),
         ("hint", hint),
         ("level", level),
         ("st", move_time),
@@ -56,10 +57,10 @@ impl Adapter for XBoard {
         ("time", correct_clock),
         ("post", |xboard, _| show_thinking(xboard, true)),
         ("nopost", |xboard, _| show_thinking(xboard, false)),
-        ("hard", |xboard, _| Ok(xboard.player.set_option("ponder", "on")?)),
-        ("easy", |xboard, _| Ok(xboard.player.set_option("ponder", "off")?)),
-        ("cores", |xboard, count| Ok(xboard.player.set_option("threads", count)?)),
-        ("memory", |xboard, size| Ok(xboard.player.set_option("hash", size)?)),
+        ("hard", |xboard, _| xboard.player.set_option("ponder", "on")),
+        ("easy", |xboard, _| xboard.player.set_option("ponder", "off")),
+        ("cores", |xboard, count| xboard.player.set_option("threads", count)),
+        ("memory", |xboard, size| xboard.player.set_option("hash", size)),
         ("ping", |xboard, number| xboard.reply(format!("pong {number}"))),
         ("xboard accepted rejected otim random computer name rating", Session::accept),
         ("quit", Session::quit),
@@ -94,7 +95,7 @@ fn variant(_: &mut Session<XBoard>, name: &str) -> Result<()> {
 
 fn new_game(xboard: &mut Session<XBoard>, _: &str) -> Result<()> {
     othello::new_game(&mut xboard.player);
-    xboard.state.terms = Terms::default();
+    xboard.state.caps = Limits::default();
     take_side(xboard, Some(Color::White))
 }
 
@@ -126,7 +127,8 @@ fn go(xboard: &mut Session<XBoard>, _: &str) -> Result<()> {
             controller.say(thinking(analysis));
         }
     };
-    if let Ok(choice) = player.choose(state.terms, &|| controller.is_stopped(), progress) {
+    let limits = player.limits_with(state.caps, None);
+    if let Ok(choice) = player.choose(limits, &|| controller.is_stopped(), progress) {
         player.play_own(&choice)?;
         controller.say(format!("move {}", spell(&choice.action)));
     }
@@ -141,7 +143,8 @@ fn go(xboard: &mut Session<XBoard>, _: &str) -> Result<()> {
 
 fn hint(xboard: &mut Session<XBoard>, _: &str) -> Result<()> {
     let Session { player, controller, state } = xboard;
-    let choice = player.choose(state.terms, &|| controller.is_stopped(), &mut |_| {})?;
+    let limits = player.limits_with(state.caps, None);
+    let choice = player.choose(limits, &|| controller.is_stopped(), &mut |_| {})?;
     xboard.reply(format!("Hint: {}", spell(&choice.action)))
 }
 
@@ -165,7 +168,7 @@ fn move_time(xboard: &mut Session<XBoard>, seconds: &str) -> Result<()> {
 }
 
 fn depth(xboard: &mut Session<XBoard>, plies: &str) -> Result<()> {
-    xboard.state.terms.level = Some(Level::Plies(number(plies, 1..=MAX_DEPTH)?));
+    xboard.state.caps = Limits::to_depth(number(plies, 1..=MAX_DEPTH)?);
     Ok(())
 }
 
@@ -174,7 +177,7 @@ fn correct_clock(xboard: &mut Session<XBoard>, text: &str) -> Result<()> {
     let hundredths: i32 =
         text.parse().ok().with_context(|| format!("{} is not a whole number", quoted(text)))?;
     for color in [Color::Black, Color::White] {
-        xboard.player.correct_clock(color, f64::from(hundredths) / 100.0);
+        xboard.player.clocks[color].set_left(f64::from(hundredths) / 100.0);
     }
     Ok(())
 }

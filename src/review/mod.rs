@@ -6,13 +6,14 @@ mod table;
 
 use anyhow::Result;
 
-pub(crate) use self::page::page;
-pub(crate) use self::table::table;
 use crate::engine::{ReportedScore, Variant};
 use crate::formats::records::GameRecord;
 use crate::game::{Action, ByColor, Color};
-use crate::player::{Level, Player, Terms};
+use crate::player::{Level, Player};
 use crate::search::{Depth, Score};
+
+pub(crate) use self::page::page;
+pub(crate) use self::table::table;
 
 /// How many of each side's mistakes are summed up as its worst.
 const WORST: usize = 3;
@@ -48,12 +49,9 @@ impl Review {
         player.load(record.clone());
         let mut plies = Vec::new();
         for (before, (color, played)) in record.plies().into_iter().enumerate().rev() {
-            player.change_game(|game| {
-                game.rewind(before);
-                anyhow::Ok(())
-            })?;
-            player.set_level(level);
-            let best = player.hint(1, Terms::default(), &|| false, &mut |_| {})?.best;
+            player.rewind(before);
+            player.level = level;
+            let best = player.hint(1, &|| false)?.best;
             let (mut score, mut exact) = (best.score, best.exact);
             if played != best.mv {
                 player.change_game(|game| game.play_one(Some(color), &played))?;
@@ -147,14 +145,14 @@ fn value_after_move(player: &mut Player, level: Level) -> Result<(Score, bool)> 
         return Ok((player.game().final_score(), true));
     }
     let less = |depth: Depth| (depth - 1).max(1);
-    player.set_level(match level {
+    player.level = match level {
         Level::Plies(depth) => Level::Plies(less(depth)),
         Level::Solving { depth, empties } => {
             Level::Solving { depth: less(depth), empties: (empties - 1).max(0) }
         }
         other => other,
-    });
-    let best = player.hint(1, Terms::default(), &|| false, &mut |_| {})?.best;
+    };
+    let best = player.hint(1, &|| false)?.best;
     Ok((best.score.score(), best.exact))
 }
 

@@ -1,4 +1,4 @@
-//! The clocks of a game in the terminal.
+//! The two game clocks of the terminal, running in real time.
 
 use std::time::{Duration, Instant};
 
@@ -14,17 +14,14 @@ pub(super) struct Clocks {
 impl Clocks {
     pub(super) fn new(control: TimeControl) -> Self {
         let runs = !matches!(control, TimeControl::Off | TimeControl::PerMove(_));
-        let clock = GameClock::new(control);
-        Self {
-            sides: runs.then_some(ByColor { black: clock, white: clock }),
-            turn_began: Instant::now(),
-        }
+        let sides = ByColor { black: control, white: control }.map(GameClock::new);
+        Self { sides: runs.then_some(sides), turn_began: Instant::now() }
     }
 
     /// The time of `color`, with the turn of `mover` running.
     pub(super) fn left(&self, color: Color, mover: Option<Color>) -> Option<Duration> {
         let running = if mover == Some(color) { self.turn_began.elapsed() } else { Duration::ZERO };
-        Some(self.sides?[color].left.saturating_sub(running))
+        Some(self.sides?[color].left().saturating_sub(running))
     }
 
     pub(super) fn has_run_out(&self, mover: Color) -> bool {
@@ -34,14 +31,15 @@ impl Clocks {
     /// Ends the turn of `mover`, and begins the next.
     pub(super) fn press(&mut self, mover: Color) {
         let spent = self.lap();
-        self.sides.iter_mut().for_each(|sides| sides[mover].charge(spent));
+        self.sides.iter_mut().for_each(|sides| sides[mover].press(spent));
     }
 
     /// Ends a turn in which no move was made. It costs `mover` its time, and earns none.
     pub(super) fn stop(&mut self, mover: Option<Color>) {
         let spent = self.lap();
         if let Some((sides, mover)) = self.sides.as_mut().zip(mover) {
-            sides[mover].left = sides[mover].left.saturating_sub(spent);
+            let left = sides[mover].left().saturating_sub(spent);
+            sides[mover].set_left(left.as_secs_f64());
         }
     }
 

@@ -10,7 +10,8 @@ use crate::engine::{Game, ReportedScore, Variant};
 use crate::formats::records::{self, Format, numbered_moves};
 use crate::game::{Action, Color, Goal, OutOfMoves};
 use crate::platform::text::{file_and_number, joined, quoted};
-use crate::player::{Allowance, Level, Terms};
+use crate::player::{GameClock, Level};
+use crate::search::Limits;
 
 /// A hint is as good as so many seconds make it, whatever the level.
 const HINT_SECONDS: f64 = 0.5;
@@ -64,7 +65,7 @@ fn play(table: &mut Table, line: &str) -> Result<()> {
     };
     ensure!(actions.len() == 1, "Type one move at a time.");
     let mover = table.mover().context(IS_OVER)?;
-    table.player.change_game(|game| game.play(Some(mover), &actions))?;
+    table.player.play(Some(mover), &actions)?;
     table.sitting.clocks.press(mover);
     redraw(table)
 }
@@ -77,11 +78,11 @@ fn redraw(table: &mut Table) -> Result<()> {
 
 fn hint(table: &mut Table, _: &str) -> Result<()> {
     table.mover().context(IS_OVER)?;
-    let (level, interrupt) = (table.player.level(), table.interrupt());
-    let terms = Terms { time: Some(Allowance::PerMove(HINT_SECONDS)), ..Terms::default() };
-    table.player.set_level(Level::Max);
-    let analysis = table.player.hint(1, terms, &interrupt, &mut |_| {});
-    table.player.set_level(level);
+    let level = std::mem::replace(&mut table.player.level, Level::Max);
+    let limits =
+        table.player.limits_with(Limits::default(), Some(GameClock::per_move(HINT_SECONDS)));
+    let analysis = table.player.search(limits.multi_pv(1), &table.interrupt(), &mut |_| {});
+    table.player.level = level;
     let best = analysis?.best;
     let unit = table.player.variant().spec().unit;
     let outlook = match best.score {
@@ -146,10 +147,10 @@ fn marks(table: &mut Table, argument: &str) -> Result<()> {
 
 fn level(table: &mut Table, argument: &str) -> Result<()> {
     if !argument.is_empty() {
-        table.player.set_level(argument.parse()?);
+        table.player.level = argument.parse()?;
         table.sitting.is_helped |= table.player.game().plies() > 1;
     }
-    Ok(table.console.say(format!("The level is {}.", table.player.level()))?)
+    Ok(table.console.say(format!("The level is {}.", table.player.level))?)
 }
 
 fn save(table: &mut Table, argument: &str) -> Result<()> {

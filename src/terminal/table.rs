@@ -153,7 +153,7 @@ impl Table {
         if record.tags.names == ByColor::default()
             && let Some(person) = self.seating.person
         {
-            record.tags.names[!person] = format!("negaply, level {}", self.player.level());
+            record.tags.names[!person] = format!("negaply, level {}", self.player.level);
         }
         let forfeit = self.sitting.forfeit.map(|(loser, _)| Decision::Win(!loser));
         record.tags.result = forfeit.or(record.tags.result);
@@ -163,17 +163,17 @@ impl Table {
     /// Makes the engine's move, or anybody's forced pass.
     fn move_unasked(&mut self, mover: Color) -> Result<()> {
         if self.player.game().legal() == [Action::Pass] {
-            self.player.change_game(|game| game.play(Some(mover), &[Action::Pass]))?;
+            self.player.play(Some(mover), &[Action::Pass])?;
             self.console.say(format!("{} cannot move, and passes.", capitalized(mover)))?;
         } else {
-            if self.player.level().is_in_earnest() {
+            if self.player.level.is_full_strength() {
                 self.show()?;
                 self.console.say("negaply is thinking. Ctrl-C makes it move now.")?;
             }
             if let Some(left) = self.sitting.clocks.left(mover, Some(mover)) {
-                self.player.correct_clock(mover, left.as_secs_f64());
+                self.player.clocks[mover].set_left(left.as_secs_f64());
             }
-            let action = self.player.make_move(Some(mover), &self.interrupt())?;
+            let action = self.player.genmove(Some(mover), &self.interrupt())?;
             self.console.say(format!("negaply plays {action}."))?;
             self.sitting.clocks.press(mover);
         }
@@ -225,7 +225,7 @@ impl Table {
             .map_or(String::new(), |seconds| format!("  {}:{:02}", seconds / 60, seconds % 60));
         let who = match self.seating.person {
             Some(person) if person == color => "you".into(),
-            Some(_) => format!("negaply, {}", self.player.level()),
+            Some(_) => format!("negaply, {}", self.player.level),
             None => String::new(),
         };
         format!(" {} {count:2}{clock}  {who}", capitalized(color))
@@ -252,7 +252,7 @@ impl Table {
             return Ok(());
         }
         let level =
-            self.seating.person.map_or("two people".into(), |_| self.player.level().to_string());
+            self.seating.person.map_or("two people".into(), |_| self.player.level.to_string());
         let color = self.seating.person.unwrap_or(Color::Black);
         let kept = History::of_user()
             .and_then(|it| it.add(&record, &level, color, self.sitting.is_helped));

@@ -23,8 +23,9 @@ impl Dxp {
             spec.level.is_none() && spec.nodes.is_none() && spec.options.is_empty(),
             "DXP has no levels, node limits or options: set them in the engine itself"
         );
-        let GameClock { control, left, moves_to_go } = GameClock::new(spec.time());
-        let is_expressible = match control {
+        let clock = GameClock::new(spec.time());
+        let (left, moves_to_go) = (clock.left(), clock.moves_to_go());
+        let is_expressible = match clock.control {
             TimeControl::Off => true,
             TimeControl::PerMove(_) => false,
             TimeControl::PerGame { increment, .. } if !increment.is_zero() => false,
@@ -46,14 +47,13 @@ impl Dxp {
 
     /// Asks for a game that begins with the engine's turn, so that it thinks only on its clock.
     fn request(&mut self, channel: &mut dyn Channel, turn: &Turn) -> Result<(), Fault> {
-        let GameClock { control, left, moves_to_go } = turn.clock;
-        let least = u64::from(control != TimeControl::Off);
+        let least = u64::from(turn.clock.control != TimeControl::Off);
         let request = Request {
             version: Request::VERSION,
             name: env!("CARGO_PKG_NAME").into(),
             follower: turn.game.turn(),
-            minutes: (left.as_secs() / 60).clamp(least, MAX_COUNT.into()) as u16,
-            moves: moves_to_go as u16,
+            minutes: (turn.clock.left().as_secs() / 60).clamp(least, MAX_COUNT.into()) as u16,
+            moves: turn.clock.moves_to_go() as u16,
             position: Some(turn.game.position()),
         };
         send(channel, &Message::Request(request))?;

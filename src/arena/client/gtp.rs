@@ -42,7 +42,7 @@ impl Client for Gtp {
         batch.require("clear_board");
         // GTP has no increment; `time_left` shows what it has added.
         let clock = GameClock::new(self.control);
-        match (clock.left.as_secs(), clock.moves_to_go) {
+        match (clock.left().as_secs(), clock.moves_to_go()) {
             _ if self.control == TimeControl::Off => {}
             (seconds, 0) => batch.offer(&format!("time_settings {seconds} 0 0")),
             (seconds, moves) => batch.offer(&format!("time_settings 0 {seconds} {moves}")),
@@ -55,7 +55,7 @@ impl Client for Gtp {
         let (mut batch, color) = (Batch::default(), turn.game.turn());
         play(&mut batch, turn.news);
         if self.control != TimeControl::Off {
-            let GameClock { left, moves_to_go, .. } = turn.clock;
+            let (left, moves_to_go) = (turn.clock.left(), turn.clock.moves_to_go());
             batch.offer(&format!("time_left {color} {} {moves_to_go}", left.as_secs()));
         }
         batch.ask_for_move(channel, color)

@@ -120,12 +120,12 @@ fn declares(line: &str, name: &str, wanted: &str) -> bool {
 }
 
 fn time(clock: GameClock) -> String {
-    let left = clock.left.as_secs_f64();
+    let left = clock.left().as_secs_f64();
     match clock.control {
         TimeControl::Off => String::new(),
         TimeControl::PerMove(_) => format!(" move-time={left:.3}"),
         TimeControl::PerPeriod { .. } | TimeControl::Canadian { .. } => {
-            format!(" moves={} time={left:.3}", clock.moves_to_go)
+            format!(" moves={} time={left:.3}", clock.moves_to_go())
         }
         // Hub adds the increment before the move, and the referee after it.
         TimeControl::PerGame { increment, .. } => {

@@ -92,7 +92,7 @@ fn require_plain_othello(spec: &Spec, conditions: Conditions) -> Result<()> {
     ensure!(conditions.goal == Goal::Win, "{protocol} cannot tell an engine to play to lose");
     ensure!(spec.nodes.is_none(), "{protocol} has no node limit");
     ensure!(
-        spec.time() == TimeControl::Off || GameClock::new(spec.time()).left.as_secs() > 0,
+        spec.time() == TimeControl::Off || GameClock::new(spec.time()).left().as_secs() > 0,
         "{protocol} counts whole seconds: give this engine a longer time of its own, or time=off"
     );
     Ok(())

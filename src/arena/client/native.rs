@@ -60,7 +60,7 @@ impl Client for Native {
         let (mut batch, color) = (Batch::default(), turn.game.turn());
         play(&mut batch, turn.news);
         if let TimeControl::PerGame { .. } | TimeControl::PerPeriod { .. } = turn.clock.control {
-            batch.require(&format!("time left {color} {:.6}", turn.clock.left.as_secs_f64()));
+            batch.require(&format!("time left {color} {:.6}", turn.clock.left().as_secs_f64()));
         }
         batch.ask_for_move(channel, color)
     }

@@ -19,7 +19,7 @@ const WHOLE_GAME: u64 = 60;
 
 pub(super) struct NBoard {
     greeting: String,
-    clock: ggf::Clock,
+    clock: ggf::TimeField,
     pings: u32,
 }
 
@@ -43,7 +43,7 @@ impl NBoard {
         for (name, value) in &spec.options {
             _ = writeln!(greeting, "set {name} {value}");
         }
-        let clock = ggf::Clock { left: base.as_secs_f64(), increment: increment.as_secs_f64() };
+        let clock = ggf::TimeField { left: base.as_secs_f64(), increment: increment.as_secs_f64() };
         Ok(Self { greeting, clock, pings: 0 })
     }
 

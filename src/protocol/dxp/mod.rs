@@ -15,7 +15,7 @@ use crate::engine::Status;
 use crate::formats::dxp::{Claim, Code, Message, Request};
 use crate::game::{Action, Color, Outcome};
 use crate::platform::text::quoted;
-use crate::player::{Player, Terms, TimeControl};
+use crate::player::{Player, TimeControl};
 
 /// The games that an initiator asks for.
 #[derive(Clone, Copy)]
@@ -109,7 +109,7 @@ impl Table<'_> {
             }
             (Some(Message::Move { action, .. }), Phase::Playing) => {
                 let mover = Some(!self.color);
-                let played = self.player.change_game(|game| game.play(mover, &[action]));
+                let played = self.player.play(mover, &[action]);
                 played.or_else(|illegal| self.refuse(text, &illegal.to_string()))
             }
             (Some(Message::Back { number, color }), Phase::Playing) => {
@@ -200,7 +200,7 @@ impl Table<'_> {
             return self.end(claim, false).map(drop);
         }
         let mut choice =
-            self.player.choose(Terms::default(), &|| self.link.has_news(), &mut |_| {})?;
+            self.player.choose(self.player.limits(), &|| self.link.has_news(), &mut |_| {})?;
         // The news may be the end of the game. If not, the search starts again after it.
         if self.link.has_news() {
             return Ok(());
@@ -247,7 +247,7 @@ impl Table<'_> {
         let now = now + usize::from((game.turn() == Color::Black) == now.is_multiple_of(2));
         let then = (2 * usize::from(number) + usize::from(color == Color::Black)).checked_sub(2);
         let plies = then.and_then(|then| now.checked_sub(then)).context("there is no such move")?;
-        Ok(self.player.change_game(|game| game.undo(plies))?)
+        self.player.change_game(|game| game.undo(plies))
     }
 }
 

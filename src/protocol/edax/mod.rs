@@ -18,7 +18,7 @@ use crate::engine::Variant;
 use crate::formats::ggf::spell;
 use crate::game::{Action, Color, Setup};
 use crate::platform::text::{joined, quoted};
-use crate::player::{CannotSearch, Player, Terms};
+use crate::player::{GameOver, Player};
 use crate::search::MAX_DEPTH;
 
 pub(crate) use self::problems::solve_file;
@@ -80,7 +80,7 @@ impl Adapter for Console {
     fn refuse(console: &mut Session<Self>, _: &str, cause: &Error) {
         warn(cause);
         // A script that has asked for a move reads on until stdout has a line.
-        if let Some(CannotSearch::GameOver(_)) = cause.downcast_ref() {
+        if cause.is::<GameOver>() {
             console.controller.say("\n*** Game Over ***");
         }
     }
@@ -124,12 +124,12 @@ fn set_up(console: &mut Session<Console>, position: Setup) -> Result<()> {
 
 fn play(console: &mut Session<Console>, moves: &str) -> Result<()> {
     let actions = Action::read_all(&moves.replace("@@", "pa"))?;
-    Ok(console.player.change_game(|game| game.play(None, &actions))?)
+    console.player.play(None, &actions)
 }
 
 fn go(console: &mut Session<Console>, _: &str) -> Result<()> {
     let Session { player, controller, .. } = console;
-    let choice = player.choose(Terms::default(), &|| controller.is_stopped(), &mut |_| {})?;
+    let choice = player.choose(player.limits(), &|| controller.is_stopped(), &mut |_| {})?;
     player.play_own(&choice)?;
     // Scripts look for these very words.
     console.reply(format!("\nEdax plays {}", spell(&choice.action)))
@@ -137,8 +137,7 @@ fn go(console: &mut Session<Console>, _: &str) -> Result<()> {
 
 fn hint(Session { player, controller, state }: &mut Session<Console>, count: &str) -> Result<()> {
     let count = if count.is_empty() { 1 } else { number(count, 1..=u32::MAX)? as usize };
-    let analysis =
-        player.hint(count, Terms::default(), &|| controller.is_stopped(), &mut |_| {})?;
+    let analysis = player.hint(count, &|| controller.is_stopped())?;
     let rows = analysis.lines().map(|line| table::row(&analysis, line, player.game().turn()));
     let rows = joined(rows, "\n");
     let framed = || [table::HEADER, table::RULE, &rows, table::RULE].join("\n");
@@ -158,12 +157,12 @@ fn step(console: &Session<Console>) -> usize {
 
 fn undo(console: &mut Session<Console>, _: &str) -> Result<()> {
     let plies = step(console);
-    Ok(console.player.change_game(|game| game.undo(plies))?)
+    console.player.change_game(|game| game.undo(plies))
 }
 
 fn redo(console: &mut Session<Console>, _: &str) -> Result<()> {
     let plies = step(console);
-    Ok(console.player.change_game(|game| game.redo(plies))?)
+    console.player.change_game(|game| game.redo(plies))
 }
 
 fn perft(console: &mut Session<Console>, depth: &str) -> Result<()> {

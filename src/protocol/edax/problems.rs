@@ -12,10 +12,11 @@ use super::warn;
 use crate::engine::Analysis;
 use crate::formats::obf;
 use crate::platform::lines::{Line, file_lines};
-use crate::player::{Allowance, Player, Terms, TimeControl};
+use crate::player::{GameClock, Player, TimeControl};
 use crate::protocol::inbox::{Inbox, Urgency};
 use crate::protocol::othello;
 use crate::protocol::session::Controller;
+use crate::search::Limits;
 
 /// Writes a row for each position or, if `is_detailed`, its board and a row for each depth.
 /// A line that is no position is named on stderr, and makes the whole a failure.
@@ -95,9 +96,12 @@ impl Solver {
             }
         };
         // Where no limit is set, a problem is solved to the end.
-        let time = (self.player.time_control() == TimeControl::Off).then_some(Allowance::Endless);
-        let terms = Terms { time, ..Terms::default() };
-        let analysis = self.player.hint(1, terms, &|| controller.is_stopped(), progress)?;
+        let is_untimed = self.player.time_control() == TimeControl::Off;
+        let limits = self
+            .player
+            .limits_with(Limits::default(), is_untimed.then(|| GameClock::new(TimeControl::Off)));
+        let analysis =
+            self.player.search(limits.multi_pv(1), &|| controller.is_stopped(), progress)?;
         self.nodes += analysis.nodes;
         self.time += analysis.time;
         Ok(row(&analysis))

@@ -19,9 +19,9 @@ pub(super) const SETTINGS: &[Setting] = &[
     Setting { names: "depth d", apply: depth },
     Setting { names: "game-time t", apply: game_time },
     Setting { names: "move-time", apply: move_time },
-    Setting { names: "n-tasks n", apply: |player, count| Ok(player.set_option("threads", count)?) },
+    Setting { names: "n-tasks n", apply: |player, count| player.set_option("threads", count) },
     Setting { names: "hash-table-size h", apply: hash },
-    Setting { names: "ponder", apply: |player, value| Ok(player.set_option("ponder", value)?) },
+    Setting { names: "ponder", apply: |player, value| player.set_option("ponder", value) },
     Setting { names: "book-usage", apply: book_usage },
     // Scripts and GUIs name these files unasked. They are in Edax's own formats, and are not read.
     Setting { names: "eval-file", apply: |_, _| Ok(()) },
@@ -45,12 +45,12 @@ impl Setting {
 }
 
 fn level(player: &mut Player, level: &str) -> Result<()> {
-    player.set_level(Level::graded(number(level, 0..=60)?));
+    player.level = Level::graded(number(level, 0..=60)?);
     Ok(())
 }
 
 fn depth(player: &mut Player, plies: &str) -> Result<()> {
-    player.set_level(Level::Plies(number(plies, 1..=MAX_DEPTH)?));
+    player.level = Level::Plies(number(plies, 1..=MAX_DEPTH)?);
     Ok(())
 }
 
@@ -68,7 +68,7 @@ fn move_time(player: &mut Player, time: &str) -> Result<()> {
 /// Edax's size is a power of two of entries, and 2^16 of ours fill a mebibyte.
 fn hash(player: &mut Player, bits: &str) -> Result<()> {
     let mebibytes = 1_u32 << number(bits, 0..=40_u32)?.saturating_sub(16);
-    Ok(player.set_option("hash", &mebibytes.to_string())?)
+    player.set_option("hash", &mebibytes.to_string())
 }
 
 /// `on` keeps a file that was set as the book.

@@ -14,13 +14,15 @@ use super::session::{Adapter, Command, Controller, Session};
 use crate::formats::{hub, words};
 use crate::game::Action;
 use crate::platform::text::quoted;
-use crate::player::{Player, Terms};
+use crate::player::{GameClock, Player};
+use crate::search::Limits;
 
 #[derive(Default)]
 pub(super) struct Hub {
     pace: Pace,
     /// What the last `level` said.
-    terms: Terms,
+    caps: Limits,
+    clock: Option<GameClock>,
     /// Whether the last `pos` was refused, so that a move would be one for another position.
     is_lost: bool,
     /// The `done` line of a `go ponder`, which waits to see whether the guess was right.

@@ -20,7 +20,7 @@ pub(super) fn declare(hub: &mut Session<Hub>, _: &str) -> Result<()> {
     let same_goal = variants().into_iter().filter(|it| it.2 == game.goal());
     let variant = same_goal.min_by_key(|it| it.1 != game.variant()).map_or("", |it| it.0);
     param("variant", variant, &format!("enum {}", pair("values", &variant_names(" "))))?;
-    param("level", &hub.player.level().to_string(), "string")?;
+    param("level", &hub.player.level.to_string(), "string")?;
     for option in OPTIONS {
         let kind = match option.name {
             // The GUI asks for pondering with `go ponder`.
@@ -47,7 +47,7 @@ pub(super) fn set(hub: &mut Session<Hub>, arguments: &str) -> Result<()> {
             })?;
             hub.player.new_game(variant, goal);
         }
-        ("level", value) => hub.player.set_level(value.parse()?),
+        ("level", value) => hub.player.level = value.parse()?,
         (name, "true") => hub.player.set_option(name, "on")?,
         (name, "false") => hub.player.set_option(name, "off")?,
         (name, value) => hub.player.set_option(name, value)?,

@@ -7,10 +7,10 @@ use crate::engine::{Analysis, ReportedScore};
 use crate::formats::hub::spell;
 use crate::game::Action;
 use crate::platform::text::joined;
-use crate::player::{Allowance, Level, Terms, read_seconds};
+use crate::player::{GameClock, TimeControl, read_seconds};
 use crate::protocol::arguments::{first_word, number};
 use crate::protocol::session::Session;
-use crate::search::MAX_DEPTH;
+use crate::search::{Limits, MAX_DEPTH};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Purpose {
@@ -19,15 +19,14 @@ enum Purpose {
 }
 
 pub(super) fn level(hub: &mut Session<Hub>, arguments: &str) -> Result<()> {
-    let (mut terms, mut left, mut increment, mut to_go) = (Terms::default(), None, 0.0, 0);
+    let (mut caps, mut clock) = (Limits::default(), None);
+    let (mut left, mut increment, mut to_go) = (None, 0.0, 0);
     for (key, value) in pairs(arguments)? {
         match key {
-            "depth" => {
-                terms.level = Some(Level::Plies(number(value, 0..=i32::MAX)?.clamp(1, MAX_DEPTH)));
-            }
-            "nodes" => terms.nodes = Some(number(value, 0..=u64::MAX)?),
-            "move-time" => terms.time = Some(Allowance::PerMove(read_seconds(value)?)),
-            "infinite" => terms.time = Some(Allowance::Endless),
+            "depth" => caps.depth = Some(number(value, 0..=i32::MAX)?.clamp(1, MAX_DEPTH)),
+            "nodes" => caps.nodes = Some(number(value, 0..=u64::MAX)?),
+            "move-time" => clock = Some(GameClock::per_move(read_seconds(value)?)),
+            "infinite" => clock = Some(GameClock::new(TimeControl::Off)),
             "time" => left = Some(read_seconds(value)?),
             "inc" => increment = read_seconds(value)?.max(0.0),
             "moves" => to_go = number(value, 0..=u32::MAX)?,
@@ -35,8 +34,10 @@ pub(super) fn level(hub: &mut Session<Hub>, arguments: &str) -> Result<()> {
         }
     }
     // Hub's increment comes before the move.
-    let clock = left.map(|left| Allowance::Clock { left: left + increment, increment, to_go });
-    hub.state.terms = Terms { time: terms.time.or(clock), ..terms };
+    if let (None, Some(left)) = (clock, left) {
+        clock.insert(GameClock::running(left + increment, increment)).set_moves_to_go(to_go);
+    }
+    (hub.state.caps, hub.state.clock) = (caps, clock);
     Ok(())
 }
 
@@ -46,13 +47,13 @@ pub(super) fn is_go(line: &str) -> bool {
 
 pub(super) fn go(hub: &mut Session<Hub>, arguments: &str) -> Result<()> {
     ensure!(!hub.state.is_lost, "there is no position, as the last one was refused");
-    let terms = hub.state.terms;
+    let clock = hub.state.clock;
     let done = match first_word(arguments).0 {
-        "think" => search(hub, Purpose::Move, terms)?,
-        "analyze" => search(hub, Purpose::Analysis, terms)?,
+        "think" => search(hub, Purpose::Move, clock)?,
+        "analyze" => search(hub, Purpose::Analysis, clock)?,
         "ponder" => {
-            let terms = Terms { time: Some(Allowance::Endless), ..terms };
-            hub.state.pondered = Some(search(hub, Purpose::Move, terms)?);
+            let clock = Some(GameClock::new(TimeControl::Off));
+            hub.state.pondered = Some(search(hub, Purpose::Move, clock)?);
             return Ok(());
         }
         _ => bail!("go takes think, ponder or analyze"),
@@ -66,9 +67,10 @@ pub(super) fn ponder_hit(hub: &mut Session<Hub>, _: &str) -> Result<()> {
 }
 
 /// Sends the `info` lines, and returns the `done` line.
-fn search(hub: &mut Session<Hub>, purpose: Purpose, terms: Terms) -> Result<String> {
+fn search(hub: &mut Session<Hub>, purpose: Purpose, clock: Option<GameClock>) -> Result<String> {
     let (controller, pace) = (&hub.controller, hub.state.pace);
-    let is_endless = terms.time == Some(Allowance::Endless);
+    let is_endless = clock.is_some_and(|clock| clock.control == TimeControl::Off);
+    let limits = hub.player.limits_with(hub.state.caps, clock);
     let interrupt = || {
         while controller.inbox.overtaker().is_some() {
             pace.say(controller, "pong");
@@ -84,9 +86,9 @@ fn search(hub: &mut Session<Hub>, purpose: Purpose, terms: Terms) -> Result<Stri
         }
     };
     let analysis = match purpose {
-        Purpose::Analysis => hub.player.hint(1, terms, &interrupt, progress)?,
+        Purpose::Analysis => hub.player.search(limits.multi_pv(1), &interrupt, progress)?,
         Purpose::Move => {
-            let choice = hub.player.choose(terms, &interrupt, progress)?;
+            let choice = hub.player.choose(limits, &interrupt, progress)?;
             let Some(analysis) = choice.analysis else { return Ok(done(&choice.action, None)) };
             analysis
         }

@@ -30,7 +30,7 @@ pub(super) fn play(call: Call) -> Result<Reply> {
     let color = Color::from_name(first);
     let actions = Action::read_all(if color.is_some() { rest } else { call.arguments })?;
     ensure!(!actions.is_empty(), "there is no move to play");
-    call.player.change_game(|game| game.play(color, &actions))?;
+    call.player.play(color, &actions)?;
     Ok(Reply::DONE)
 }
 

@@ -56,8 +56,8 @@ pub(super) fn time_settings(call: Call) -> Result<Reply> {
 pub(super) fn time_left(call: Call) -> Result<Reply> {
     let (side, seconds, moves) = two_words_and_moves(call.arguments)?;
     let side = color(side)?;
-    call.player.correct_clock(side, read_seconds(seconds)?);
-    call.player.correct_period(side, moves);
+    call.player.clocks[side].set_left(read_seconds(seconds)?);
+    call.player.clocks[side].set_moves_to_go(moves);
     Ok(Reply::DONE)
 }
 

@@ -5,24 +5,18 @@ use anyhow::{Context, Result};
 use super::call::{Call, Reply, color};
 use crate::engine::Analysis;
 use crate::platform::text::joined;
-use crate::player::Terms;
 use crate::protocol::arguments::number;
 use crate::protocol::output::send;
 use crate::search::MAX_DEPTH;
 
 pub(super) fn genmove(call: Call) -> Result<Reply> {
     let mover = (!call.arguments.is_empty()).then(|| color(call.arguments)).transpose()?;
-    Ok(Reply::text(call.player.make_move(mover, &call.stopped())?))
+    Ok(Reply::text(call.player.genmove(mover, &call.stopped())?))
 }
 
 pub(super) fn hint(call: Call) -> Result<Reply> {
     let (count, stopped) = (call.count(1)?, call.stopped());
-    Ok(Reply::Text(search_lines(&call.player.hint(
-        count,
-        Terms::default(),
-        &stopped,
-        &mut |_| {},
-    )?)))
+    Ok(Reply::Text(search_lines(&call.player.hint(count, &stopped)?)))
 }
 
 pub(super) fn solve(call: Call) -> Result<Reply> {

@@ -9,9 +9,9 @@ use crate::protocol::arguments::first_word;
 
 pub(super) fn level(call: Call) -> Result<Reply> {
     if call.arguments.is_empty() {
-        return Ok(Reply::text(call.player.level()));
+        return Ok(Reply::text(call.player.level));
     }
-    call.player.set_level(call.arguments.parse()?);
+    call.player.level = call.arguments.parse()?;
     Ok(Reply::DONE)
 }
 
@@ -21,7 +21,7 @@ pub(super) fn time(call: Call) -> Result<Reply> {
         (first, rest) if first.eq_ignore_ascii_case("left") => {
             let (side, seconds) = first_word(rest);
             ensure!(!seconds.is_empty(), "usage: time left COLOR SECONDS");
-            call.player.correct_clock(color(side)?, read_seconds(seconds)?);
+            call.player.clocks[color(side)?].set_left(read_seconds(seconds)?);
         }
         _ => call.player.set_time_control(call.arguments.parse()?),
     }

@@ -12,7 +12,7 @@ use crate::search::{Algorithm, Depth};
 const QUICK_NODES: u64 = 150_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Name {
+pub(crate) enum NamedLevel {
     Easy,
     Medium,
     Hard,
@@ -22,7 +22,7 @@ pub(crate) enum Name {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Style {
+pub(super) struct Handicap {
     pub(super) depth: Depth,
     pub(super) nodes: Option<u64>,
     pub(super) classic: bool,
@@ -33,28 +33,32 @@ pub(super) struct Style {
     pub(super) spread: i32,
 }
 
-impl Name {
+impl NamedLevel {
     pub(super) const ALL: [Self; 6] =
         [Self::Easy, Self::Medium, Self::Hard, Self::Beginner, Self::Intermediate, Self::Advanced];
 
-    pub(super) fn style(self, variant: Variant) -> Style {
-        let rung = |depth| Style { depth, nodes: None, classic: true, algorithm: None, spread: 0 };
-        let casual = |depth, spread| Style { nodes: Some(QUICK_NODES), spread, ..rung(depth) };
+    pub(super) fn handicap(self, variant: Variant) -> Handicap {
+        let classic =
+            |depth| Handicap { depth, nodes: None, classic: true, algorithm: None, spread: 0 };
+        let casual =
+            |depth, spread| Handicap { nodes: Some(QUICK_NODES), spread, ..classic(depth) };
         match (self, variant.is_draughts()) {
             (Self::Easy, false) => casual(1, 240),
-            (Self::Easy, true) => Style { algorithm: Some(Algorithm::AlphaBeta), ..casual(2, 40) },
+            (Self::Easy, true) => {
+                Handicap { algorithm: Some(Algorithm::AlphaBeta), ..casual(2, 40) }
+            }
             (Self::Medium, false) => casual(3, 30),
             (Self::Medium, true) => casual(3, 2),
-            (Self::Hard, false) => Style { classic: false, ..casual(3, 70) },
-            (Self::Hard, true) => Style { classic: false, ..casual(4, 4) },
-            (Self::Beginner, _) => rung(4),
-            (Self::Intermediate, _) => rung(7),
-            (Self::Advanced, _) => rung(10),
+            (Self::Hard, false) => Handicap { classic: false, ..casual(3, 70) },
+            (Self::Hard, true) => Handicap { classic: false, ..casual(4, 4) },
+            (Self::Beginner, _) => classic(4),
+            (Self::Intermediate, _) => classic(7),
+            (Self::Advanced, _) => classic(10),
         }
     }
 }
 
-impl Style {
+impl Handicap {
     /// Keeps one of the ranked moves, by chance: the worse a move looks, the less likely it is.
     pub(super) fn choose(self, analysis: &Analysis, random: &mut Random) -> Analysis {
         let (best, lines) =
@@ -70,7 +74,7 @@ impl Style {
     }
 }
 
-impl fmt::Display for Name {
+impl fmt::Display for NamedLevel {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(&format!("{self:?}").to_ascii_lowercase())
     }
