@@ -8,7 +8,8 @@ use clap::Command;
 
 use crate::platform::text::quoted;
 use crate::protocol::Dialect;
-use crate::protocol::edax::Setting;
+use crate::protocol::command::find;
+use crate::protocol::edax::{SETTINGS, Setting};
 
 #[derive(Default)]
 pub(super) struct Flags {
@@ -81,7 +82,7 @@ impl Flags {
                 self.verbosity = Some(verbosity.with_context(|| format!("{word} needs a number"))?);
             }
             name => {
-                let Some(setting) = Setting::find(name) else { return Ok(false) };
+                let Some(setting) = find(SETTINGS, name) else { return Ok(false) };
                 match value() {
                     // At the end, it asks for help and not for a size of the table.
                     Err(_) if word == "-h" => return Ok(false),

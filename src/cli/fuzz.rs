@@ -19,7 +19,7 @@ use crate::platform::files::checksum;
 use crate::platform::lines::{Line, file_lines, lines};
 use crate::platform::text::first_line;
 use crate::player::{Level, Player, TimeControl};
-use crate::protocol::{Dialect, rehearse};
+use crate::protocol::{Dialect, run_script};
 use crate::search::Evaluator;
 
 /// Feeds `input` to the parsers that `target` names. It writes files in the current folder.
@@ -59,7 +59,7 @@ fn converse(dialect: Dialect, input: &[u8]) {
         let text = line.text.to_ascii_lowercase();
         !text.starts_with("h ") && !risks.iter().any(|word| text.contains(word))
     };
-    rehearse(small_player(), lines(input).filter(is_harmless), dialect).unwrap();
+    run_script(small_player(), lines(input).filter(is_harmless), dialect).unwrap();
 }
 
 fn messages(input: &[u8]) {

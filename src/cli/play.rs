@@ -9,9 +9,9 @@ use super::values::assignment;
 use crate::engine::Variant;
 use crate::formats::records;
 use crate::game::{Color, Goal, Setup};
-use crate::platform::signals::{catch_ctrl_c, exit_with_reader};
+use crate::platform::signals::exit_with_reader;
 use crate::player::{Level, NamedLevel, Player, TimeControl};
-use crate::terminal::{Console, Seating, Table, saved_game};
+use crate::terminal::{self, PlaySettings, saved_game};
 
 /// Play a game in the terminal, against the engine or between two people
 #[derive(clap::Args)]
@@ -91,7 +91,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
         player.set_up(Setup { turn: first, ..arguments.game.start() })?;
     }
     let marks = arguments.marks.unwrap_or(arguments.level != Level::Named(NamedLevel::Hard));
-    let seating = Seating { person: (!arguments.two_players).then_some(person), marks };
+    let settings = PlaySettings { person: (!arguments.two_players).then_some(person), marks };
     exit_with_reader()?;
-    Table::new(player, Console::open()?, seating, catch_ctrl_c()?).run()
+    terminal::play(player, settings)
 }

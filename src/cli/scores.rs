@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use anyhow::Result;
 
-use crate::terminal::{History, Standing};
+use crate::terminal::{self, Standing};
 
 /// Show your record and your best win, by game and level
 ///
@@ -18,7 +18,7 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<()> {
-    let (standings, mut out) = (History::of_user()?.standings()?, io::stdout());
+    let (standings, mut out) = (terminal::standings()?, io::stdout());
     if arguments.json {
         return standings
             .iter()

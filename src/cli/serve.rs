@@ -35,7 +35,7 @@ pub(super) struct Arguments {
 pub(super) fn run(arguments: &Arguments, flags: &Flags) -> Result<()> {
     let mut player = arguments.setup.player(arguments.game, Goal::losing_if(arguments.losing))?;
     for (setting, value) in &flags.settings {
-        setting.apply(&mut player, value)?;
+        protocol::edax::apply(setting, &mut player, value)?;
     }
     if let Some(path) = &flags.problems {
         return protocol::edax::solve_file(player, path, flags.is_verbose());

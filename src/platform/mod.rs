@@ -9,5 +9,6 @@ pub(crate) mod lines;
 pub(crate) mod memory;
 pub(crate) mod shard;
 pub(crate) mod signals;
+pub(crate) mod stdout;
 pub(crate) mod text;
 pub(crate) mod threads;

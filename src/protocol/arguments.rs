@@ -6,6 +6,7 @@ use std::str::FromStr;
 
 use anyhow::{Context, Result};
 
+use crate::game::Color;
 use crate::platform::text::quoted;
 
 /// The first word of `text`, and the rest.
@@ -20,4 +21,17 @@ pub(super) fn number<T: FromStr + PartialOrd + Display>(
     word.parse().ok().filter(|number| range.contains(number)).with_context(|| {
         format!("{} is not a whole number from {} to {}", quoted(word), range.start(), range.end())
     })
+}
+
+/// A number of things, which is 1 if it is left out.
+pub(super) fn count(word: &str, least: usize) -> Result<usize> {
+    let count = if word.is_empty() { Some(1) } else { word.parse().ok() };
+    count
+        .filter(|&count| count >= least)
+        .with_context(|| format!("{} is not a whole number from {least}", quoted(word)))
+}
+
+pub(super) fn color(word: &str) -> Result<Color> {
+    Color::from_name(word)
+        .with_context(|| format!("{} is not a colour: write black or white", quoted(word)))
 }

@@ -17,8 +17,8 @@ use crate::platform::threads::{on_hang_up, spawn};
 /// With this many bytes waiting, reading pauses until commands have run.
 const MAX_QUEUED: usize = 8 << 20;
 
-/// What a dialect makes of a line the moment it arrives.
-pub(super) enum Urgency {
+/// How a line affects a running search. A dialect decides that the moment the line arrives.
+pub(super) enum Priority {
     /// It is no command.
     Ignore,
     Queue,
@@ -26,16 +26,6 @@ pub(super) enum Urgency {
     Interrupt,
     /// It leaves a search running, and that search may answer it if no other command is waiting.
     Overtake,
-}
-
-pub(super) trait Triage: Send + 'static {
-    fn classify(&mut self, line: &Line) -> Urgency;
-}
-
-impl<F: FnMut(&Line) -> Urgency + Send + 'static> Triage for F {
-    fn classify(&mut self, line: &Line) -> Urgency {
-        self(line)
-    }
 }
 
 /// A command's place in the order of arrival.
@@ -56,19 +46,19 @@ pub(super) struct Inbox {
 
 #[derive(Default)]
 struct Queue {
-    entries: VecDeque<Entry>,
+    entries: VecDeque<Queued>,
     bytes: usize,
     ended: bool,
 }
 
-struct Entry {
+struct Queued {
     ticket: Ticket,
     line: Line,
     overtakes: bool,
 }
 
 impl Queue {
-    fn has_news(&self) -> bool {
+    fn is_ready(&self) -> bool {
         self.ended || !self.entries.is_empty()
     }
 }
@@ -76,32 +66,35 @@ impl Queue {
 impl Inbox {
     pub(super) fn open(
         input: impl Iterator<Item = Line> + Send + 'static,
-        triage: impl Triage,
+        classify: impl FnMut(&Line) -> Priority + Send + 'static,
     ) -> io::Result<Arc<Self>> {
         let inbox = Arc::new(Self::default());
         let filled = inbox.clone();
-        spawn("input", move || filled.fill(input, triage))?;
+        spawn("input", move || filled.fill(input, classify))?;
         Ok(inbox)
     }
 
     /// Holds all of `input` at once, and ends each search as early as it can end.
     #[cfg(fuzzing)]
-    pub(super) fn hurried(input: impl Iterator<Item = Line>, triage: impl Triage) -> Arc<Self> {
+    pub(super) fn stopped(
+        input: impl Iterator<Item = Line>,
+        classify: impl FnMut(&Line) -> Priority,
+    ) -> Arc<Self> {
         let inbox = Self::default();
-        inbox.fill(input, triage);
+        inbox.fill(input, classify);
         inbox.newest_interrupt.store(u64::MAX, Relaxed);
         Arc::new(inbox)
     }
 
     /// Waits for the next command. There is none after the input has ended or was abandoned.
     pub(super) fn next(&self) -> Option<(Ticket, Line)> {
-        let entry = self.pop(&mut self.lock_when(Queue::has_news))?;
+        let entry = self.pop(&mut self.lock_when(Queue::is_ready))?;
         Some((entry.ticket, entry.line)).filter(|_| !self.is_abandoned())
     }
 
     /// Waits for the next command, and leaves it in the queue.
     pub(super) fn peek(&self) -> Option<Line> {
-        self.lock_when(Queue::has_news).entries.front().map(|entry| entry.line.clone())
+        self.lock_when(Queue::is_ready).entries.front().map(|entry| entry.line.clone())
     }
 
     /// Takes the next command, if it may be answered during a search.
@@ -140,22 +133,22 @@ impl Inbox {
         self.abandoned.load(Relaxed)
     }
 
-    fn fill(&self, input: impl Iterator<Item = Line>, mut triage: impl Triage) {
+    fn fill(&self, input: impl Iterator<Item = Line>, mut classify: impl FnMut(&Line) -> Priority) {
         for (number, line) in (1..).zip(input) {
             debug!("< {}", line.text);
-            let urgency = triage.classify(&line);
-            match urgency {
-                Urgency::Ignore => continue,
-                Urgency::Interrupt => self.newest_interrupt.store(number, Relaxed),
-                Urgency::Queue | Urgency::Overtake => {}
+            let priority = classify(&line);
+            match priority {
+                Priority::Ignore => continue,
+                Priority::Interrupt => self.newest_interrupt.store(number, Relaxed),
+                Priority::Queue | Priority::Overtake => {}
             }
-            let overtakes = matches!(urgency, Urgency::Overtake);
+            let overtakes = matches!(priority, Priority::Overtake);
             if !overtakes {
                 self.newest.fetch_max(number, Relaxed);
             }
             let mut queue = self.lock_when(|queue| queue.bytes < MAX_QUEUED);
-            queue.bytes += weight(&line);
-            queue.entries.push_back(Entry { ticket: Ticket(number), line, overtakes });
+            queue.bytes += queued_bytes(&line);
+            queue.entries.push_back(Queued { ticket: Ticket(number), line, overtakes });
             self.overtakers.fetch_add(overtakes.into(), Relaxed);
             drop(queue);
             self.changed.notify_all();
@@ -163,9 +156,9 @@ impl Inbox {
         self.end();
     }
 
-    fn pop(&self, queue: &mut Queue) -> Option<Entry> {
+    fn pop(&self, queue: &mut Queue) -> Option<Queued> {
         let entry = queue.entries.pop_front()?;
-        queue.bytes -= weight(&entry.line);
+        queue.bytes -= queued_bytes(&entry.line);
         self.overtakers.fetch_sub(entry.overtakes.into(), Relaxed);
         self.changed.notify_all();
         Some(entry)
@@ -186,6 +179,6 @@ impl Inbox {
 }
 
 /// About the memory that a queued line takes.
-fn weight(line: &Line) -> usize {
-    line.text.len() + 2 * size_of::<Entry>()
+fn queued_bytes(line: &Line) -> usize {
+    line.text.len() + 2 * size_of::<Queued>()
 }

@@ -1,10 +1,13 @@
-//! Holding the command tables against `protocol.md`.
+//! Checking the command tables against `protocol.md`.
 
 use super::arguments::first_word;
+use super::command::Command;
 use super::session::Adapter;
+use super::{edax, hub, native, nboard, xboard};
+use crate::player::OPTIONS;
 
 /// What stands in backticks in the first column of the manual's tables with this heading.
-pub(super) fn documented(heading: &str) -> Vec<&'static str> {
+fn documented(heading: &str) -> Vec<&'static str> {
     let rows = include_str!("../../protocol.md").split("\n\n").map(str::lines);
     let tables =
         rows.filter(|rows| rows.clone().next().is_some_and(|row| row.starts_with(heading)));
@@ -12,10 +15,23 @@ pub(super) fn documented(heading: &str) -> Vec<&'static str> {
     cells.flat_map(|cell| cell.split('`').skip(1).step_by(2)).collect()
 }
 
-pub(super) fn assert_commands_are_documented<A: Adapter>(heading: &str) {
+fn assert_documented<S>(heading: &str, table: &[Command<S>]) {
     let mut names: Vec<_> =
         documented(heading).into_iter().map(|cell| first_word(cell).0).collect();
     names.dedup();
-    let table: Vec<_> = A::COMMANDS.iter().flat_map(|(names, _)| names.split(' ')).collect();
-    assert_eq!(names, table);
+    assert_eq!(names, table.iter().flat_map(Command::names).collect::<Vec<_>>(), "{heading}");
+}
+
+#[test]
+fn the_manual_has_exactly_the_commands_and_options_of_the_tables() {
+    assert_eq!(
+        documented("| Command |"),
+        Vec::from_iter(native::COMMANDS.iter().map(|it| it.usage))
+    );
+    assert_eq!(documented("| Option |"), Vec::from_iter(OPTIONS.iter().map(|it| it.name)));
+    assert_documented("| Hub command |", hub::Hub::COMMANDS);
+    assert_documented("| NBoard command |", nboard::NBoard::COMMANDS);
+    assert_documented("| XBoard command |", xboard::XBoard::COMMANDS);
+    assert_documented("| Edax command |", edax::Console::COMMANDS);
+    assert_documented("| Edax setting |", edax::SETTINGS);
 }

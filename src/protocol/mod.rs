@@ -10,6 +10,7 @@
 )]
 
 mod arguments;
+pub(crate) mod command;
 mod dialect;
 pub(crate) mod dxp;
 pub(crate) mod edax;
@@ -20,45 +21,63 @@ mod manual;
 mod native;
 mod nboard;
 mod othello;
-mod output;
+
 mod session;
 mod xboard;
 
 use std::io;
 use std::sync::Arc;
 
-pub(crate) use self::dialect::Dialect;
-use self::inbox::Inbox;
-use crate::platform::lines::lines;
+use self::arguments::first_word;
+use self::inbox::{Inbox, Priority};
+use self::session::Adapter;
+use crate::platform::lines::{Line, lines};
 use crate::player::Player;
+
+pub(crate) use self::dialect::Dialect;
 
 /// The target under which the conversation is logged.
 pub(crate) const LOG_TARGET: &str = module_path!();
 
-const NAME: &str = env!("CARGO_PKG_NAME");
-const VERSION: &str = env!("CARGO_PKG_VERSION");
-
 /// Serves `player` on stdin and stdout until `quit`, the end of input, or until nobody reads the
 /// replies. Without a `dialect`, the first command chooses one.
 pub(crate) fn serve(player: Player, dialect: Option<Dialect>) -> io::Result<()> {
-    let inbox = Inbox::open(lines(io::stdin()), dialect::Triage::new(dialect))?;
+    let inbox = Inbox::open(lines(io::stdin()), classifier(dialect))?;
     inbox.abandon_on_hang_up()?;
     converse(player, inbox, dialect)
 }
 
 /// Runs a script without waiting for any search.
 #[cfg(fuzzing)]
-pub(crate) fn rehearse(
+pub(crate) fn run_script(
     player: Player,
-    script: impl Iterator<Item = crate::platform::lines::Line>,
+    script: impl Iterator<Item = Line>,
     dialect: Dialect,
 ) -> io::Result<()> {
-    converse(player, Inbox::hurried(script, dialect::Triage::new(Some(dialect))), Some(dialect))
+    converse(player, Inbox::stopped(script, classifier(Some(dialect))), Some(dialect))
+}
+
+/// Gives lines their priority in `dialect`, or else in that of the first command.
+fn classifier(mut dialect: Option<Dialect>) -> impl FnMut(&Line) -> Priority {
+    let mut native = native::classifier();
+    move |line| {
+        if dialect.is_none() && (line.text.is_empty() || line.text.starts_with('#')) {
+            return Priority::Ignore;
+        }
+        let name = first_word(&line.text).0.to_ascii_lowercase();
+        match dialect.get_or_insert_with(|| Dialect::opened_by(&name)) {
+            Dialect::Native => native(line),
+            Dialect::Hub { .. } => hub::Hub::priority(&name),
+            Dialect::NBoard => nboard::NBoard::priority(&name),
+            Dialect::XBoard => xboard::XBoard::priority(&name),
+            Dialect::Edax { .. } => edax::Console::priority(&name),
+        }
+    }
 }
 
 fn converse(player: Player, inbox: Arc<Inbox>, dialect: Option<Dialect>) -> io::Result<()> {
     match dialect.or_else(|| inbox.peek().map(|line| Dialect::opened_by(&line.text))) {
-        None | Some(Dialect::Native) => native::serve(player, &inbox),
+        None | Some(Dialect::Native) => native::serve(player, inbox),
         Some(Dialect::Hub { paced }) => hub::serve(player, inbox, paced),
         Some(Dialect::NBoard) => nboard::serve(player, inbox),
         Some(Dialect::XBoard) => xboard::serve(player, inbox),

@@ -6,10 +6,11 @@ use std::sync::Arc;
 use anyhow::{Error, Result};
 
 use super::arguments::{first_word, number};
-use super::inbox::{Inbox, Urgency};
-use super::output::explained;
-use super::session::{Adapter, Command, Controller, Session};
-use super::{NAME, othello};
+use super::command::{Command, command};
+use super::dialect::NAME;
+use super::inbox::{Inbox, Priority};
+use super::othello;
+use super::session::{Adapter, Controller, Session, explained};
 use crate::engine::{Analysis, Variant};
 use crate::formats::ggf::{Ply, Record, spell};
 use crate::game::{Action, ByColor, Color};
@@ -30,20 +31,20 @@ pub(super) fn serve(mut player: Player, inbox: Arc<Inbox>) -> io::Result<()> {
 }
 
 impl Adapter for NBoard {
-    const COMMANDS: &[Command<Self>] = &[
-        ("nboard", greet),
-        ("set", set),
-        ("move", play),
-        ("go", go),
-        ("hint", hint),
-        ("analyze", analyze),
-        ("learn", |nboard, _| nboard.reply("learned")),
-        ("ping", |nboard, number| nboard.reply(format!("pong {number}"))),
-        ("quit", Session::quit),
+    const COMMANDS: &[Command<Session<Self>>] = &[
+        command("nboard", greet),
+        command("set", set),
+        command("move", play),
+        command("go", go),
+        command("hint", hint),
+        command("analyze", analyze),
+        command("learn", |nboard, _| nboard.reply("learned")),
+        command("ping", |nboard, number| nboard.reply(format!("pong {number}"))),
+        command("quit", Session::quit),
     ];
 
-    fn urgency(name: &str) -> Urgency {
-        if name == "ping" { Urgency::Interrupt } else { Urgency::Queue }
+    fn priority(name: &str) -> Priority {
+        if name == "ping" { Priority::Interrupt } else { Priority::Queue }
     }
 
     fn refuse(nboard: &mut Session<Self>, _: &str, cause: &Error) {
@@ -115,7 +116,7 @@ fn go(nboard: &mut Session<NBoard>, _: &str) -> Result<()> {
 fn hint(Session { player, controller, state }: &mut Session<NBoard>, count: &str) -> Result<()> {
     let report = &mut |analysis: &Analysis| {
         for line in analysis.lines() {
-            let moves = joined(othello::moves(line).map(spell), "");
+            let moves = joined(line.pv.iter().map(spell), "");
             let depth = if line.exact { "100%".into() } else { line.depth.to_string() };
             controller.say(format!("search {moves} {:.2} 0 {depth}", line.score.discs()));
         }
@@ -149,12 +150,6 @@ fn analyze(Session { player, controller, state }: &mut Session<NBoard>, _: &str)
 
 fn report_nodes(controller: &Controller, analysis: &Analysis) {
     controller.say(format!("nodestats {} {:.3}", analysis.nodes, analysis.time.as_secs_f64()));
-}
-
-#[cfg(test)]
-#[test]
-fn the_manual_has_exactly_the_commands_of_the_table() {
-    super::manual::assert_commands_are_documented::<NBoard>("| NBoard command |");
 }
 
 #[cfg(test)]

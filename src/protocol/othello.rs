@@ -2,11 +2,10 @@
 
 use anyhow::{Result, bail};
 
-use crate::engine::{ReportedScore, Variant};
+use crate::engine::Variant;
 use crate::game::Action;
 use crate::platform::text::quoted;
 use crate::player::Player;
-use crate::search::PvLine;
 
 pub(super) fn new_game(player: &mut Player) {
     player.new_game(Variant::Othello, player.game().goal());
@@ -15,13 +14,7 @@ pub(super) fn new_game(player: &mut Player) {
 /// Plays the user's move. A forced pass may be left out before it, unless that would let the user
 /// move for the engine.
 pub(super) fn play_typed(player: &mut Player, action: Action, engine_has_side: bool) -> Result<()> {
-    let mover = engine_has_side.then(|| player.game().turn());
-    player.play(mover, &[action])
-}
-
-/// The expected play, from the move on.
-pub(super) fn moves(line: &PvLine<Action, ReportedScore>) -> impl Iterator<Item = &Action> {
-    line.pv.iter()
+    player.play(engine_has_side.then(|| player.game().turn()), &[action])
 }
 
 /// One move, as Edax writes it in any of its protocols: also `P@f5`, and `@@` or `@@@@` to pass.

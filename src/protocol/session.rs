@@ -1,26 +1,36 @@
-//! What the dialects with one table and one-line replies share: the loop, and the controller.
+//! What every protocol on stdin and stdout shares: the loop, and the controller at the other end.
 
 use std::fmt::Display;
 use std::io;
+use std::io::Write;
 use std::sync::{Arc, OnceLock};
 
-use anyhow::{Error, Result};
+use anyhow::{Context, Error, Result};
+use log::debug;
 
-use super::arguments::first_word;
-use super::inbox::{Inbox, Ticket, Urgency};
-use super::output::send;
+use super::arguments::{first_word, number};
+use super::command::{Command, find};
+use super::inbox::{Inbox, Priority, Ticket};
 use crate::platform::lines::Line;
+use crate::platform::text::shortened;
 use crate::player::Player;
+use crate::search::MAX_DEPTH;
 
-/// A command's names, with spaces between them, and what it does with its arguments.
-pub(super) type Command<A> = (&'static str, fn(&mut Session<A>, &str) -> Result<()>);
+/// A cause may repeat a line of any length. With this much of it and whatever a dialect adds, an
+/// error stays under 1,000 characters.
+const MAX_CAUSE: usize = 750;
+
+/// The text of an error, for a dialect to send.
+pub(super) fn explained(cause: &anyhow::Error) -> String {
+    shortened(&format!("{cause:#}"), MAX_CAUSE)
+}
 
 /// A dialect, and whatever it remembers between commands.
 pub(super) trait Adapter: Sized + 'static {
-    const COMMANDS: &[Command<Self>];
+    const COMMANDS: &[Command<Session<Self>>];
 
-    /// Classes a line by its first word, in lower case.
-    fn urgency(name: &str) -> Urgency;
+    /// The priority of a line, by its first word in lower case.
+    fn priority(name: &str) -> Priority;
 
     /// Deals with a line that begins with no command's name.
     fn unknown(_: &mut Session<Self>, _line: &str) -> Result<()> {
@@ -31,7 +41,7 @@ pub(super) trait Adapter: Sized + 'static {
     fn refuse(session: &mut Session<Self>, line: &str, cause: &Error);
 
     /// Does what comes before waiting for a command.
-    fn rest(_: &mut Session<Self>) {}
+    fn idle(_: &mut Session<Self>) {}
 
     /// Does what comes before running or refusing the command with this name.
     fn before(_: &mut Session<Self>, _name: &str) {}
@@ -47,7 +57,7 @@ impl<A: Adapter> Session<A> {
     pub(super) fn serve(player: Player, inbox: Arc<Inbox>, state: A) -> io::Result<()> {
         let mut session = Self { player, controller: Controller::new(inbox), state };
         while !session.controller.inbox.is_abandoned() {
-            A::rest(&mut session);
+            A::idle(&mut session);
             session.player.ponder(&|| session.controller.is_followed());
             let Some(line) = session.controller.next() else { break };
             if let Err(cause) = session.run(&line) {
@@ -62,12 +72,14 @@ impl<A: Adapter> Session<A> {
         let name = name.to_ascii_lowercase();
         A::before(self, &name);
         let line = line.whole()?;
-        match A::COMMANDS.iter().find(|(names, _)| names.split(' ').any(|other| other == name)) {
-            Some((_, run)) => run(self, arguments),
+        match find(A::COMMANDS, &name) {
+            Some(command) => (command.run)(self, arguments),
             None => A::unknown(self, line),
         }
     }
+}
 
+impl<A> Session<A> {
     /// The command that ends the program.
     pub(super) fn quit(&mut self, _: &str) -> Result<()> {
         self.controller.inbox.abandon();
@@ -82,6 +94,14 @@ impl<A: Adapter> Session<A> {
     pub(super) fn reply(&self, line: impl Display) -> Result<()> {
         self.controller.say(line);
         Ok(())
+    }
+
+    pub(super) fn perft(&self, depth: &str) -> Result<u64> {
+        let depth = number(depth, 0..=MAX_DEPTH as u32)?;
+        self.player
+            .game()
+            .perft(depth, &|| self.controller.is_stopped())
+            .context("the count was stopped")
     }
 }
 
@@ -115,7 +135,9 @@ impl Controller {
 
     /// A failed write ends the search and the session, so no caller needs to look.
     pub(super) fn write(&self, text: &str) {
-        if let Err(error) = send(text) {
+        debug!("> {}", text.trim_end());
+        let mut stdout = io::stdout().lock();
+        if let Err(error) = stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
             _ = self.failure.set(error);
             self.inbox.abandon();
         }

@@ -7,11 +7,11 @@ use std::time::Duration;
 use anyhow::{Context, Error, Result, bail, ensure};
 
 use super::arguments::{first_word, number};
-use super::inbox::{Inbox, Urgency};
+use super::command::{Command, command};
+use super::dialect::{NAME, VERSION};
+use super::inbox::{Inbox, Priority};
 use super::othello::{self, read_move};
-use super::output::explained;
-use super::session::{Adapter, Command, Session};
-use super::{NAME, VERSION};
+use super::session::{Adapter, Session, explained};
 use crate::engine::{Analysis, Status};
 use crate::formats::rows;
 use crate::game::{Action, Color};
@@ -38,39 +38,39 @@ pub(super) fn serve(mut player: Player, inbox: Arc<Inbox>) -> io::Result<()> {
 }
 
 impl Adapter for XBoard {
-    const COMMANDS: &[Command<Self>] = &[
-        ("protover", greet),
-        ("variant", variant),
-        ("new", new_game),
-        ("setboard", set_board),
-        ("usermove", user_move),
-        ("go", go),
-        ("playother", |xboard, _| take_side(xboard, Some(!xboard.player.game().turn()))),
-        ("force result", |xboard, _| take_side(xboard, None)),
-        ("?", Session::accept),
-        ("undo", |xboard, _| xboard.player.change_game(|game| game.undo(1))),
-        ("remove", |xboard, _| xboard.player.change_game(|game| game.undo(2))),
-        ("hint", hint),
-        ("level", level),
-        ("st", move_time),
-        ("sd", depth),
-        ("time", correct_clock),
-        ("post", |xboard, _| show_thinking(xboard, true)),
-        ("nopost", |xboard, _| show_thinking(xboard, false)),
-        ("hard", |xboard, _| xboard.player.set_option("ponder", "on")),
-        ("easy", |xboard, _| xboard.player.set_option("ponder", "off")),
-        ("cores", |xboard, count| xboard.player.set_option("threads", count)),
-        ("memory", |xboard, size| xboard.player.set_option("hash", size)),
-        ("ping", |xboard, number| xboard.reply(format!("pong {number}"))),
-        ("xboard accepted rejected otim random computer name rating", Session::accept),
-        ("quit", Session::quit),
+    const COMMANDS: &[Command<Session<Self>>] = &[
+        command("protover", greet),
+        command("variant", variant),
+        command("new", new_game),
+        command("setboard", set_board),
+        command("usermove", user_move),
+        command("go", go),
+        command("playother", |xboard, _| take_side(xboard, Some(!xboard.player.game().turn()))),
+        command("force|result", |xboard, _| take_side(xboard, None)),
+        command("?", Session::accept),
+        command("undo", |xboard, _| xboard.player.change_game(|game| game.undo(1))),
+        command("remove", |xboard, _| xboard.player.change_game(|game| game.undo(2))),
+        command("hint", hint),
+        command("level", level),
+        command("st", move_time),
+        command("sd", depth),
+        command("time", correct_clock),
+        command("post", |xboard, _| show_thinking(xboard, true)),
+        command("nopost", |xboard, _| show_thinking(xboard, false)),
+        command("hard", |xboard, _| xboard.player.set_option("ponder", "on")),
+        command("easy", |xboard, _| xboard.player.set_option("ponder", "off")),
+        command("cores", |xboard, count| xboard.player.set_option("threads", count)),
+        command("memory", |xboard, size| xboard.player.set_option("hash", size)),
+        command("ping", |xboard, number| xboard.reply(format!("pong {number}"))),
+        command("xboard|accepted|rejected|otim|random|computer|name|rating", Session::accept),
+        command("quit", Session::quit),
     ];
 
-    fn urgency(name: &str) -> Urgency {
+    fn priority(name: &str) -> Priority {
         match name {
-            "" => Urgency::Ignore,
-            "?" => Urgency::Interrupt,
-            _ => Urgency::Queue,
+            "" => Priority::Ignore,
+            "?" => Priority::Interrupt,
+            _ => Priority::Queue,
         }
     }
 
@@ -190,15 +190,9 @@ fn show_thinking(xboard: &mut Session<XBoard>, is_wanted: bool) -> Result<()> {
 /// The depth, the score and the time in hundredths, the nodes, and the expected play.
 fn thinking(Analysis { best, nodes, time, .. }: &Analysis) -> String {
     let (score, time) = (best.score.discs() * 100.0, time.as_millis() / 10);
-    format!("{} {score:.0} {time} {nodes} {}", best.depth, joined(othello::moves(best), " "))
+    format!("{} {score:.0} {time} {nodes} {}", best.depth, joined(&best.pv, " "))
 }
 
 fn spell(action: &Action) -> String {
     if *action == Action::Pass { "@@@@".into() } else { format!("P@{action}") }
-}
-
-#[cfg(test)]
-#[test]
-fn the_manual_has_exactly_the_commands_of_the_table() {
-    super::manual::assert_commands_are_documented::<XBoard>("| XBoard command |");
 }

@@ -1,21 +1,21 @@
 //! Drawing the board, in colour or in plain letters.
 
-use anstyle::{Ansi256Color, Style};
+use anstyle::Ansi256Color;
 
 use crate::engine::Game;
-use crate::game::{Action, Color, Piece};
+use crate::game::{Action, ByColor, Color, Piece};
 
-// Of the 256 colours of a terminal.
+// Indices into a terminal's 256 colours.
 const FELT: [u8; 2] = [28, 29];
 const DARK_SQUARE: u8 = 137;
 const LIGHT_SQUARE: u8 = 223;
 const LAST_MOVE: u8 = 172;
 const BLACK: u8 = 16;
-const WHITE: u8 = 231;
+const INKS: ByColor<u8> = ByColor { black: BLACK, white: 231 };
 const NUMBER: u8 = 236;
 const MARK: u8 = 226;
 
-pub(super) struct View<'a> {
+pub(super) struct BoardView<'a> {
     pub(super) game: &'a dyn Game,
     /// The legal moves, if they are to be marked.
     pub(super) marks: &'a [Action],
@@ -24,7 +24,7 @@ pub(super) struct View<'a> {
     pub(super) has_color: bool,
 }
 
-impl View<'_> {
+impl BoardView<'_> {
     pub(super) fn lines(&self) -> Vec<String> {
         let (size, last) = (self.game.variant().spec().board_size, self.game.last_action());
         let place = |line: usize| if self.is_turned { size - 1 - line } else { line };
@@ -54,9 +54,7 @@ impl View<'_> {
         };
         let piece = self.game.piece(square);
         let (symbol, ink) = match piece {
-            Some(piece) => {
-                (self.symbol(piece), if piece.color == Color::Black { BLACK } else { WHITE })
-            }
+            Some(piece) => (self.symbol(piece), INKS[piece.color]),
             None if is_marked => ('*', MARK),
             None if self.has_color => (' ', BLACK),
             None => ('.', BLACK),
@@ -89,17 +87,11 @@ impl View<'_> {
     pub(super) fn sample(&self, color: Color) -> String {
         let ground = if self.game.variant().is_draughts() { DARK_SQUARE } else { FELT[0] };
         let symbol = self.symbol(Piece { color, is_king: false });
-        self.painted(
-            &format!(" {symbol} "),
-            if color == Color::Black { BLACK } else { WHITE },
-            ground,
-        )
+        self.painted(&format!(" {symbol} "), INKS[color], ground)
     }
 
     fn painted(&self, text: &str, ink: u8, ground: u8) -> String {
-        let style = Style::new()
-            .fg_color(Some(Ansi256Color(ink).into()))
-            .bg_color(Some(Ansi256Color(ground).into()));
+        let style = Ansi256Color(ink).on(Ansi256Color(ground));
         if self.has_color { format!("{style}{text}{style:#}") } else { text.into() }
     }
 }

@@ -13,7 +13,7 @@ use crate::platform::lines::{Line, lines};
 /// Stands for a line that is no text, or is too long.
 const UNREADABLE: &str = "\u{fffd}";
 
-pub(crate) struct Console {
+pub(super) struct Console {
     keyboard: Keyboard,
     pub(super) has_color: bool,
 }
@@ -24,18 +24,13 @@ enum Keyboard {
 }
 
 impl Console {
-    pub(crate) fn open() -> Result<Self> {
+    pub(super) fn open() -> Result<Self> {
         let keyboard = if io::stdin().is_terminal() {
             Keyboard::Terminal(Box::new(DefaultEditor::new()?))
         } else {
             Keyboard::Script(Box::new(lines(io::stdin())))
         };
         Ok(Self { keyboard, has_color: AutoStream::choice(&io::stdout()) != ColorChoice::Never })
-    }
-
-    #[expect(clippy::unused_self, reason = "all output goes through the console")]
-    pub(super) fn say(&self, text: impl Display) -> io::Result<()> {
-        writeln!(anstream::stdout(), "{text}")
     }
 
     /// The next line, or `None` after Ctrl-C, Ctrl-D or the end of a script.
@@ -60,4 +55,8 @@ impl Console {
             }
         }
     }
+}
+
+pub(super) fn say(text: impl Display) -> Result<()> {
+    Ok(writeln!(anstream::stdout(), "{text}")?)
 }

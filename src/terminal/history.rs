@@ -39,10 +39,6 @@ const STANDINGS: &str = "
          ORDER BY helped, margin DESC, plies, id LIMIT 1)
     FROM games GROUP BY game, level ORDER BY game, MIN(id)";
 
-pub(crate) struct History {
-    path: PathBuf,
-}
-
 /// The user's record in one game at one level.
 #[derive(Serialize)]
 pub(crate) struct Standing {
@@ -65,93 +61,53 @@ pub(crate) struct Win {
     pub(crate) helped: bool,
 }
 
-impl History {
-    pub(crate) fn of_user() -> Result<Self> {
-        let folders = files::user_folders().context("there is no home folder to keep scores in")?;
-        Ok(Self { path: folders.data_dir().join("scores.db") })
-    }
+fn path() -> Result<PathBuf> {
+    let folders = files::user_folders().context("there is no home folder to keep scores in")?;
+    Ok(folders.data_dir().join("scores.db"))
+}
 
-    /// Adds a decided game as `color` saw it.
-    pub(super) fn add(
-        &self,
-        record: &GameRecord,
-        level: &str,
-        color: Color,
-        helped: bool,
-    ) -> Result<()> {
-        let game = &record.game;
-        let result = match record.decision() {
-            Some(Decision::Win(winner)) if winner == color => "win",
-            Some(Decision::Win(_)) => "loss",
-            _ => "draw",
-        };
-        let margin =
-            game.final_margin().map(|lead| if game.turn() == color { lead } else { -lead });
-        let (title, moves) = (game.title(), game.history());
-        let (plies, start) = (
-            moves.len() as u32,
-            game.custom_start().map(|start| game.variant().write_position(start)),
-        );
-        let row = (
-            today(),
-            title,
-            level,
-            color.to_string(),
-            result,
-            margin,
-            plies,
-            helped,
-            start,
-            joined(moves, " "),
-        );
-        let add =
-            || {
-                self.path.parent().map_or(Ok(()), std::fs::create_dir_all)?;
-                let database = SCHEMA.open(&self.path, IfAbsent::Create)?;
-                anyhow::Ok(database.execute(
-                    "INSERT INTO games VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                    row,
-                )?)
-            };
-        add().map(drop).with_context(|| format!("cannot keep the score in {}", self.path.display()))
-    }
+/// Adds a decided game as `color` saw it.
+pub(super) fn add(record: &GameRecord, level: &str, color: Color, helped: bool) -> Result<()> {
+    let (game, path) = (&record.game, path()?);
+    let result = match record.decision() {
+        Some(Decision::Win(winner)) if winner == color => "win",
+        Some(Decision::Win(_)) => "loss",
+        _ => "draw",
+    };
+    let margin = game.final_margin().map(|lead| if game.turn() == color { lead } else { -lead });
+    let start = game.custom_start().map(|start| game.variant().write_position(start));
+    let (color, plies, moves) =
+        (color.to_string(), game.plies() as u32, joined(game.history(), " "));
+    let row = (today(), game.title(), level, color, result, margin, plies, helped, start, moves);
+    let add = || {
+        path.parent().map_or(Ok(()), std::fs::create_dir_all)?;
+        let insert = "INSERT INTO games VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
+        anyhow::Ok(SCHEMA.open(&path, IfAbsent::Create)?.execute(insert, row)?)
+    };
+    add().map(drop).with_context(|| format!("cannot keep the score in {}", path.display()))
+}
 
-    pub(crate) fn standings(&self) -> Result<Vec<Standing>> {
-        if !self.path.exists() {
-            return Ok(Vec::new());
-        }
-        let standings =
-            SCHEMA.open(&self.path, IfAbsent::Fail).and_then(|database| read(&database));
-        standings.with_context(|| format!("cannot read the scores in {}", self.path.display()))
+pub(crate) fn standings() -> Result<Vec<Standing>> {
+    let path = path()?;
+    if !path.exists() {
+        return Ok(Vec::new());
     }
+    let standings = SCHEMA.open(&path, IfAbsent::Fail).and_then(|database| read(&database));
+    standings.with_context(|| format!("cannot read the scores in {}", path.display()))
 }
 
 fn read(database: &Connection) -> Result<Vec<Standing>> {
     let win = |id: i64| {
-        database.query_row(
-            "SELECT date, margin, plies, helped FROM games WHERE id = ?",
-            [id],
-            |row| {
-                Ok(Win {
-                    date: row.get(0)?,
-                    margin: row.get(1)?,
-                    plies: row.get(2)?,
-                    helped: row.get(3)?,
-                })
-            },
-        )
+        let query = "SELECT date, margin, plies, helped FROM games WHERE id = ?";
+        let (date, margin, plies, helped) =
+            database.query_row(query, [id], |row| row.try_into())?;
+        anyhow::Ok(Win { date, margin, plies, helped })
     };
     let mut query = database.prepare(STANDINGS)?;
-    let standings = query.query_map([], |row| {
-        Ok(Standing {
-            game: row.get(0)?,
-            level: row.get(1)?,
-            games: row.get(2)?,
-            wins: row.get(3)?,
-            draws: row.get(4)?,
-            losses: row.get(5)?,
-            best: row.get::<_, Option<i64>>(6)?.map(win).transpose()?,
-        })
+    let standings = query.query_and_then([], |row| {
+        let (game, level, games, wins, draws, losses, best) = row.try_into()?;
+        let best = Option::map(best, win).transpose()?;
+        Ok(Standing { game, level, games, wins, draws, losses, best })
     })?;
-    Ok(standings.collect::<Result<_, _>>()?)
+    standings.collect()
 }

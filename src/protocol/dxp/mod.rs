@@ -2,15 +2,15 @@
 //!
 //! The initiator asks for each game, and the follower accepts. Then each moves unasked on its turn.
 
-mod link;
+mod connection;
 
 use std::net::TcpStream;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use self::link::Link;
-use super::{NAME, VERSION};
+use self::connection::Connection;
+use super::dialect::{NAME, VERSION};
 use crate::engine::Status;
 use crate::formats::dxp::{Claim, Code, Message, Request};
 use crate::game::{Action, Color, Outcome};
@@ -44,10 +44,10 @@ pub(crate) fn serve(
     challenge: Option<Challenge>,
     report: &mut dyn FnMut(Finished) -> Result<()>,
 ) -> Result<()> {
-    let mut table = Table {
+    let mut peer = Peer {
         own_control: player.time_control(),
         player,
-        link: Link::open(stream)?,
+        connection: Connection::open(stream)?,
         challenge,
         report,
         phase: Phase::Idle,
@@ -55,18 +55,18 @@ pub(crate) fn serve(
         color: Color::White,
         played: 0,
     };
-    table.player.warm_up();
-    table.go_on(false)?;
-    while table.phase != Phase::Closed {
-        let Some(text) = table.link.receive() else {
-            let is_between_games = challenge.is_none() && table.phase != Phase::Playing;
-            let is_over = is_between_games || table.phase == Phase::Ending { is_last: true };
+    peer.player.warm_up();
+    peer.next_game(false)?;
+    while peer.phase != Phase::Closed {
+        let Some(text) = peer.connection.receive() else {
+            let is_between_games = challenge.is_none() && peer.phase != Phase::Playing;
+            let is_over = is_between_games || peer.phase == Phase::Ending { is_last: true };
             ensure!(is_over, "the other program closed the connection too early");
             break;
         };
-        table.handle(&text)?;
-        table.take_turn()?;
-        table.player.ponder(&|| table.phase != Phase::Playing || table.link.has_news());
+        peer.handle(&text)?;
+        peer.take_turn()?;
+        peer.player.ponder(&|| peer.phase != Phase::Playing || peer.connection.has_input());
     }
     Ok(())
 }
@@ -84,11 +84,12 @@ enum Phase {
     Closed,
 }
 
-struct Table<'a> {
+/// This end of the connection.
+struct Peer<'a> {
     player: Player,
-    /// What holds in a game of zero minutes.
+    /// The time control for a game of zero minutes.
     own_control: TimeControl,
-    link: Link,
+    connection: Connection,
     challenge: Option<Challenge>,
     report: &'a mut dyn FnMut(Finished) -> Result<()>,
     phase: Phase,
@@ -97,7 +98,7 @@ struct Table<'a> {
     played: u32,
 }
 
-impl Table<'_> {
+impl Peer<'_> {
     fn handle(&mut self, text: &str) -> Result<()> {
         let is_follower = self.challenge.is_none();
         match (Message::read(text), self.phase) {
@@ -114,17 +115,17 @@ impl Table<'_> {
             }
             (Some(Message::Back { number, color }), Phase::Playing) => {
                 let code = self.go_back(number, color).map_or(Code::No, |()| Code::Yes);
-                self.link.send(&Message::BackAnswer(code))
+                self.connection.send(&Message::BackAnswer(code))
             }
             (Some(Message::End { claim, is_last }), Phase::Playing) => {
                 let is_last = self.end(claim.mirrored(), is_last)?;
-                self.go_on(is_last)
+                self.next_game(is_last)
             }
             (Some(Message::End { is_last: theirs, .. }), Phase::Ending { is_last }) => {
-                self.go_on(is_last || theirs)
+                self.next_game(is_last || theirs)
             }
-            (Some(Message::End { is_last: true, .. }), _) => self.go_on(true),
-            // It crossed the end of the game.
+            (Some(Message::End { is_last: true, .. }), _) => self.next_game(true),
+            // It was sent before the other end had heard that the game is over.
             (Some(Message::End { .. }), _) | (Some(Message::Move { .. }), Phase::Ending { .. }) => {
                 Ok(())
             }
@@ -136,10 +137,10 @@ impl Table<'_> {
     /// Says why in a chat message, and sends the answer that the other end will be waiting for.
     fn refuse(&mut self, text: &str, why: &str) -> Result<()> {
         let complaint = format!("refused {}: {why}", quoted(text));
-        self.link.send(&Message::Chat(complaint.replace(|c: char| !c.is_ascii(), "?")))?;
+        self.connection.send(&Message::Chat(complaint.replace(|c: char| !c.is_ascii(), "?")))?;
         match (text.chars().next(), self.phase) {
-            (Some('R'), _) => self.link.send(&acceptance(Code::No)),
-            (Some('B'), _) => self.link.send(&Message::BackAnswer(Code::No)),
+            (Some('R'), _) => self.connection.send(&acceptance(Code::No)),
+            (Some('B'), _) => self.connection.send(&Message::BackAnswer(Code::No)),
             (Some('M'), Phase::Playing) => self.end(Claim::Unknown, false).map(drop),
             // It still ends the game, and no further end will come.
             (Some('E'), _) => {
@@ -152,13 +153,13 @@ impl Table<'_> {
 
     fn answer(&mut self, request: &Request) -> Result<()> {
         if request.version != Request::VERSION {
-            return self.link.send(&acceptance(Code::Unsupported));
+            return self.connection.send(&acceptance(Code::Unsupported));
         }
         if let Err(cause) = self.set_up(request, request.follower) {
             return self.refuse("R", &cause.to_string());
         }
         (self.opponent, self.phase) = (request.name.clone(), Phase::Playing);
-        self.link.send(&acceptance(Code::Yes))
+        self.connection.send(&acceptance(Code::Yes))
     }
 
     fn set_up(&mut self, request: &Request, color: Color) -> Result<()> {
@@ -178,7 +179,7 @@ impl Table<'_> {
     }
 
     /// After a game, or before the first: closes, waits for a request, or makes one.
-    fn go_on(&mut self, is_last: bool) -> Result<()> {
+    fn next_game(&mut self, is_last: bool) -> Result<()> {
         self.phase = if is_last { Phase::Closed } else { Phase::Idle };
         let Some(Challenge { minutes, moves, .. }) = self.challenge.filter(|_| !is_last) else {
             return Ok(());
@@ -188,7 +189,7 @@ impl Table<'_> {
         let request = Request { version, name, follower, minutes, moves, position: None };
         self.set_up(&request, !follower)?;
         self.phase = Phase::Asking;
-        self.link.send(&Message::Request(request))
+        self.connection.send(&Message::Request(request))
     }
 
     /// Moves, or ends the game, if it is this program's turn.
@@ -199,16 +200,19 @@ impl Table<'_> {
         if let Some(claim) = self.claim() {
             return self.end(claim, false).map(drop);
         }
-        let mut choice =
-            self.player.choose(self.player.limits(), &|| self.link.has_news(), &mut |_| {})?;
-        // The news may be the end of the game. If not, the search starts again after it.
-        if self.link.has_news() {
+        let mut choice = self.player.choose(
+            self.player.limits(),
+            &|| self.connection.has_input(),
+            &mut |_| {},
+        )?;
+        // The new message may be the end of the game. If not, the search starts again after it.
+        if self.connection.has_input() {
             return Ok(());
         }
-        choice.time += self.link.delay();
+        choice.time += self.connection.delay();
         self.player.play_own(&choice)?;
         let seconds = u16::try_from(choice.time.as_secs()).unwrap_or(u16::MAX);
-        self.link.send(&Message::Move { seconds, action: choice.action })
+        self.connection.send(&Message::Move { seconds, action: choice.action })
     }
 
     /// Why the game should end. Draws and the move limit are left to the initiator.
@@ -233,7 +237,7 @@ impl Table<'_> {
         self.phase = Phase::Ending { is_last };
         let (number, color, moves) = (self.played, self.color, self.player.game().history());
         (self.report)(Finished { number, opponent: &self.opponent, color, claim, moves })?;
-        match self.link.send(&Message::End { claim, is_last }) {
+        match self.connection.send(&Message::End { claim, is_last }) {
             // A program that wants no further game need not wait for the answer.
             Err(_) if is_last => Ok(true),
             sent => sent.map(|()| is_last),

@@ -1,28 +1,28 @@
 //! Edax's console, settings and problem files, for the scripts that were written for Edax.
 
+mod output;
 mod problems;
 mod settings;
-mod table;
 
-use std::io::{self, Write};
+use std::io;
 use std::sync::Arc;
 
 use anyhow::{Context, Error, Result};
 
+use self::output::warn;
 use super::arguments::{first_word, number};
-use super::inbox::{Inbox, Urgency};
+use super::command::{Command, command, find};
+use super::inbox::{Inbox, Priority};
 use super::othello::{self, read_move};
-use super::output::explained;
-use super::session::{Adapter, Command, Session};
+use super::session::{Adapter, Session};
 use crate::engine::Variant;
 use crate::formats::ggf::spell;
 use crate::game::{Action, Color, Setup};
 use crate::platform::text::{joined, quoted};
 use crate::player::{GameOver, Player};
-use crate::search::MAX_DEPTH;
 
 pub(crate) use self::problems::solve_file;
-pub(crate) use self::settings::Setting;
+pub(crate) use self::settings::{SETTINGS, Setting, apply};
 
 pub(super) struct Console {
     quiet: bool,
@@ -42,31 +42,33 @@ pub(super) fn serve(mut player: Player, inbox: Arc<Inbox>, quiet: bool) -> io::R
 }
 
 impl Adapter for Console {
-    const COMMANDS: &[Command<Self>] = &[
-        ("init i", init),
-        ("new n", |console, _| set_up(console, console.state.start)),
-        ("setboard", |console, text| set_up(console, Variant::Othello.read_position(text)?)),
-        ("play", play),
-        ("go", go),
-        ("hint", hint),
-        ("stop", |console, _| mode(console, "3")),
-        ("mode m", mode),
-        ("undo u", undo),
-        ("redo r", redo),
-        ("perft", perft),
-        ("verbose", verbose),
-        ("help ?", help),
-        ("quit q exit", Session::quit),
+    const COMMANDS: &[Command<Session<Self>>] = &[
+        command("init|i", init),
+        command("new|n", |console, _| set_up(console, console.state.start)),
+        command("setboard", |console, text| set_up(console, Variant::Othello.read_position(text)?)),
+        command("play", |it, text| {
+            it.player.play(None, &Action::read_all(&text.replace("@@", "pa"))?)
+        }),
+        command("go", go),
+        command("hint", hint),
+        command("stop", |console, _| mode(console, "3")),
+        command("mode|m", mode),
+        command("undo|u", |it, _| it.player.change_game(|game| game.undo(it.state.step()))),
+        command("redo|r", |it, _| it.player.change_game(|game| game.redo(it.state.step()))),
+        command("perft", |console, depth| console.reply(console.perft(depth)?)),
+        command("verbose", verbose),
+        command("help|?", help),
+        command("quit|q|exit", Session::quit),
     ];
 
-    fn urgency(name: &str) -> Urgency {
-        if name == "stop" { Urgency::Interrupt } else { Urgency::Queue }
+    fn priority(name: &str) -> Priority {
+        if name == "stop" { Priority::Interrupt } else { Priority::Queue }
     }
 
     fn unknown(console: &mut Session<Self>, line: &str) -> Result<()> {
         let (name, value) = first_word(line);
-        if let Some(setting) = Setting::find(name) {
-            return setting.apply(&mut console.player, value);
+        if let Some(setting) = find(SETTINGS, name) {
+            return apply(setting, &mut console.player, value);
         }
         if line.is_empty() {
             return Ok(());
@@ -85,7 +87,7 @@ impl Adapter for Console {
         }
     }
 
-    fn rest(console: &mut Session<Self>) {
+    fn idle(console: &mut Session<Self>) {
         while console.state.sides.contains(&console.player.game().turn())
             && !console.controller.is_stopped()
             && go(console, "").is_ok()
@@ -102,13 +104,6 @@ impl Adapter for Console {
     }
 }
 
-fn warn(cause: &Error) {
-    let cause = explained(cause);
-    log::debug!("! {cause}");
-    // Without a stderr there is nobody to tell.
-    _ = writeln!(io::stderr(), "WARNING: {cause}");
-}
-
 fn init(console: &mut Session<Console>, _: &str) -> Result<()> {
     othello::new_game(&mut console.player);
     console.state.start = console.player.game().position();
@@ -122,11 +117,6 @@ fn set_up(console: &mut Session<Console>, position: Setup) -> Result<()> {
     Ok(())
 }
 
-fn play(console: &mut Session<Console>, moves: &str) -> Result<()> {
-    let actions = Action::read_all(&moves.replace("@@", "pa"))?;
-    console.player.play(None, &actions)
-}
-
 fn go(console: &mut Session<Console>, _: &str) -> Result<()> {
     let Session { player, controller, .. } = console;
     let choice = player.choose(player.limits(), &|| controller.is_stopped(), &mut |_| {})?;
@@ -138,9 +128,9 @@ fn go(console: &mut Session<Console>, _: &str) -> Result<()> {
 fn hint(Session { player, controller, state }: &mut Session<Console>, count: &str) -> Result<()> {
     let count = if count.is_empty() { 1 } else { number(count, 1..=u32::MAX)? as usize };
     let analysis = player.hint(count, &|| controller.is_stopped())?;
-    let rows = analysis.lines().map(|line| table::row(&analysis, line, player.game().turn()));
+    let rows = analysis.lines().map(|line| output::row(&analysis, line, player.game().turn()));
     let rows = joined(rows, "\n");
-    let framed = || [table::HEADER, table::RULE, &rows, table::RULE].join("\n");
+    let framed = || [output::HEADER, output::RULE, &rows, output::RULE].join("\n");
     controller.say(if state.quiet { rows.clone() } else { framed() });
     Ok(())
 }
@@ -150,25 +140,11 @@ fn mode(console: &mut Session<Console>, mode: &str) -> Result<()> {
     Ok(())
 }
 
-/// Against the engine a step is two plies, or it would play its move again at once.
-fn step(console: &Session<Console>) -> usize {
-    if console.state.sides.len() == 1 { 2 } else { 1 }
-}
-
-fn undo(console: &mut Session<Console>, _: &str) -> Result<()> {
-    let plies = step(console);
-    console.player.change_game(|game| game.undo(plies))
-}
-
-fn redo(console: &mut Session<Console>, _: &str) -> Result<()> {
-    let plies = step(console);
-    console.player.change_game(|game| game.redo(plies))
-}
-
-fn perft(console: &mut Session<Console>, depth: &str) -> Result<()> {
-    let depth = number(depth, 0..=MAX_DEPTH as u32)?;
-    let leaves = console.player.game().perft(depth, &|| console.controller.is_stopped());
-    console.reply(leaves.context("the count was stopped")?)
+impl Console {
+    /// Against the engine a step is two plies, or it would play its move again at once.
+    fn step(&self) -> usize {
+        if self.sides.len() == 1 { 2 } else { 1 }
+    }
 }
 
 fn verbose(console: &mut Session<Console>, level: &str) -> Result<()> {
@@ -177,13 +153,7 @@ fn verbose(console: &mut Session<Console>, level: &str) -> Result<()> {
 }
 
 fn help(console: &mut Session<Console>, _: &str) -> Result<()> {
-    let commands = joined(Console::COMMANDS.iter().map(|(names, _)| first_word(names).0), " ");
-    let settings = joined(settings::SETTINGS.iter().map(Setting::name), " ");
+    let commands = joined(Console::COMMANDS.iter().map(Command::name), " ");
+    let settings = joined(SETTINGS.iter().map(Command::name), " ");
     console.reply(format!("Commands: a move such as f5, or {commands}\nSettings: {settings}"))
-}
-
-#[cfg(test)]
-#[test]
-fn the_manual_has_exactly_the_commands_of_the_table() {
-    super::manual::assert_commands_are_documented::<Console>("| Edax command |");
 }

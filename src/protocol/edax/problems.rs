@@ -7,13 +7,12 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 
-use super::table::{self, HEADER, RULE};
-use super::warn;
+use super::output::{self, HEADER, RULE, warn};
 use crate::engine::Analysis;
 use crate::formats::obf;
 use crate::platform::lines::{Line, file_lines};
 use crate::player::{GameClock, Player, TimeControl};
-use crate::protocol::inbox::{Inbox, Urgency};
+use crate::protocol::inbox::{Inbox, Priority};
 use crate::protocol::othello;
 use crate::protocol::session::Controller;
 use crate::search::Limits;
@@ -25,29 +24,29 @@ pub(crate) fn solve_file(mut player: Player, path: &Path, is_detailed: bool) -> 
     let file = File::open(path).with_context(|| format!("cannot read {name}"))?;
     let (failure, failed) = mpsc::channel();
     let lines = file_lines(file).map_while(move |line| line.map_err(|e| failure.send(e)).ok());
-    let inbox = Inbox::open(lines, |_: &Line| Urgency::Queue)?;
+    let inbox = Inbox::open(lines, |_: &Line| Priority::Queue)?;
     inbox.abandon_on_hang_up()?;
     othello::new_game(&mut player);
     let controller = Controller::new(inbox);
-    let mut solver = Solver { player, controller, is_detailed, nodes: 0, time: Duration::ZERO };
+    let mut run = ProblemRun { player, controller, is_detailed, nodes: 0, time: Duration::ZERO };
 
     let (mut line_number, mut problems, mut failures) = (0_u64, 0, 0);
-    solver.summarize(&format!(" # |{HEADER}\n---+{RULE}"));
-    while let Some(line) = solver.controller.next() {
+    run.summarize(&format!(" # |{HEADER}\n---+{RULE}"));
+    while let Some(line) = run.controller.next() {
         line_number += 1;
         if obf::is_remark(&line.text) {
             continue;
         }
         problems += 1;
-        if let Err(cause) = line.whole().and_then(|text| solver.solve(problems, text)) {
+        if let Err(cause) = line.whole().and_then(|text| run.solve(problems, text)) {
             warn(&cause.context(format!("line {line_number} of {name}")));
             failures += 1;
         }
     }
-    solver.summarize(&format!("---+{RULE}"));
+    run.summarize(&format!("---+{RULE}"));
 
-    let Solver { controller, nodes, time, .. } = solver;
-    let (speed, time) = (table::speed(nodes, time).unwrap_or(0), table::clock(time));
+    let ProblemRun { controller, nodes, time, .. } = run;
+    let (speed, time) = (output::speed(nodes, time).unwrap_or(0), output::clock(time));
     controller.say(format!("{name}: {nodes} nodes in {time:>9} ({speed:8} nodes/s)."));
     controller.finish()?;
     failed.try_recv().map_or(Ok(()), Err).with_context(|| format!("cannot read {name}"))?;
@@ -56,7 +55,7 @@ pub(crate) fn solve_file(mut player: Player, path: &Path, is_detailed: bool) -> 
     Ok(())
 }
 
-struct Solver {
+struct ProblemRun {
     player: Player,
     controller: Controller,
     is_detailed: bool,
@@ -65,7 +64,7 @@ struct Solver {
     time: Duration,
 }
 
-impl Solver {
+impl ProblemRun {
     fn solve(&mut self, number: u64, position: &str) -> Result<()> {
         self.player.set_board(position)?;
         self.player.forget_searches();
@@ -75,7 +74,7 @@ impl Solver {
                 .say(format!("\n*** problem # {number} ***\n\n{board}\n\n{HEADER}\n{RULE}"));
         }
         let row = match self.player.game().final_margin() {
-            Some(margin) => table::figures(0, margin, 0, Duration::ZERO),
+            Some(margin) => output::figures(0, margin, 0, Duration::ZERO),
             None => self.search()?,
         };
         // Edax has a line of one space before the rule, and scripts count lines back from it.
@@ -89,7 +88,7 @@ impl Solver {
 
     fn search(&mut self) -> Result<String> {
         let (controller, turn) = (&self.controller, self.player.game().turn());
-        let row = |analysis: &Analysis| table::row(analysis, &analysis.best, turn);
+        let row = |analysis: &Analysis| output::row(analysis, &analysis.best, turn);
         let progress = &mut |analysis: &Analysis| {
             if self.is_detailed {
                 controller.say(row(analysis));

@@ -5,43 +5,29 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 
 use crate::player::{Level, Player, TimeControl, read_duration};
-use crate::protocol::arguments::{first_word, number};
+use crate::protocol::arguments::number;
+use crate::protocol::command::{Command, command};
 use crate::search::MAX_DEPTH;
 
-pub(crate) struct Setting {
-    /// The long name, and perhaps a short one.
-    names: &'static str,
-    apply: fn(&mut Player, &str) -> Result<()>,
-}
+pub(crate) type Setting = Command<Player>;
 
-pub(super) const SETTINGS: &[Setting] = &[
-    Setting { names: "level l", apply: level },
-    Setting { names: "depth d", apply: depth },
-    Setting { names: "game-time t", apply: game_time },
-    Setting { names: "move-time", apply: move_time },
-    Setting { names: "n-tasks n", apply: |player, count| player.set_option("threads", count) },
-    Setting { names: "hash-table-size h", apply: hash },
-    Setting { names: "ponder", apply: |player, value| player.set_option("ponder", value) },
-    Setting { names: "book-usage", apply: book_usage },
+pub(crate) const SETTINGS: &[Setting] = &[
+    command("level|l", level),
+    command("depth|d", depth),
+    command("game-time|t", game_time),
+    command("move-time", move_time),
+    command("n-tasks|n", |player, count| player.set_option("threads", count)),
+    command("hash-table-size|h", hash),
+    command("ponder", |player, value| player.set_option("ponder", value)),
+    command("book-usage", book_usage),
     // Scripts and GUIs name these files unasked. They are in Edax's own formats, and are not read.
-    Setting { names: "eval-file", apply: |_, _| Ok(()) },
-    Setting { names: "book-file", apply: |_, _| Ok(()) },
-    Setting { names: "option-file", apply: |_, _| Ok(()) },
+    command("eval-file", |_, _| Ok(())),
+    command("book-file", |_, _| Ok(())),
+    command("option-file", |_, _| Ok(())),
 ];
 
-impl Setting {
-    pub(crate) fn find(name: &str) -> Option<&'static Self> {
-        let is_name = |other: &str| other.eq_ignore_ascii_case(name);
-        SETTINGS.iter().find(|setting| setting.names.split(' ').any(is_name))
-    }
-
-    pub(super) fn name(&self) -> &'static str {
-        first_word(self.names).0
-    }
-
-    pub(crate) fn apply(&self, player: &mut Player, value: &str) -> Result<()> {
-        (self.apply)(player, value).with_context(|| format!("cannot set {}", self.name()))
-    }
+pub(crate) fn apply(setting: &Setting, player: &mut Player, value: &str) -> Result<()> {
+    (setting.run)(player, value).with_context(|| format!("cannot set {}", setting.name()))
 }
 
 fn level(player: &mut Player, level: &str) -> Result<()> {
@@ -78,12 +64,4 @@ fn book_usage(player: &mut Player, value: &str) -> Result<()> {
         player.set_option("book", value)?;
     }
     Ok(())
-}
-
-#[cfg(test)]
-#[test]
-fn the_manual_has_exactly_the_settings_of_the_table() {
-    let documented = crate::protocol::manual::documented("| Edax setting |");
-    let names: Vec<_> = documented.into_iter().map(|cell| first_word(cell).0).collect();
-    assert_eq!(names, SETTINGS.iter().flat_map(|s| s.names.split(' ')).collect::<Vec<_>>());
 }

@@ -1,5 +1,8 @@
 //! GTP's framing: `[id] command arguments` in, `=[id] text` or `?[id] message` out.
 
+use std::fmt::Display;
+
+use anyhow::Result;
 use nom::Parser;
 use nom::bytes::complete::take_till;
 use nom::character::complete::{digit1, space0, space1};
@@ -8,21 +11,22 @@ use nom::sequence::terminated;
 
 use crate::platform::lines::Line;
 use crate::platform::text::shortened;
-use crate::protocol::inbox::{self, Urgency};
+use crate::protocol::inbox::Priority;
+use crate::protocol::session::Session;
 
 /// With its id and an ellipsis, an error stays under 1,000 characters.
 const MAX_ERROR: usize = 960;
 const MAX_ID: usize = 20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Request<'a> {
+pub(super) struct GtpLine<'a> {
     /// Empty if there is none.
     pub(super) id: &'a str,
     pub(super) name: &'a str,
     pub(super) arguments: &'a str,
 }
 
-impl<'a> Request<'a> {
+impl<'a> GtpLine<'a> {
     pub(super) fn of(line: &'a str) -> Self {
         let line = without_comment(line);
         let id = terminated(verify(digit1::<_, ()>, |id: &str| id.len() <= MAX_ID), space1.or(eof));
@@ -55,33 +59,45 @@ fn without_comment(line: &str) -> &str {
     line
 }
 
-pub(super) fn success(id: &str, text: &str) -> String {
-    format!("={id} {text}\n\n")
-}
-
-pub(super) fn failure(id: &str, cause: &str) -> String {
-    format!("?{id} {}\n\n", shortened(cause, MAX_ERROR))
-}
-
+/// The reply that the command under way owes.
 #[derive(Default)]
-pub(in crate::protocol) struct Triage {
-    after_analyze: bool,
+pub(in crate::protocol) struct Reply {
+    pub(super) id: String,
+    pub(super) is_sent: bool,
 }
 
-impl inbox::Triage for Triage {
-    fn classify(&mut self, line: &Line) -> Urgency {
-        let request = Request::of(&line.text);
+pub(super) type Gtp = Session<Reply>;
+
+impl Gtp {
+    pub(super) fn answer(&mut self, text: impl Display) -> Result<()> {
+        self.state.is_sent = true;
+        self.controller.write(&format!("={} {text}\n\n", self.state.id));
+        Ok(())
+    }
+
+    /// Reports a failure. A command that has succeeded without an answer gets an empty one.
+    pub(super) fn conclude(&mut self, outcome: Result<()>) {
+        if let Err(cause) = outcome {
+            let cause = shortened(&cause.to_string(), MAX_ERROR);
+            self.controller.write(&format!("?{} {cause}\n\n", self.state.id));
+        } else if !self.state.is_sent {
+            _ = self.answer("");
+        }
+    }
+}
+
+pub(in crate::protocol) fn classifier() -> impl FnMut(&Line) -> Priority {
+    let mut after_analyze = false;
+    move |line| {
+        let request = GtpLine::of(&line.text);
         if request.is_empty() {
-            return if line.text == "# interrupt" { Urgency::Interrupt } else { Urgency::Ignore };
+            return if line.text == "# interrupt" { Priority::Interrupt } else { Priority::Ignore };
         }
         // Any command ends an analysis. A `stop` that is meant for one leaves alone the searches
         // that a script asked for before it.
-        let after_analyze = std::mem::replace(&mut self.after_analyze, request.is("analyze"));
-        if request.is("stop") && request.arguments.is_empty() && !after_analyze {
-            Urgency::Interrupt
-        } else {
-            Urgency::Queue
-        }
+        let ends_analysis = std::mem::replace(&mut after_analyze, request.is("analyze"));
+        let is_stop = request.is("stop") && request.arguments.is_empty();
+        if is_stop && !ends_analysis { Priority::Interrupt } else { Priority::Queue }
     }
 }
 
@@ -99,7 +115,7 @@ mod tests {
             (r#"set x "a#b" # "c""#, "", "set", r#"x "a#b""#),
             (r#"set x 5" # inches"#, "", "set", r#"x 5""#),
         ] {
-            assert_eq!(Request::of(line), Request { id, name, arguments });
+            assert_eq!(GtpLine::of(line), GtpLine { id, name, arguments });
         }
     }
 

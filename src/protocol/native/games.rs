@@ -1,74 +1,75 @@
-//! The commands that change or show the game.
+//! The commands that change, show, load or save the game.
 
-use anyhow::{Result, bail, ensure};
+use std::path::Path;
 
-use super::call::{Call, Reply};
+use anyhow::{Context, Result, bail, ensure};
+
+use super::framing::Gtp;
 use crate::engine::Variant;
+use crate::formats::records;
 use crate::game::{Action, Color, Goal};
-use crate::platform::text::joined;
-use crate::protocol::arguments::first_word;
+use crate::platform::text::file_and_number;
+use crate::protocol::arguments::{count, first_word, number};
 
-pub(super) fn new_game(call: Call) -> Result<Reply> {
+pub(super) fn new_game(Gtp { player, .. }: &mut Gtp, arguments: &str) -> Result<()> {
     let (losing, names): (Vec<_>, Vec<_>) =
-        call.arguments.split_whitespace().partition(|word| word.eq_ignore_ascii_case("losing"));
+        arguments.split_whitespace().partition(|word| word.eq_ignore_ascii_case("losing"));
     let variant = match names[..] {
-        [] => call.player.variant(),
+        [] => player.variant(),
         [name] => name.parse()?,
         _ => bail!("name one game: {}; only losing may follow it", Variant::names()),
     };
-    let goal = match call.arguments {
-        "" => call.player.game().goal(),
-        _ if losing.is_empty() => Goal::Win,
-        _ => Goal::Lose,
-    };
-    call.player.new_game(variant, goal);
-    Ok(Reply::DONE)
+    let named_goal = Goal::losing_if(!losing.is_empty());
+    player.new_game(variant, if arguments.is_empty() { player.game().goal() } else { named_goal });
+    Ok(())
 }
 
-pub(super) fn play(call: Call) -> Result<Reply> {
-    let (first, rest) = first_word(call.arguments);
+pub(super) fn play(gtp: &mut Gtp, arguments: &str) -> Result<()> {
+    let (first, rest) = first_word(arguments);
     let color = Color::from_name(first);
-    let actions = Action::read_all(if color.is_some() { rest } else { call.arguments })?;
+    let actions = Action::read_all(if color.is_some() { rest } else { arguments })?;
     ensure!(!actions.is_empty(), "there is no move to play");
-    call.player.play(color, &actions)?;
-    Ok(Reply::DONE)
+    gtp.player.play(color, &actions)
 }
 
-pub(super) fn undo(call: Call) -> Result<Reply> {
-    let count = call.count(0)?;
-    call.player.change_game(|game| game.undo(count))?;
-    Ok(Reply::DONE)
+pub(super) fn undo(gtp: &mut Gtp, plies: &str) -> Result<()> {
+    count(plies, 0).and_then(|plies| gtp.player.change_game(|game| game.undo(plies)))
 }
 
-pub(super) fn redo(call: Call) -> Result<Reply> {
-    let count = call.count(0)?;
-    call.player.change_game(|game| game.redo(count))?;
-    Ok(Reply::DONE)
+pub(super) fn redo(gtp: &mut Gtp, plies: &str) -> Result<()> {
+    count(plies, 0).and_then(|plies| gtp.player.change_game(|game| game.redo(plies)))
 }
 
-pub(super) fn set_board(call: Call) -> Result<Reply> {
-    call.player.set_board(call.arguments)?;
-    Ok(Reply::DONE)
+pub(super) fn show_board(gtp: &mut Gtp, _: &str) -> Result<()> {
+    let game = gtp.player.game();
+    gtp.answer(format!("{}, {}\n{}", game.title(), game.status(), game.diagram()))
 }
 
-pub(super) fn get_board(call: Call) -> Result<Reply> {
-    Ok(Reply::Text(call.player.game().board_text()))
+pub(super) fn load(Gtp { player, .. }: &mut Gtp, arguments: &str) -> Result<()> {
+    let (path, game) = split(arguments)?;
+    records::load(path, game.unwrap_or(1), player.variant()).map(|record| player.load(record))
 }
 
-pub(super) fn legal(call: Call) -> Result<Reply> {
-    Ok(Reply::Text(joined(call.player.game().legal(), " ")))
+/// GTP counts moves from 1, and wants the position before the one that it names.
+pub(super) fn load_sgf(gtp: &mut Gtp, arguments: &str) -> Result<()> {
+    let (path, before) = split(arguments)?;
+    let mut record = records::load(path, 1, gtp.player.variant())?;
+    if let Some(before) = before.filter(|&before| before <= record.game.plies() as u64) {
+        record.game.rewind(before as usize - 1);
+        record.tags.result = None;
+    }
+    gtp.player.load(record);
+    Ok(())
 }
 
-pub(super) fn history(call: Call) -> Result<Reply> {
-    Ok(Reply::Text(joined(call.player.game().history(), " ")))
+pub(super) fn save(gtp: &mut Gtp, arguments: &str) -> Result<()> {
+    let (path, game) = split(arguments)?;
+    ensure!(game.is_none(), "save takes a file name and no number");
+    records::save(path, &gtp.player.record())
 }
 
-pub(super) fn status(call: Call) -> Result<Reply> {
-    Ok(Reply::text(call.player.game().status()))
-}
-
-pub(super) fn show_board(call: Call) -> Result<Reply> {
-    let (variant, game) = (call.player.variant(), call.player.game());
-    let title = game.goal().title(variant);
-    Ok(Reply::Text(format!("{title}, {}\n{}", game.status(), game.diagram())))
+fn split(arguments: &str) -> Result<(&Path, Option<u64>)> {
+    let (name, digits) =
+        file_and_number(arguments).context("only a number may follow the file's name in quotes")?;
+    Ok((Path::new(name), digits.map(|digits| number(digits, 1..=u64::MAX)).transpose()?))
 }

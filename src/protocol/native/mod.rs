@@ -1,40 +1,34 @@
 //! The native protocol, a superset of GTP 2. `protocol.md` is its manual.
 
-mod call;
 mod commands;
-mod files;
 mod framing;
 mod games;
-mod gogui;
 mod gtp;
 mod searches;
-mod settings;
 
 use std::io;
+use std::sync::Arc;
 
-use self::call::{Call, Reply};
-pub(super) use self::framing::Triage;
-use self::framing::{Request, failure, success};
+#[cfg(test)]
+pub(super) use self::commands::COMMANDS;
+pub(super) use self::framing::classifier;
+use self::framing::{GtpLine, Reply};
 use super::inbox::Inbox;
-use super::output::send;
+use super::session::{Controller, Session};
 use crate::player::Player;
 
-pub(super) fn serve(mut player: Player, inbox: &Inbox) -> io::Result<()> {
-    while let Some((ticket, line)) = inbox.next() {
-        let request @ Request { id, name, arguments } = Request::of(&line.text);
+pub(super) fn serve(player: Player, inbox: Arc<Inbox>) -> io::Result<()> {
+    let mut gtp = Session { player, controller: Controller::new(inbox), state: Reply::default() };
+    while let Some(line) = gtp.controller.next() {
+        let request @ GtpLine { id, name, arguments } = GtpLine::of(&line.text);
         // GoGui's interrupt has done its work on arrival, and like any comment gets no reply.
         if request.is_empty() {
             continue;
         }
-        let call = Call { player: &mut player, arguments, id, inbox, ticket };
-        let reply = line.whole().and_then(|_| commands::run(name, call));
-        match reply {
-            Ok(Reply::Text(text)) => send(&success(id, &text))?,
-            Ok(Reply::Streamed(written)) => written?,
-            Ok(Reply::Farewell) => return send(&success(id, "")),
-            Err(cause) => send(&failure(id, &cause.to_string()))?,
-        }
-        player.ponder(&|| inbox.is_followed(ticket));
+        gtp.state = Reply { id: id.into(), is_sent: false };
+        let outcome = line.whole().and_then(|_| commands::run(&mut gtp, name, arguments));
+        gtp.conclude(outcome);
+        gtp.player.ponder(&|| gtp.controller.is_followed());
     }
-    Ok(())
+    gtp.controller.finish()
 }

@@ -11,13 +11,13 @@ use log::debug;
 
 use crate::formats::dxp::{Message, TERMINATOR, decode};
 use crate::platform::lines::{Line, split};
-use crate::protocol::inbox::{Inbox, Ticket, Urgency};
+use crate::protocol::inbox::{Inbox, Priority, Ticket};
 
 /// The least time between two messages with none from the other end between them. pydraughts loses
 /// the second of two that it reads together, and a socket does not tell what has been read.
 const GAP: Duration = Duration::from_millis(200);
 
-pub(super) struct Link {
+pub(super) struct Connection {
     stream: TcpStream,
     inbox: Arc<Inbox>,
     ticket: Ticket,
@@ -25,15 +25,15 @@ pub(super) struct Link {
     last_sent: Option<Instant>,
 }
 
-impl Link {
+impl Connection {
     pub(super) fn open(stream: TcpStream) -> Result<Self> {
         stream.set_nodelay(true)?;
         // Chat goes no further than the log, so that it disturbs no search.
-        let triage = |line: &Line| match line.text.chars().next() {
-            None | Some('C') => Urgency::Ignore,
-            Some(_) => Urgency::Queue,
+        let classify = |line: &Line| match line.text.chars().next() {
+            None | Some('C') => Priority::Ignore,
+            Some(_) => Priority::Queue,
         };
-        let inbox = Inbox::open(split(stream.try_clone()?, TERMINATOR, decode), triage)?;
+        let inbox = Inbox::open(split(stream.try_clone()?, TERMINATOR, decode), classify)?;
         Ok(Self { stream, inbox, ticket: Ticket::default(), last_sent: None })
     }
 
@@ -45,7 +45,7 @@ impl Link {
     }
 
     /// Whether a further message has come, or the connection is closed.
-    pub(super) fn has_news(&self) -> bool {
+    pub(super) fn has_input(&self) -> bool {
         self.inbox.is_followed(self.ticket)
     }
 

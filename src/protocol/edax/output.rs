@@ -1,12 +1,16 @@
-//! Search results in Edax's columns, which scripts cut by position.
+//! Edax's output: warnings, and search results in columns that scripts cut by position.
 
+use std::io;
+use std::io::Write;
 use std::time::Duration;
+
+use anyhow::Error;
 
 use crate::engine::{Analysis, ReportedScore};
 use crate::formats::ggf::spell;
 use crate::game::{Action, Color};
 use crate::platform::text::joined;
-use crate::protocol::othello::moves;
+use crate::protocol::session::explained;
 use crate::search::PvLine;
 
 pub(super) const HEADER: &str =
@@ -20,7 +24,7 @@ pub(super) fn row(
     line: &PvLine<Action, ReportedScore>,
     turn: Color,
 ) -> String {
-    let moves = moves(line).zip([turn, !turn].into_iter().cycle()).map(|(action, color)| {
+    let moves = line.pv.iter().zip([turn, !turn].into_iter().cycle()).map(|(action, color)| {
         if color == Color::Black { spell(action).to_ascii_lowercase() } else { spell(action) }
     });
     let score = line.score.discs().round() as i32;
@@ -43,6 +47,13 @@ pub(super) fn clock(time: Duration) -> String {
         (0, minutes, seconds) => format!("{minutes}:{seconds:02}.{millis:03}"),
         (hours, minutes, seconds) => format!("{hours}:{minutes:02}:{seconds:02}.{millis:03}"),
     }
+}
+
+pub(super) fn warn(cause: &Error) {
+    let cause = explained(cause);
+    log::debug!("! {cause}");
+    // Without a stderr there is nobody to tell.
+    _ = writeln!(io::stderr(), "WARNING: {cause}");
 }
 
 #[cfg(test)]
