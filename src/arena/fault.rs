@@ -15,5 +15,5 @@ pub(super) enum Fault {
     Wrong(String),
     /// No fault of the engine's.
     #[error("the match was interrupted")]
-    Halted,
+    Stopped,
 }

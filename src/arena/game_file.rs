@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use super::entry::Entry;
-use super::plan::Plan;
+use super::result::GameResult;
+use super::tournament::Tournament;
 use crate::engine::Variant;
 use crate::formats::records::Format;
 use crate::game::Goal;
@@ -32,7 +32,7 @@ impl GameFile {
 
     /// Opens the file, and makes it end with `played`. What stands before the first of those games
     /// is from other matches, and stays.
-    pub(crate) fn open(path: &Path, plan: &Plan, played: &[Entry]) -> Result<Self> {
+    pub(crate) fn open(path: &Path, plan: &Tournament, played: &[GameResult]) -> Result<Self> {
         let open = || {
             let (format, variant, goal) = (Format::of(path)?, plan.game, plan.goal());
             format.require(variant)?;
@@ -47,7 +47,7 @@ impl GameFile {
         open().with_context(|| cannot_write(path))
     }
 
-    pub(crate) fn append(&mut self, entry: &Entry) -> Result<()> {
+    pub(crate) fn append(&mut self, entry: &GameResult) -> Result<()> {
         self.file.write_all(self.text(entry)?.as_bytes()).with_context(|| cannot_write(&self.path))
     }
 
@@ -74,7 +74,7 @@ impl GameFile {
         Ok(self.file.write_all(games)?)
     }
 
-    fn text(&self, entry: &Entry) -> Result<String> {
+    fn text(&self, entry: &GameResult) -> Result<String> {
         self.format.text(&entry.record(self.variant, self.goal)?)
     }
 }
@@ -86,15 +86,15 @@ fn cannot_write(path: &Path) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::arena::entry::Winner;
+    use crate::arena::result::Winner;
 
     /// The file and its backup, once a match with these games has opened a file that held `old`.
     fn after_opening(old: &str, games: &[&str]) -> (String, Option<String>) {
-        let (folder, plan) = (tempfile::tempdir().unwrap(), Plan::between("ab", 2));
+        let (folder, plan) = (tempfile::tempdir().unwrap(), Tournament::between("ab", 2));
         let path = folder.path().join("games.txt");
         fs::write(&path, old).unwrap();
         let played: Vec<_> =
-            games.iter().map(|moves| Entry::of(&plan, 1, Winner::Draw, moves)).collect();
+            games.iter().map(|moves| GameResult::of(&plan, 1, Winner::Draw, moves)).collect();
         let backup = GameFile::open(&path, &plan, &played).unwrap().backup;
         (fs::read_to_string(path).unwrap(), backup.map(|path| fs::read_to_string(path).unwrap()))
     }

@@ -9,8 +9,8 @@ use anyhow::{Context, Result, bail, ensure};
 use serde::Serialize;
 use serde_json::Value;
 
-use super::entry::Entry;
-use super::plan::Plan;
+use super::result::GameResult;
+use super::tournament::Tournament;
 use crate::platform::files;
 
 const VERSION: u64 = 1;
@@ -21,18 +21,18 @@ const MAX_LINE: u64 = 16 << 20;
 const FOREIGN: &str = "it does not begin as a match journal does, with a line of JSON in UTF-8";
 
 #[derive(Serialize)]
-struct Header<'a> {
+struct JournalHeader<'a> {
     negaply_journal: u64,
     #[serde(flatten)]
-    plan: &'a Plan,
+    plan: &'a Tournament,
 }
 
 /// What one journal holds, or several together.
 #[derive(Debug, Default)]
-pub(crate) struct Contents {
+pub(crate) struct JournalContents {
     /// The latest; `None` in an empty journal.
-    pub(crate) plan: Option<Plan>,
-    pub(crate) entries: Vec<Entry>,
+    pub(crate) plan: Option<Tournament>,
+    pub(crate) entries: Vec<GameResult>,
     /// The bytes before a last line that was cut short.
     sound_length: u64,
     lacks_line_end: bool,
@@ -46,19 +46,19 @@ pub(crate) struct Journal {
 
 impl Journal {
     /// What the journal holds, if it exists.
-    pub(crate) fn inspect(path: &Path) -> Result<Contents> {
+    pub(crate) fn inspect(path: &Path) -> Result<JournalContents> {
         files::require_regular(path).with_context(|| cannot_write(path))?;
-        if path.exists() { Contents::load(path) } else { Ok(Contents::default()) }
+        if path.exists() { JournalContents::load(path) } else { Ok(JournalContents::default()) }
     }
 
     /// Gets ready to append games of `plan` to a journal that was found to hold `earlier`.
-    pub(crate) fn start(path: &Path, plan: &Plan, earlier: &Contents) -> Result<Self> {
+    pub(crate) fn start(path: &Path, plan: &Tournament, earlier: &JournalContents) -> Result<Self> {
         let start = || {
             let file = File::options().create(true).append(true).read(true).open(path)?;
             // Where the file system has no locks, the match goes on without.
             let is_taken = matches!(file.try_lock(), Err(TryLockError::WouldBlock));
             ensure!(
-                !is_taken && Contents::read(&file)?.sound_length == earlier.sound_length,
+                !is_taken && JournalContents::read(&file)?.sound_length == earlier.sound_length,
                 "another match is writing to it"
             );
             if file.metadata()?.len() > earlier.sound_length {
@@ -72,12 +72,12 @@ impl Journal {
         let file = start().with_context(|| cannot_write(path))?;
         let mut journal = Self { path: path.into(), file };
         if earlier.plan.as_ref() != Some(plan) {
-            journal.write(&Header { negaply_journal: VERSION, plan })?;
+            journal.write(&JournalHeader { negaply_journal: VERSION, plan })?;
         }
         Ok(journal)
     }
 
-    pub(crate) fn append(&mut self, entry: &Entry) -> Result<()> {
+    pub(crate) fn append(&mut self, entry: &GameResult) -> Result<()> {
         self.write(entry)
     }
 
@@ -92,10 +92,10 @@ fn cannot_write(path: &Path) -> String {
     format!("cannot write the journal {}", path.display())
 }
 
-impl Contents {
+impl JournalContents {
     /// The plan of a whole match and the games of its shards, in the order of their numbers.
-    pub(crate) fn merge(paths: &[PathBuf]) -> Result<(Plan, Vec<Entry>)> {
-        let (mut whole, mut entries) = (None::<Plan>, Vec::new());
+    pub(crate) fn merge(paths: &[PathBuf]) -> Result<(Tournament, Vec<GameResult>)> {
+        let (mut whole, mut entries) = (None::<Tournament>, Vec::new());
         let mut sources = HashMap::new();
         for path in paths {
             let (contents, name) = (Self::load(path)?, path.display());
@@ -159,7 +159,7 @@ impl Contents {
                 *version == VERSION,
                 "it has version {version}, and this program reads {VERSION}"
             );
-            let plan: Plan = serde_json::from_value(line)?;
+            let plan: Tournament = serde_json::from_value(line)?;
             plan.check()?;
             if let Some(earlier) = &self.plan {
                 plan.require_same_match(earlier).context("another match begins here")?;
@@ -167,7 +167,7 @@ impl Contents {
             self.plan = Some(plan);
         } else {
             let plan = self.plan.as_ref().context(FOREIGN)?;
-            let entry: Entry = serde_json::from_value(line)?;
+            let entry: GameResult = serde_json::from_value(line)?;
             entry.check(plan)?;
             ensure!(numbers.insert(entry.number), "game {} is there twice", entry.number);
             self.entries.push(entry);
@@ -181,14 +181,15 @@ mod tests {
     use std::fs;
 
     use super::*;
-    use crate::arena::entry::Winner;
+    use crate::arena::result::Winner;
 
     /// Adds whichever of three games the journal lacks.
     fn complete(path: &Path) -> Result<()> {
-        let (plan, earlier) = (Plan::between("aé", 3), Journal::inspect(path)?);
+        let (plan, earlier) = (Tournament::between("aé", 3), Journal::inspect(path)?);
         let mut journal = Journal::start(path, &plan, &earlier)?;
-        (earlier.entries.len() as u64 + 1..=3)
-            .try_for_each(|number| journal.append(&Entry::of(&plan, number, Winner::Draw, "f5")))
+        (earlier.entries.len() as u64 + 1..=3).try_for_each(|number| {
+            journal.append(&GameResult::of(&plan, number, Winner::Draw, "f5"))
+        })
     }
 
     fn whole_journal() -> (tempfile::NamedTempFile, String) {
@@ -212,7 +213,7 @@ mod tests {
     #[test]
     fn an_editor_s_marks_and_line_ends_do_no_harm() {
         let text = format!("\u{feff}{}", whole_journal().1.replace('\n', "\r\n\r\n"));
-        assert_eq!(Contents::read(text.as_bytes()).unwrap().entries.len(), 3);
+        assert_eq!(JournalContents::read(text.as_bytes()).unwrap().entries.len(), 3);
     }
 
     #[test]

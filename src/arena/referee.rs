@@ -5,57 +5,57 @@ use std::time::Duration;
 use anyhow::Result;
 use rand::RngExt;
 
-use super::client::{Ply, Start, Turn};
-use super::contestant::Contestant;
-use super::entry::{Ending, Entry};
+use super::client::{Start, Turn};
+use super::engine::RunningEngine;
 use super::fault::Fault;
 use super::openings::Opening;
-use super::plan::Plan;
+use super::result::{GameResult, Termination};
+use super::tournament::Tournament;
 use crate::engine::{Game, Status};
+use crate::formats::ggf::TimedMove;
 use crate::formats::records::today;
 use crate::game::random::{Random, generator_for};
 use crate::game::{Action, ByColor, Color, IllegalMove, Outcome};
 use crate::platform::text::{joined, shortened};
 use crate::player::GameClock;
 
-/// Plays game `number` of the plan. There is no entry if the match was halted meanwhile.
+/// Plays game `number` of the plan. There is no result if the match was stopped meanwhile.
 pub(super) fn play(
-    plan: &Plan,
+    plan: &Tournament,
     number: u64,
     opening: &Opening,
-    players: &mut ByColor<Contestant>,
-) -> Result<Option<Entry>> {
-    let mut game = plan.game.game(plan.goal());
-    let mut board = Board { game: &mut *game, plies: Vec::new() };
+    players: &mut ByColor<RunningEngine>,
+) -> Result<Option<GameResult>> {
+    let mut referee = Referee { game: plan.game.game(plan.goal()), plies: Vec::new() };
     if let Some(position) = opening.position {
-        board.game.set_up(position)?;
+        referee.game.set_up(position)?;
     }
-    let position = board.game.position();
+    let position = referee.game.position();
     for action in &opening.moves {
-        board.play(action, Duration::ZERO)?;
+        referee.play(action, Duration::ZERO)?;
     }
     let is_set_up = opening.position.is_some();
-    let start = Start { position, is_set_up, opening: &board.plies, seed: 0 };
+    let start = Start { position, is_set_up, opening: &referee.plies, seed: 0 };
     let end = begin(players, start, generator_for(plan.seed, number))
-        .and_then(|()| board.play_out(players));
+        .and_then(|()| referee.play_out(players));
 
-    // While the processes are still there to be asked.
+    // It must be read before a faulty engine is killed.
     let cpu_times = [players.black.take_cpu_time(), players.white.take_cpu_time()];
     let (winner, reason, detail) = match end {
-        Ok(Outcome { winner, reason }) => (winner, Ending::Rules, reason.to_string()),
-        Err((loser, None)) => (Some(!loser), Ending::Resignation, format!("{loser} resigns")),
+        Ok(Outcome { winner, reason }) => (winner, Termination::Rules, reason.to_string()),
+        Err((loser, None)) => (Some(!loser), Termination::Resignation, format!("{loser} resigns")),
         Err((loser, Some(fault))) => {
-            let why = shortened(&players[loser].dismiss(&fault), 400);
+            let why = shortened(&players[loser].connection.close(&fault), 400);
             let reason = match fault {
-                Fault::Gone | Fault::Flood => Ending::Crash,
-                Fault::Late => Ending::Time,
-                Fault::Wrong(_) => Ending::Illegal,
-                Fault::Halted => return Ok(None),
+                Fault::Gone | Fault::Flood => Termination::Crash,
+                Fault::Late => Termination::Time,
+                Fault::Wrong(_) => Termination::Illegal,
+                Fault::Stopped => return Ok(None),
             };
             (Some(!loser), reason, format!("{loser} forfeits: {why}"))
         }
     };
-    Ok(Some(Entry {
+    Ok(Some(GameResult {
         number,
         black: players.black.spec.name.clone(),
         white: players.white.spec.name.clone(),
@@ -63,9 +63,9 @@ pub(super) fn play(
         reason,
         detail,
         position: opening.board_text(plan.game),
-        moves: joined(board.plies.iter().map(|ply| &ply.action), " "),
+        moves: joined(referee.plies.iter().map(|ply| &ply.action), " "),
         opening_plies: opening.moves.len(),
-        times: board.plies[opening.moves.len()..].iter().map(|ply| seconds(ply.spent)).collect(),
+        times: referee.plies[opening.moves.len()..].iter().map(|ply| seconds(ply.spent)).collect(),
         cpu_seconds: cpu_times.map(seconds),
         date: today(),
     }))
@@ -74,20 +74,24 @@ pub(super) fn play(
 /// The side that cut a game short, and its fault unless it resigned.
 type Abort = (Color, Option<Fault>);
 
-fn begin(players: &mut ByColor<Contestant>, start: Start, mut seeds: Random) -> Result<(), Abort> {
+fn begin(
+    players: &mut ByColor<RunningEngine>,
+    start: Start,
+    mut seeds: Random,
+) -> Result<(), Abort> {
     [Color::Black, Color::White].into_iter().try_for_each(|color| {
         let start = Start { seed: seeds.random(), ..start };
         players[color].begin(&start).map_err(|fault| (color, Some(fault)))
     })
 }
 
-struct Board<'a> {
-    game: &'a mut dyn Game,
-    plies: Vec<Ply>,
+struct Referee {
+    game: Box<dyn Game>,
+    plies: Vec<TimedMove>,
 }
 
-impl Board<'_> {
-    fn play_out(&mut self, players: &mut ByColor<Contestant>) -> Result<Outcome, Abort> {
+impl Referee {
+    fn play_out(&mut self, players: &mut ByColor<RunningEngine>) -> Result<Outcome, Abort> {
         let mut clocks = ByColor { black: players.black.spec, white: players.white.spec }
             .map(|spec| GameClock::new(spec.time()));
         let (opening_plies, mut last_moves) =
@@ -104,9 +108,10 @@ impl Board<'_> {
                 continue;
             }
             let turn = Turn {
-                game: self.game,
+                game: &*self.game,
                 own: last_moves[color].map(|index| &self.plies[index]),
-                news: &self.plies[last_moves[color].map_or(opening_plies, |index| index + 1)..],
+                new_moves: &self.plies
+                    [last_moves[color].map_or(opening_plies, |index| index + 1)..],
                 clock: clocks[color],
             };
             let (choice, spent) =
@@ -122,7 +127,7 @@ impl Board<'_> {
         let color = self.game.turn();
         self.game.play_one(Some(color), action)?;
         // As the rules spell it, whichever way the engine did.
-        self.plies.extend(self.game.last_action().map(|action| Ply { color, action, spent }));
+        self.plies.extend(self.game.last_action().map(|action| TimedMove { color, action, spent }));
         Ok(())
     }
 }

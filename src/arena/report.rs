@@ -5,14 +5,12 @@ use std::fmt;
 use serde_json::{Value, json};
 
 use super::rating::{Elo, Hypothesis};
-use super::standings::{Row, Standings};
+use super::standings::{EngineScore, Standings};
 use crate::platform::text::joined;
 
-pub(crate) struct Report<'a>(pub(crate) &'a Standings<'a>);
-
-impl Report<'_> {
+impl Standings<'_> {
     pub(crate) fn json(&self) -> Value {
-        let Standings { plan, games, rows, .. } = self.0;
+        let Standings { plan, games, rows, .. } = self;
         let engines = self.named_rows().map(|(name, row)| {
             let ([losses, draws, wins], elo) = (row.results(), Elo::of(row.pairs));
             let met = self.names().zip(&row.against).filter(|(_, results)| **results != [0; 3]);
@@ -36,25 +34,25 @@ impl Report<'_> {
             report["sprt"] = json!(sprt);
             report["sprt"]["llr"] = json!(rounded(sprt.llr(rows[0].pairs)));
             report["sprt"]["bounds"] = json!(sprt.bounds().map(rounded));
-            report["sprt"]["accepted"] = json!(self.0.accepted());
+            report["sprt"]["accepted"] = json!(self.accepted());
         }
         report
     }
 
     /// The first engine's score in one line.
     pub(crate) fn running_score(&self) -> String {
-        let (name, row) = (&self.0.plan.engines[0].name, &self.0.rows[0]);
+        let (name, row) = (&self.plan.engines[0].name, &self.rows[0]);
         let elo = Elo::of(row.pairs).map(|elo| format!("Elo {elo}"));
-        let llr = self.0.plan.sprt.map(|sprt| format!("LLR {:+.2}", sprt.llr(row.pairs)));
+        let llr = self.plan.sprt.map(|sprt| format!("LLR {:+.2}", sprt.llr(row.pairs)));
         joined([Some(format!("{name} {}", score(row.results()))), elo, llr].iter().flatten(), ", ")
     }
 
     fn names(&self) -> impl Iterator<Item = &String> {
-        self.0.plan.engines.iter().map(|spec| &spec.name)
+        self.plan.engines.iter().map(|spec| &spec.name)
     }
 
-    fn named_rows(&self) -> impl Iterator<Item = (&String, &Row)> {
-        self.names().zip(&self.0.rows)
+    fn named_rows(&self) -> impl Iterator<Item = (&String, &EngineScore)> {
+        self.names().zip(&self.rows)
     }
 
     /// The best score first.
@@ -90,11 +88,16 @@ impl Report<'_> {
     }
 }
 
-impl fmt::Display for Report<'_> {
+impl fmt::Display for Standings<'_> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let Standings { plan, games, rows, .. } = self.0;
-        let goal = if plan.losing { " losing" } else { "" };
-        write!(f, "{}{goal}, {games} of {} games, seed {}", plan.game, plan.length(), plan.seed)?;
+        let Standings { plan, games, rows, .. } = self;
+        write!(
+            f,
+            "{}, {games} of {} games, seed {}",
+            plan.goal().title(plan.game),
+            plan.length(),
+            plan.seed
+        )?;
         if plan.is_sharded() {
             write!(f, ", shard {}", plan.shard)?;
         }
@@ -107,7 +110,7 @@ impl fmt::Display for Report<'_> {
         let ([lower, upper], llr) = (sprt.bounds(), sprt.llr(rows[0].pairs));
         let (name, elo0, elo1) = (&plan.engines[0].name, sprt.elo0, sprt.elo1);
         write!(f, "\nSPRT {elo0},{elo1} for {name}: LLR {llr:+.2} ({lower:+.2}, {upper:+.2}), ")?;
-        f.write_str(match self.0.accepted() {
+        f.write_str(match self.accepted() {
             Some(Hypothesis::H0) => "H0 accepted",
             Some(Hypothesis::H1) => "H1 accepted",
             None => "undecided",

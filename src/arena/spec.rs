@@ -14,8 +14,8 @@ use crate::player::TimeControl;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
-pub(crate) struct Spec {
-    /// Empty until [`Spec::complete`] has chosen one.
+pub(crate) struct EngineSpec {
+    /// Empty until [`EngineSpec::complete`] has chosen one.
     pub(super) name: String,
     /// `None` for this program.
     pub(super) cmd: Option<String>,
@@ -42,7 +42,7 @@ pub(super) enum Protocol {
     Dxp,
 }
 
-impl Spec {
+impl EngineSpec {
     /// Gives every engine a name of its own and a time control.
     pub(crate) fn complete(specs: &[Self], time: TimeControl) -> Result<Vec<Self>> {
         let mut taken = HashSet::new();
@@ -52,10 +52,9 @@ impl Spec {
         let mut specs = specs.to_vec();
         for (number, spec) in (1..).zip(&mut specs) {
             let is_canadian = matches!(spec.time.get_or_insert(time), TimeControl::Canadian { .. });
-            ensure!(
-                !is_canadian,
-                "the referee keeps no Canadian time: give a control such as 40/120"
-            );
+            if is_canadian {
+                bail!("the referee keeps no Canadian time: give a control such as 40/120");
+            }
             if spec.name.is_empty() {
                 spec.name = format!("engine{number}");
                 ensure!(taken.insert(spec.name.clone()), "two engines are named '{}'", spec.name);
@@ -105,7 +104,7 @@ impl Spec {
     }
 }
 
-impl FromStr for Spec {
+impl FromStr for EngineSpec {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
@@ -127,7 +126,7 @@ impl FromStr for Spec {
     }
 }
 
-impl fmt::Display for Spec {
+impl fmt::Display for EngineSpec {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let keys = [
             ("cmd", self.cmd.clone()),
@@ -147,7 +146,7 @@ impl fmt::Display for Spec {
     }
 }
 
-impl TryFrom<String> for Spec {
+impl TryFrom<String> for EngineSpec {
     type Error = Error;
 
     fn try_from(text: String) -> Result<Self> {
@@ -155,8 +154,8 @@ impl TryFrom<String> for Spec {
     }
 }
 
-impl From<Spec> for String {
-    fn from(spec: Spec) -> Self {
+impl From<EngineSpec> for String {
+    fn from(spec: EngineSpec) -> Self {
         spec.to_string()
     }
 }
@@ -165,14 +164,11 @@ impl FromStr for Protocol {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self> {
-        match name.to_ascii_lowercase().as_str() {
-            "native" => Ok(Self::Native),
-            "gtp" => Ok(Self::Gtp),
-            "nboard" => Ok(Self::NBoard),
-            "hub" => Ok(Self::Hub),
-            "dxp" => Ok(Self::Dxp),
-            _ => bail!("unknown protocol {}: choose native, gtp, nboard, hub or dxp", quoted(name)),
-        }
+        let all = [Self::Native, Self::Gtp, Self::NBoard, Self::Hub, Self::Dxp];
+        let found = all.into_iter().find(|it| it.to_string().eq_ignore_ascii_case(name));
+        found.with_context(|| {
+            format!("unknown protocol {}: choose native, gtp, nboard, hub or dxp", quoted(name))
+        })
     }
 }
 
@@ -194,12 +190,12 @@ mod tests {
 
     #[test]
     fn a_spec_comes_back_in_a_form_that_is_accepted() {
-        let spec: Spec = r#" set.Hash=8 CMD="./a 'b c' -x=1"  time=1:00+1 name=old protocol=HUB"#
+        let spec: EngineSpec = r#" set.Hash=8 CMD="./a 'b c' -x=1"  time=1:00+1 name=old protocol=HUB"#
             .parse()
             .unwrap();
         let shown = r#"name=old cmd="./a 'b c' -x=1" protocol=hub time=60+1 set.Hash=8"#;
         assert_eq!(spec.to_string(), shown);
-        assert_eq!(shown.parse::<Spec>().unwrap(), spec);
+        assert_eq!(shown.parse::<EngineSpec>().unwrap(), spec);
     }
 
     #[test]
@@ -216,7 +212,7 @@ mod tests {
             ("address=27531", "no other protocol"),
             ("set.hash=\"1\nquit\"", "control character"),
         ] {
-            let error = text.parse::<Spec>().unwrap_err().to_string();
+            let error = text.parse::<EngineSpec>().unwrap_err().to_string();
             assert!(error.contains(cause), "{text}: {error}");
         }
     }
@@ -224,7 +220,7 @@ mod tests {
     #[test]
     fn engines_get_distinct_names_and_the_common_time() {
         let complete = |texts: [&str; 2]| {
-            Spec::complete(&texts.map(|text| text.parse().unwrap()), "5".parse().unwrap())
+            EngineSpec::complete(&texts.map(|text| text.parse().unwrap()), "5".parse().unwrap())
         };
         assert_eq!(
             crate::platform::text::joined(complete(["name=a time=off", ""]).unwrap(), ", "),

@@ -2,21 +2,21 @@
 
 use std::collections::HashMap;
 
-use super::entry::{Ending, Entry};
-use super::plan::Plan;
 use super::rating::{Hypothesis, Pentanomial};
+use super::result::{GameResult, Termination};
+use super::tournament::Tournament;
 
 pub(crate) struct Standings<'a> {
-    pub(super) plan: &'a Plan,
+    pub(super) plan: &'a Tournament,
     pub(super) games: u64,
     /// One for each engine of the plan.
-    pub(super) rows: Vec<Row>,
+    pub(super) rows: Vec<EngineScore>,
     /// Black's half points in the games whose pair is not yet complete, by pair.
     unpaired: HashMap<u64, usize>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(super) struct Row {
+pub(super) struct EngineScore {
     /// Its losses, draws and wins against each engine.
     pub(super) against: Vec<[u64; 3]>,
     pub(super) pairs: Pentanomial,
@@ -28,9 +28,10 @@ pub(super) struct Row {
 }
 
 impl<'a> Standings<'a> {
-    pub(crate) fn new(plan: &'a Plan, entries: &[Entry]) -> Self {
+    pub(crate) fn new(plan: &'a Tournament, entries: &[GameResult]) -> Self {
         let engines = plan.engines.len();
-        let rows = vec![Row { against: vec![[0; 3]; engines], ..Row::default() }; engines];
+        let rows =
+            vec![EngineScore { against: vec![[0; 3]; engines], ..EngineScore::default() }; engines];
         let mut standings = Self { plan, games: 0, rows, unpaired: HashMap::new() };
         for entry in entries {
             standings.add(entry);
@@ -38,27 +39,27 @@ impl<'a> Standings<'a> {
         standings
     }
 
-    pub(crate) fn add(&mut self, entry: &Entry) {
-        let Some(fixture) = self.plan.fixture(entry.number) else { return };
+    pub(crate) fn add(&mut self, entry: &GameResult) {
+        let Some(scheduled) = self.plan.scheduled(entry.number) else { return };
         let half_points = entry.half_points();
         // In the other game of the pair, the colours were the other way round.
-        let earlier = self.unpaired.remove(&fixture.pair).map(|black| [2 - black, black]);
+        let earlier = self.unpaired.remove(&scheduled.pair).map(|black| [2 - black, black]);
         if earlier.is_none() {
-            self.unpaired.insert(fixture.pair, half_points[0]);
+            self.unpaired.insert(scheduled.pair, half_points[0]);
         }
         self.games += 1;
         for side in 0..2 {
-            let row = &mut self.rows[fixture.seats[side]];
-            row.against[fixture.seats[1 - side]][half_points[side]] += 1;
+            let row = &mut self.rows[scheduled.engines[side]];
+            row.against[scheduled.engines[1 - side]][half_points[side]] += 1;
             let cpu_micros = (entry.cpu_seconds[side] * 1e6).round() as u64;
             row.cpu_micros = row.cpu_micros.saturating_add(cpu_micros);
             if let Some(earlier) = earlier {
                 row.pairs.0[earlier[side] + half_points[side]] += 1;
             }
             match (half_points[side], entry.reason) {
-                (0, Ending::Time) => row.time_losses += 1,
-                (0, Ending::Illegal) => row.illegal_moves += 1,
-                (0, Ending::Crash) => row.crashes += 1,
+                (0, Termination::Time) => row.time_losses += 1,
+                (0, Termination::Illegal) => row.illegal_moves += 1,
+                (0, Termination::Crash) => row.crashes += 1,
                 _ => {}
             }
         }
@@ -79,7 +80,7 @@ impl<'a> Standings<'a> {
     }
 }
 
-impl Row {
+impl EngineScore {
     /// Its losses, draws and wins.
     pub(super) fn results(&self) -> [u64; 3] {
         std::array::from_fn(|result| self.against.iter().map(|results| results[result]).sum())
@@ -98,15 +99,15 @@ impl Row {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::arena::entry::Winner::{Black, Draw, White};
+    use crate::arena::result::Winner::{Black, Draw, White};
 
     #[test]
     fn games_are_paired_in_any_order_and_forfeits_count_against_the_loser() {
-        let plan = Plan::between("abc", 4);
+        let plan = Tournament::between("abc", 4);
         let results =
             [(1, Black), (2, White), (3, Black), (4, Black), (5, Draw), (6, Black), (7, White)];
-        let mut entries = results.map(|(number, result)| Entry::of(&plan, number, result, ""));
-        entries[1].reason = Ending::Crash;
+        let mut entries = results.map(|(number, result)| GameResult::of(&plan, number, result, ""));
+        entries[1].reason = Termination::Crash;
         let rows = Standings::new(&plan, &entries).rows;
         let pairs: Vec<_> = rows.iter().map(|row| row.pairs.0).collect();
         assert_eq!(pairs, [[0, 0, 1, 0, 1], [1, 1, 0, 0, 0], [0, 0, 1, 1, 0]]);

@@ -9,7 +9,7 @@ use crate::engine::{Analysis, Game, Variant};
 use crate::game::{Action, Goal, PositionKey};
 use crate::search::{Depth, MAX_DEPTH, Score};
 
-/// A game with its goal. Knowledge of one book key says nothing about another.
+/// A game with its goal. One file can hold a book for each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct BookKey {
     pub(crate) variant: Variant,
@@ -77,6 +77,10 @@ impl Precedence {
 }
 
 impl BookEntry {
+    pub(super) fn leaf(score: Score, depth: Depth, weights: u32) -> Self {
+        Self { score, depth, exact: false, best: None, ranked: 0, weights }
+    }
+
     /// The entries that a search of `game` gives: the root's, then one after each line's move.
     pub(super) fn of_search(
         game: &dyn Game,
@@ -96,7 +100,7 @@ impl BookEntry {
         };
         let leaves = analysis.lines().filter_map(|line| {
             let (score, depth) = (-line.score.score().delayed(-1), line.depth - 1);
-            let leaf = Self { score, depth, exact: line.exact, best: None, ranked: 0, weights };
+            let leaf = Self { exact: line.exact, ..Self::leaf(score, depth, weights) };
             Some((after(&line.mv)?, leaf))
         });
         std::iter::once((game.position_key(), root)).chain(leaves).collect()

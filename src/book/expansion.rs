@@ -2,14 +2,14 @@
 //!
 //! A position is *open* while none of its moves leads to a leaf, as then its best untried move is
 //! not known. Searching it adds that leaf. The open position to search next is the one whose line
-//! costs least: each move costs what it loses against the best, and a toll for being a move.
+//! costs least: each move costs what it loses against the best, and a fixed amount for its ply.
 
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashSet};
 
 use super::entry::BookEntry;
 use super::graph::Book;
-use super::store::Row;
+use super::store::BookRow;
 use crate::engine::{Analysis, Game};
 use crate::game::PositionKey;
 
@@ -30,45 +30,45 @@ impl BookExpansion<'_> {
         let (mut frontier, mut visited) = (BinaryHeap::from([(Reverse(0), root)]), HashSet::new());
         let mut open = Vec::new();
         while open.len() < count
-            && let Some((Reverse(cost), position_key)) = frontier.pop()
+            && let Some((Reverse(cost), key)) = frontier.pop()
         {
-            if !visited.insert(position_key) || !game.set_up_from_key(position_key) {
+            if !visited.insert(key) || !game.set_up_from_key(key) {
                 continue;
             }
-            let (own, moves) = (book.entry(position_key), book.moves(game));
+            let (own, moves) = (book.entry(key), book.moves(game));
             if game.legal().is_empty() || own.is_some_and(|own| own.exact && own.best.is_some()) {
                 continue;
             }
             let has_leaf = moves.iter().any(|mv| mv.source.best.is_none());
             let is_leaf = own.is_none_or(|own| own.best.is_none());
             if is_leaf || (!has_leaf && book.untried(game) > 0) {
-                open.push(position_key);
+                open.push(key);
             }
             for mv in moves.iter().filter(|_| !is_leaf) {
                 let loss = i64::from(moves[0].score.get() - mv.score.get());
-                let toll = i64::from(book.margin() + 1) / 2;
-                frontier.push((Reverse(cost + loss + toll), mv.to));
+                let ply_cost = i64::from(book.margin() + 1) / 2;
+                frontier.push((Reverse(cost + loss + ply_cost), mv.to));
             }
         }
         open
     }
 
     /// Searches a position for its best move that has no entry yet, and returns what changed.
-    pub(crate) fn expand(&mut self, position_key: PositionKey) -> Option<Vec<Row>> {
+    pub(crate) fn expand(&mut self, key: PositionKey) -> Option<Vec<BookRow>> {
         let game = &mut *self.book.book_key.game();
-        if !game.set_up_from_key(position_key) || game.legal().is_empty() {
+        if !game.set_up_from_key(key) || game.legal().is_empty() {
             return Some(Vec::new());
         }
         let tried = game.legal().len() - self.book.untried(game);
         let analysis = (self.search)(game, tried + 1)?;
 
         let mut rows = Vec::new();
-        for (place, entry) in BookEntry::of_search(game, &analysis, self.weights) {
-            let is_news = place == position_key || self.book.entry(place).is_none();
+        for (at, entry) in BookEntry::of_search(game, &analysis, self.weights) {
+            let is_new = at == key || self.book.entry(at).is_none();
             // A backed-up score no longer belongs to one search's ranking.
             let entry = BookEntry { ranked: entry.ranked.min(1), ..entry };
-            if is_news && self.book.insert(place, entry) {
-                rows.push(self.book.row(place, entry));
+            if is_new && self.book.insert(at, entry) {
+                rows.push(self.book.row(at, entry));
             }
         }
         Some(rows)

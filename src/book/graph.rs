@@ -1,11 +1,11 @@
-//! The entries of one book key, joined by the moves between them.
+//! A book: the entries of one game and goal, joined by the moves between them.
 
 use std::collections::{HashMap, HashSet};
 
 use rand::seq::IndexedRandom;
 
 use super::entry::{BookEntry, BookKey, Precedence};
-use super::store::Row;
+use super::store::BookRow;
 use crate::engine::Game;
 use crate::game::random::Random;
 use crate::game::{Action, PositionKey};
@@ -31,16 +31,16 @@ pub(crate) struct BookMove {
 
 impl Book {
     /// Takes the rows of `book_key`, whichever weights made them.
-    pub(crate) fn of<'a>(book_key: BookKey, rows: impl IntoIterator<Item = &'a Row>) -> Self {
+    pub(crate) fn of<'a>(book_key: BookKey, rows: impl IntoIterator<Item = &'a BookRow>) -> Self {
         let mut book = Self { book_key, entries: HashMap::new() };
         for row in rows.into_iter().filter(|row| row.book_key == book_key) {
-            book.insert(row.position_key, row.entry);
+            book.insert(row.key, row.entry);
         }
         book
     }
 
-    /// A book for each book key that the rows are of.
-    pub(crate) fn all_of(rows: &[Row]) -> Vec<Self> {
+    /// A book for each game and goal that the rows are of.
+    pub(crate) fn all_of(rows: &[BookRow]) -> Vec<Self> {
         let mut book_keys: Vec<_> =
             rows.iter().map(|row| row.book_key).collect::<HashSet<_>>().into_iter().collect();
         book_keys.sort_by_key(BookKey::to_string);
@@ -55,32 +55,27 @@ impl Book {
         self.entries.len()
     }
 
-    pub(crate) fn entry(&self, position_key: PositionKey) -> Option<BookEntry> {
-        self.entries.get(&position_key).copied()
+    pub(crate) fn entry(&self, key: PositionKey) -> Option<BookEntry> {
+        self.entries.get(&key).copied()
     }
 
-    /// The later entry holds, but no estimate takes the place of a proof. Tells whether it did.
-    pub(super) fn insert(&mut self, position_key: PositionKey, entry: BookEntry) -> bool {
-        let holds = !self
-            .entry(position_key)
-            .is_some_and(|old| Precedence::ProofOverEstimate.keeps(old, entry));
-        if holds {
-            self.entries.insert(position_key, entry);
+    /// Replaces the old entry, but never a proof by an estimate. Tells whether `entry` went in.
+    pub(super) fn insert(&mut self, key: PositionKey, entry: BookEntry) -> bool {
+        let keeps_old = |old| Precedence::ProofOverEstimate.keeps(old, entry);
+        let is_taken = !self.entry(key).is_some_and(keeps_old);
+        if is_taken {
+            self.entries.insert(key, entry);
         }
-        holds
+        is_taken
     }
 
     /// The known moves of a position, best first.
     pub(crate) fn moves(&self, game: &dyn Game) -> Vec<BookMove> {
         let own = self.entry(game.position_key());
-        let mv = |(action, to)| match self.entry(to) {
-            Some(source) => Some(BookMove { action, to, score: source.worth(), source }),
-            None => own.filter(|own| own.best == Some(to)).map(|source| BookMove {
-                action,
-                to,
-                score: source.score,
-                source,
-            }),
+        let mv = |(action, to)| {
+            let as_best = own.filter(|own| own.best == Some(to)).map(|own| (own.score, own));
+            let (score, source) = self.entry(to).map(|next| (next.worth(), next)).or(as_best)?;
+            Some(BookMove { action, to, score, source })
         };
         let mut moves: Vec<_> = game.successors().into_iter().filter_map(mv).collect();
         moves.sort_by_key(|mv| (-mv.score, own.and_then(|own| own.best) != Some(mv.to)));
@@ -120,40 +115,38 @@ impl Book {
         self.book_key.variant.spec().book_margin
     }
 
-    /// Gives each position that is no leaf the score of its best mv, and returns what changed.
-    pub(crate) fn back_up(&mut self) -> Vec<Row> {
+    /// Gives each position that is no leaf the score of its best move, and returns what changed.
+    pub(crate) fn back_up(&mut self) -> Vec<BookRow> {
         let mut game = self.book_key.game();
         let (game, mut visited, mut changed) = (&mut *game, HashSet::new(), Vec::new());
-        let mut pending: Vec<_> =
-            self.entries.keys().map(|&position_key| (position_key, false)).collect();
+        let mut pending: Vec<_> = self.entries.keys().map(|&key| (key, false)).collect();
         pending.sort_unstable();
         // A walk with a stack of its own, since a book's lines may be of any length.
-        while let Some((position_key, is_return)) = pending.pop() {
-            let Some(old) = self.entry(position_key).filter(|old| old.best.is_some() && !old.exact)
-            else {
+        while let Some((key, is_return)) = pending.pop() {
+            let Some(old) = self.entry(key).filter(|old| old.best.is_some() && !old.exact) else {
                 continue;
             };
-            if !(is_return || visited.insert(position_key)) || !game.set_up_from_key(position_key) {
+            if !(is_return || visited.insert(key)) || !game.set_up_from_key(key) {
                 continue;
             }
             let moves = self.moves(game);
             if !is_return {
-                pending.push((position_key, true));
+                pending.push((key, true));
                 pending.extend(moves.iter().map(|mv| (mv.to, false)));
             } else if let Some(best) = moves.first() {
                 // Moves that were never tried may avoid a loss, so this stays an estimate.
                 let entry =
                     BookEntry { score: best.score.as_estimate(), best: Some(best.to), ..old };
                 if entry != old {
-                    self.entries.insert(position_key, entry);
-                    changed.push(self.row(position_key, entry));
+                    self.entries.insert(key, entry);
+                    changed.push(self.row(key, entry));
                 }
             }
         }
         changed
     }
 
-    pub(super) fn row(&self, position_key: PositionKey, entry: BookEntry) -> Row {
-        Row { book_key: self.book_key, position_key, entry }
+    pub(super) fn row(&self, key: PositionKey, entry: BookEntry) -> BookRow {
+        BookRow { book_key: self.book_key, key, entry }
     }
 }

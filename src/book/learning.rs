@@ -8,29 +8,31 @@ use log::warn;
 
 use super::entry::{BookEntry, BookKey, Precedence};
 use super::graph::Book;
-use super::store::{Row, Store};
+use super::store::{BookFile, BookRow};
 use crate::engine::{Analysis, Game, ReportedScore};
 use crate::game::{Action, Color, PositionKey};
 use crate::platform::database::IfAbsent;
 use crate::search::{Depth, LearntScores, MAX_DEPTH, PvLine, Score};
 
 pub(crate) struct LearningFile {
-    store: Store,
+    store: BookFile,
+    /// Kept for the first `refresh`, which would otherwise read them all again.
+    rows_at_open: Option<Vec<BookRow>>,
     /// What could not be written goes first at the next write.
-    unwritten: VecDeque<(Vec<Row>, Precedence)>,
-    focus: Option<Focus>,
+    unwritten: VecDeque<(Vec<BookRow>, Precedence)>,
+    current: Option<LearntBook>,
     /// The moves that were searched and chosen in this game.
-    trail: Vec<Step>,
+    played: Vec<PlayedMove>,
 }
 
 /// The rows that hold for one game and one evaluation, in the forms that the root and the search use.
-struct Focus {
+struct LearntBook {
     weights: u32,
     book: Book,
     learnt: LearntScores,
 }
 
-struct Step {
+struct PlayedMove {
     mover: Color,
     /// How many plies had been played.
     ply: usize,
@@ -43,38 +45,48 @@ struct Step {
 
 impl LearningFile {
     pub(crate) fn open(path: &Path) -> Result<Self> {
-        let mut store = Store::open(path, IfAbsent::Create)?;
+        let mut store = BookFile::open(path, IfAbsent::Create)?;
         // A damaged row refuses the file now, and not in the middle of a game.
-        store.news()?;
-        store.hurry()?;
-        Ok(Self { store, unwritten: VecDeque::new(), focus: None, trail: Vec::new() })
+        let rows_at_open = Some(store.read_new_rows()?);
+        store.wait_briefly()?;
+        Ok(Self {
+            store,
+            rows_at_open,
+            unwritten: VecDeque::new(),
+            current: None,
+            played: Vec::new(),
+        })
     }
 
     /// Takes in what any process has learnt about `book_key`: proofs, and the estimates of `weights`.
     pub(crate) fn refresh(&mut self, book_key: BookKey, weights: u32) {
-        self.focus.take_if(|focus| (focus.book.book_key, focus.weights) != (book_key, weights));
-        let focus = self.focus.get_or_insert_with(|| {
-            self.store.start_again();
-            Focus { weights, book: Book::of(book_key, []), learnt: LearntScores::default() }
+        self.current
+            .take_if(|current| (current.book.book_key, current.weights) != (book_key, weights));
+        let current = self.current.get_or_insert_with(|| {
+            if self.rows_at_open.is_none() {
+                self.store.rewind();
+            }
+            LearntBook { weights, book: Book::of(book_key, []), learnt: LearntScores::default() }
         });
-        let news = self.store.news().inspect_err(|error| warn!("{error}")).unwrap_or_default();
+        let rows = self.store.read_new_rows().inspect_err(|error| warn!("{error}"));
+        let rows = self.rows_at_open.take().into_iter().chain(rows).flatten();
         let mut game = book_key.game();
-        for Row { book_key: of, position_key, entry } in news {
+        for BookRow { book_key: of, key, entry } in rows {
             if of == book_key
                 && (entry.exact || entry.weights == weights)
-                && game.set_up_from_key(position_key)
-                && focus.book.insert(position_key, entry)
+                && game.set_up_from_key(key)
+                && current.book.insert(key, entry)
             {
                 let depth = if entry.exact { Depth::MAX } else { entry.depth };
-                for key in game.keys() {
-                    focus.learnt.insert(key, entry.score, depth);
+                for hash in game.keys() {
+                    current.learnt.insert(hash, entry.score, depth);
                 }
             }
         }
     }
 
     pub(crate) fn learnt(&self) -> Option<&LearntScores> {
-        self.focus.as_ref().map(|focus| &focus.learnt)
+        self.current.as_ref().map(|current| &current.learnt)
     }
 
     /// The best `count` moves, if they were searched to `depth` before. Without one they must be proven.
@@ -84,7 +96,7 @@ impl LearningFile {
         count: usize,
         depth: Option<Depth>,
     ) -> Option<Vec<PvLine<Action, ReportedScore>>> {
-        let book = &self.focus.as_ref().filter(|_| game.is_fresh())?.book;
+        let book = &self.current.as_ref().filter(|_| game.is_fresh())?.book;
         let (own, count) = (book.entry(game.position_key())?, count.min(game.legal().len()));
         let is_deep = own.exact || depth.is_some_and(|depth| own.depth >= depth);
         if !is_deep || usize::from(own.ranked) < count {
@@ -106,14 +118,14 @@ impl LearningFile {
         (lines.len() == count).then_some(lines)
     }
 
-    /// Keeps a finished depth of a search, unless its result hangs on a repetition or a count.
+    /// Keeps a finished iteration of a search, unless its result depends on a repetition or a count.
     pub(crate) fn learn(&mut self, game: &dyn Game, analysis: &Analysis) {
-        let Some(Focus { book, weights, .. }) = &self.focus else { return };
-        let is_bound_to_path = |line: &PvLine<Action, ReportedScore>| {
+        let Some(LearntBook { book, weights, .. }) = &self.current else { return };
+        let is_path_dependent = |line: &PvLine<Action, ReportedScore>| {
             line.score == ReportedScore::Draw
                 || (line.score.score() == Score::DRAW && after(game, &line.pv).is_none())
         };
-        if !game.is_fresh() || analysis.lines().any(is_bound_to_path) {
+        if !game.is_fresh() || analysis.lines().any(is_path_dependent) {
             return;
         }
         let mut entries = BookEntry::of_search(game, analysis, *weights);
@@ -122,19 +134,18 @@ impl LearningFile {
             entries.truncate(1);
             entries[0].1.ranked = 1;
         }
-        let rows: Vec<_> =
-            entries.into_iter().map(|(place, entry)| book.row(place, entry)).collect();
+        let rows: Vec<_> = entries.into_iter().map(|(key, entry)| book.row(key, entry)).collect();
         self.write(rows, Precedence::Rank);
     }
 
     /// Notes that `line` was chosen in the present position of `game`.
-    pub(crate) fn follow(&mut self, game: &dyn Game, line: &PvLine<Action, ReportedScore>) {
+    pub(crate) fn note_move(&mut self, game: &dyn Game, line: &PvLine<Action, ReportedScore>) {
         let before = game.is_fresh().then(|| game.position_key());
         // A controller that sends whole games takes moves back without saying so.
         let kept =
-            self.trail.iter().take_while(|step| before.is_none() || step.before != before).count();
-        self.trail.truncate(kept);
-        self.trail.push(Step {
+            self.played.iter().take_while(|step| before.is_none() || step.before != before).count();
+        self.played.truncate(kept);
+        self.played.push(PlayedMove {
             mover: game.turn(),
             ply: game.plies(),
             before,
@@ -146,47 +157,38 @@ impl LearningFile {
 
     /// Moves that were taken back are not to blame for how the game ends.
     pub(crate) fn keep_plies(&mut self, plies: usize) {
-        self.trail.retain(|step| step.ply < plies);
+        self.played.retain(|step| step.ply < plies);
     }
 
     /// A game that was left while it looked lost counts as lost: a controller may resign for the
     /// engine, or never send the last move.
     pub(crate) fn end_game(&mut self) {
         for color in [Color::Black, Color::White] {
-            let last = self.trail.iter().rfind(|step| step.mover == color);
-            if last
-                .zip(self.focus.as_ref())
-                .is_some_and(|(last, focus)| last.score.get() < -focus.doubt())
-            {
-                self.rue(color);
+            let last = self.played.iter().rfind(|step| step.mover == color);
+            let penalty = self.current.as_ref().map(LearntBook::penalty);
+            if last.zip(penalty).is_some_and(|(last, penalty)| last.score.get() < -penalty) {
+                self.learn_from_loss(color);
             }
         }
-        self.trail.clear();
+        self.played.clear();
     }
 
     /// Carries the loss back along the moves of `loser`, so that others come to look better.
     ///
     /// Each move gets the value of the position that came of it. That position is worth at least
-    /// its old score less a doubt, since another move there is likely to be nearly as good.
-    pub(crate) fn rue(&mut self, loser: Color) {
-        let Some(focus @ Focus { book, weights, .. }) = &self.focus else { return };
-        let (doubt, mut rows) = (focus.doubt(), Vec::new());
-        let steps: Vec<_> = self.trail.extract_if(.., |step| step.mover == loser).collect();
-        let leaf = |score, depth| BookEntry {
-            score,
-            depth,
-            exact: false,
-            best: None,
-            ranked: 0,
-            weights: *weights,
-        };
+    /// its old score less a penalty, since another move there is likely to be nearly as good.
+    pub(crate) fn learn_from_loss(&mut self, loser: Color) {
+        let Some(current @ LearntBook { book, weights, .. }) = &self.current else { return };
+        let (penalty, mut rows) = (current.penalty(), Vec::new());
+        let steps: Vec<_> = self.played.extract_if(.., |step| step.mover == loser).collect();
+        let leaf = |score, depth| BookEntry::leaf(score, depth, *weights);
         let (mut value, mut depth) =
-            (steps.last().map_or(Score::DRAW, |last| (last.score - doubt).as_estimate()), 0);
+            (steps.last().map_or(Score::DRAW, |last| (last.score - penalty).as_estimate()), 0);
         for step in steps.iter().rev() {
             depth = (depth + 2).max(step.depth).min(MAX_DEPTH);
             if value < step.score {
                 rows.extend(step.after.map(|after| book.row(after, leaf(-value, depth))));
-                value = value.max(step.score.as_estimate() - doubt);
+                value = value.max(step.score.as_estimate() - penalty);
                 rows.extend(step.before.map(|before| book.row(before, leaf(value, depth))));
             }
             // A distant result counts a little less than a near one.
@@ -196,7 +198,7 @@ impl LearningFile {
         self.write(rows, Precedence::Proof);
     }
 
-    fn write(&mut self, rows: Vec<Row>, rule: Precedence) {
+    fn write(&mut self, rows: Vec<BookRow>, rule: Precedence) {
         self.unwritten.extend((!rows.is_empty()).then_some((rows, rule)));
         self.flush();
     }
@@ -218,9 +220,9 @@ impl Drop for LearningFile {
     }
 }
 
-impl Focus {
+impl LearntBook {
     /// By how much a position is marked down for having led to a loss.
-    fn doubt(&self) -> i32 {
+    fn penalty(&self) -> i32 {
         8 * self.book.margin()
     }
 }

@@ -1,4 +1,4 @@
-//! Knowledge about positions, which serves as an opening book and as the memory of searches.
+//! Scored positions, which serve as an opening book and as a learning file.
 //! `docs/books.md` is the manual.
 
 mod entry;
@@ -14,4 +14,4 @@ pub(crate) use entry::{BookKey, Precedence};
 pub(crate) use expansion::BookExpansion;
 pub(crate) use graph::Book;
 pub(crate) use learning::LearningFile;
-pub(crate) use store::{Row, Store};
+pub(crate) use store::{BookFile, BookRow};

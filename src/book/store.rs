@@ -11,7 +11,7 @@ use crate::platform::database::{IfAbsent, Schema, wait};
 use crate::platform::files::checksum;
 use crate::search::Score;
 
-/// A changed row gets a new `id`, so a reader finds all news above the last one that it saw.
+/// A changed row gets a new `id`, so a reader finds all changes above the last one that it saw.
 const SCHEMA: Schema = Schema {
     name: "book or learning file",
     application_id: *b"NGPB",
@@ -32,72 +32,62 @@ const SCHEMA: Schema = Schema {
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Row {
+pub(crate) struct BookRow {
     pub(crate) book_key: BookKey,
-    pub(crate) position_key: PositionKey,
+    pub(crate) key: PositionKey,
     pub(crate) entry: BookEntry,
 }
 
-pub(crate) struct Store {
+pub(crate) struct BookFile {
     path: PathBuf,
     database: Connection,
     /// The `id` of the last row that was read.
     seen: i64,
 }
 
-impl Store {
+impl BookFile {
     pub(crate) fn open(path: &Path, if_absent: IfAbsent) -> Result<Self> {
         let database = SCHEMA.open(path, if_absent).map_err(cannot("use", path))?;
         Ok(Self { path: path.into(), database, seen: 0 })
     }
 
     /// From now on a search's clock is running, so another process is waited for only briefly.
-    pub(super) fn hurry(&mut self) -> Result<()> {
+    pub(super) fn wait_briefly(&mut self) -> Result<()> {
         Ok(self.database.busy_handler(Some(wait::<100>))?)
     }
 
     /// The rows that any process has written since the last call, oldest first.
-    pub(crate) fn news(&mut self) -> Result<Vec<Row>> {
+    pub(crate) fn read_new_rows(&mut self) -> Result<Vec<BookRow>> {
         let rows = read(&self.database, "id > ? ORDER BY id", [self.seen]);
         let rows = rows.map_err(cannot("read", &self.path))?;
         self.seen = rows.last().map_or(self.seen, |&(id, _)| id);
         Ok(rows.into_iter().map(|(_, row)| row).collect())
     }
 
-    /// Makes every row news again.
-    pub(super) fn start_again(&mut self) {
+    /// Makes the next read begin at the first row.
+    pub(super) fn rewind(&mut self) {
         self.seen = 0;
     }
 
     /// Writes all of `rows` or none. The entries that they compete with are read under the same
     /// lock.
-    pub(crate) fn write(&mut self, rows: &[Row], rule: Precedence) -> Result<()> {
+    pub(crate) fn write(&mut self, rows: &[BookRow], rule: Precedence) -> Result<()> {
         let mut write = || {
             let change = self.database.transaction_with_behavior(TransactionBehavior::Immediate)?;
             for row in rows {
                 let BookEntry { score, depth, exact, best, ranked, weights } = row.entry;
-                let key @ (game, position, _) =
-                    &(row.book_key.to_string(), row.position_key.to_bytes(), weights);
-                let old = read(&change, "game = ? AND position = ? AND weights = ?", key.clone())?;
+                let unique @ (game, position, _) =
+                    &(row.book_key.to_string(), row.key.to_bytes(), weights);
+                let old =
+                    read(&change, "game = ? AND position = ? AND weights = ?", unique.clone())?;
                 if old.iter().any(|(_, old)| rule.keeps(old.entry, row.entry)) {
                     continue;
                 }
                 let (score, best) = (score.get(), best.map(PositionKey::to_bytes));
-                change
-                    .prepare_cached(
-                        "REPLACE INTO positions VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                    )?
-                    .execute((
-                        game,
-                        position,
-                        weights,
-                        score,
-                        depth,
-                        exact,
-                        ranked,
-                        best,
-                        row.checksum(),
-                    ))?;
+                let sql = "REPLACE INTO positions VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
+                let values =
+                    (game, position, weights, score, depth, exact, ranked, best, row.checksum());
+                change.prepare_cached(sql)?.execute(values)?;
             }
             Ok(change.commit()?)
         };
@@ -105,14 +95,14 @@ impl Store {
     }
 }
 
-impl Row {
+impl BookRow {
     /// SQLite checks its own structure, but not the values in it.
     fn checksum(&self) -> u32 {
         let BookEntry { score, depth, exact, best, ranked, weights } = self.entry;
         let numbers = [weights as i32, score.get(), depth, exact.into(), ranked.into()];
         let (game, best) = (self.book_key.to_string(), best.map_or([0; 24], PositionKey::to_bytes));
         let numbers = numbers.map(i32::to_le_bytes);
-        checksum([game.as_bytes(), &self.position_key.to_bytes(), numbers.as_flattened(), &best])
+        checksum([game.as_bytes(), &self.key.to_bytes(), numbers.as_flattened(), &best])
     }
 }
 
@@ -120,7 +110,7 @@ fn read(
     database: &Connection,
     condition: &str,
     values: impl rusqlite::Params,
-) -> Result<Vec<(i64, Row)>> {
+) -> Result<Vec<(i64, BookRow)>> {
     let mut query =
         database.prepare_cached(&format!("SELECT * FROM positions WHERE {condition}"))?;
     let rows = query.query_and_then(values, |fields| {
@@ -133,7 +123,7 @@ fn read(
             best: fields.get::<_, Option<_>>(8)?.map(PositionKey::from_bytes),
         };
         let book_key = fields.get::<_, String>(1)?.parse().ok().context("it is damaged")?;
-        let row = Row { book_key, position_key: PositionKey::from_bytes(fields.get(2)?), entry };
+        let row = BookRow { book_key, key: PositionKey::from_bytes(fields.get(2)?), entry };
         ensure!(entry.is_in_range() && row.checksum() == fields.get::<_, u32>(9)?, "it is damaged");
         Ok((fields.get(0)?, row))
     })?;

@@ -4,7 +4,7 @@ use std::fs;
 
 use super::Precedence;
 use super::entry::BookEntry;
-use super::{Book, BookKey, Row, Store, text};
+use super::{Book, BookFile, BookKey, BookRow, text};
 use crate::engine::{Game, Variant};
 use crate::game::random::generator;
 use crate::game::{Action, Goal, PositionKey};
@@ -19,18 +19,18 @@ fn after(book_key: BookKey, moves: &str) -> Box<dyn Game> {
     game
 }
 
-fn position_key(moves: &str) -> PositionKey {
+fn key_after(moves: &str) -> PositionKey {
     after(OTHELLO, moves).position_key()
 }
 
-fn row(moves: &str, score: i32, best: Option<&str>) -> Row {
-    let best = best.map(|best| position_key(&format!("{moves}{best}")));
+fn row(moves: &str, score: i32, best: Option<&str>) -> BookRow {
+    let best = best.map(|best| key_after(&format!("{moves}{best}")));
     let entry =
         BookEntry { score: Score::new(score), depth: 5, exact: false, best, ranked: 1, weights: 7 };
-    Row { book_key: OTHELLO, position_key: position_key(moves), entry }
+    BookRow { book_key: OTHELLO, key: key_after(moves), entry }
 }
 
-fn rows() -> Vec<Row> {
+fn rows() -> Vec<BookRow> {
     vec![
         row("f5", 0, Some("f4")),
         row("f5f4", 0, Some("e3")),
@@ -41,11 +41,9 @@ fn rows() -> Vec<Row> {
 }
 
 #[test]
-fn symmetric_positions_share_an_identity() {
-    assert!(
-        ["d3c3", "c4c3", "e6f6"].iter().all(|moves| position_key(moves) == position_key("f5f6"))
-    );
-    assert_ne!(position_key("f5d6"), position_key("f5f6"));
+fn symmetric_positions_share_a_key() {
+    assert!(["d3c3", "c4c3", "e6f6"].iter().all(|moves| key_after(moves) == key_after("f5f6")));
+    assert_ne!(key_after("f5d6"), key_after("f5f6"));
     let [black, white] = ["B:W30,K18:B1", "W:W32:B3,K15"].map(|fen| {
         let mut game = Variant::Checkers.game(Goal::Win);
         game.set_board(fen).unwrap();
@@ -58,7 +56,7 @@ fn symmetric_positions_share_an_identity() {
 fn a_refutation_is_backed_up_and_only_equal_moves_are_picked() {
     let (mut book, random) = (Book::of(OTHELLO, &rows()), &mut generator(Some(1)));
     assert_eq!(book.back_up().len(), 2);
-    assert_eq!(book.entry(position_key("f5")), Some(row("f5", -100, Some("d6")).entry));
+    assert_eq!(book.entry(key_after("f5")), Some(row("f5", -100, Some("d6")).entry));
     let game = after(OTHELLO, "f5");
     let mut picked: Vec<_> =
         (0..30).map(|_| book.pick(&*game, random).unwrap().to_string()).collect();
@@ -83,7 +81,7 @@ fn each_built_in_book_is_sound_and_backed_up() {
 fn a_damaged_file_is_refused_or_still_holds_all_that_it_did() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("a.book");
-    Store::open(&path, IfAbsent::Create).unwrap().write(&rows(), Precedence::Rank).unwrap();
+    BookFile::open(&path, IfAbsent::Create).unwrap().write(&rows(), Precedence::Rank).unwrap();
     let whole = fs::read(&path).unwrap();
     let used = (0..whole.len()).filter(|&place| whole[place] != 0 || place % 500 == 0);
     for place in used.step_by(3) {
@@ -91,7 +89,8 @@ fn a_damaged_file_is_refused_or_still_holds_all_that_it_did() {
         changed[place] ^= 2;
         for damaged in [&changed[..], &whole[..place]] {
             fs::write(&path, damaged).unwrap();
-            match Store::open(&path, IfAbsent::Fail).and_then(|mut store| store.news()) {
+            match BookFile::open(&path, IfAbsent::Fail).and_then(|mut store| store.read_new_rows())
+            {
                 Ok(found) => assert_eq!(found, rows(), "at {place}"),
                 Err(error) => assert!(error.to_string().contains("a.book")),
             }

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::entry::{BookEntry, BookKey};
-use super::store::Row;
+use super::store::BookRow;
 use crate::engine::{Game, Variant};
 use crate::game::Action;
 use crate::platform::text::quoted;
@@ -16,32 +16,32 @@ const VERSION: u32 = 1;
 const FIELDS: &str = "POSITION;BEST;SCORE;DEPTH;EXACT;RANKED;WEIGHTS";
 
 /// The rows of the book that is built in. A test makes sure that its text is sound.
-pub(crate) fn builtin(variant: Variant) -> Vec<Row> {
+pub(crate) fn builtin(variant: Variant) -> Vec<BookRow> {
     variant.spec().book.and_then(|text| read(text.lines().map(Ok)).ok()).unwrap_or_default()
 }
 
 /// The lines of the text, in an order that depends only on what the rows hold. A position's rows
-/// keep their order, since the later one holds.
-pub(crate) fn write(rows: &[Row]) -> Vec<String> {
-    let mut book_keys = HashMap::<_, Vec<_>>::new();
+/// keep their order, since the later one replaces the earlier.
+pub(crate) fn write(rows: &[BookRow]) -> Vec<String> {
+    let mut sections = HashMap::<_, Vec<_>>::new();
     for row in rows {
-        book_keys.entry(row.book_key).or_default().push(row);
+        sections.entry(row.book_key).or_default().push(row);
     }
-    let mut book_keys: Vec<_> = book_keys.into_iter().collect();
-    book_keys.sort_by_key(|(book_key, _)| book_key.to_string());
+    let mut sections: Vec<_> = sections.into_iter().collect();
+    sections.sort_by_key(|(book_key, _)| book_key.to_string());
     let mut lines = vec![format!("{OPENING}{VERSION}")];
-    for (book_key, mut rows) in book_keys {
+    for (book_key, mut rows) in sections {
         let mut game = book_key.game();
-        rows.sort_by_key(|row| row.position_key);
+        rows.sort_by_key(|row| row.key);
         lines.push(format!("game {book_key}"));
         lines.extend(rows.into_iter().filter_map(|row| line(&mut *game, row)));
     }
     lines
 }
 
-fn line(game: &mut dyn Game, row: &Row) -> Option<String> {
+fn line(game: &mut dyn Game, row: &BookRow) -> Option<String> {
     let BookEntry { score, depth, exact, best, ranked, weights } = row.entry;
-    game.set_up_from_key(row.position_key).then_some(())?;
+    game.set_up_from_key(row.key).then_some(())?;
     let best = game.successors().into_iter().find(|(_, to)| Some(*to) == best);
     let best = best.map_or(String::new(), |(action, _)| action.to_string());
     let (score, exact) = (score.get(), u8::from(exact));
@@ -49,7 +49,9 @@ fn line(game: &mut dyn Game, row: &Row) -> Option<String> {
 }
 
 /// Every row of a text, or the first fault with the number of its line.
-pub(crate) fn read<T: AsRef<str>>(lines: impl IntoIterator<Item = Result<T>>) -> Result<Vec<Row>> {
+pub(crate) fn read<T: AsRef<str>>(
+    lines: impl IntoIterator<Item = Result<T>>,
+) -> Result<Vec<BookRow>> {
     let (mut rows, mut section, mut has_header) = (Vec::new(), None, false);
     for (number, line) in (1_u64..).zip(lines) {
         let mut take_in = |line: &str| {
@@ -83,13 +85,13 @@ fn check_header(line: &str) -> Result<()> {
     }
 }
 
-fn row(book_key: BookKey, game: &mut dyn Game, line: &str) -> Result<Row> {
+fn row(book_key: BookKey, game: &mut dyn Game, line: &str) -> Result<BookRow> {
     let fields: Vec<_> = line.split(';').map(str::trim).collect();
     let [position, best, score, depth, exact, ranked, weights] = fields[..] else {
         bail!("{} is not {FIELDS}", quoted(line));
     };
     game.set_board(position)?;
-    let (position_key, best) = (game.position_key(), Action::read_all(best)?);
+    let (key, best) = (game.position_key(), Action::read_all(best)?);
     ensure!(best.len() <= 1, "it has more than one best move");
     game.play(Some(game.turn()), &best)?;
     let entry = || {
@@ -103,9 +105,6 @@ fn row(book_key: BookKey, game: &mut dyn Game, line: &str) -> Result<Row> {
         };
         entry.is_in_range().then_some(entry)
     };
-    Ok(Row {
-        book_key,
-        position_key,
-        entry: entry().with_context(|| format!("a number of {FIELDS} is wrong"))?,
-    })
+    let entry = entry().with_context(|| format!("a number of {FIELDS} is wrong"))?;
+    Ok(BookRow { book_key, key, entry })
 }

@@ -1,11 +1,11 @@
 //! `negaply bench`: a fixed set of searches, for speed and as a fingerprint of the search.
 
-use std::io::{self, Write};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
 use serde_json::json;
 
+use super::progress::{print, print_either};
 use crate::engine::{BenchSuite, Variant};
 use crate::game::{Action, Goal};
 use crate::platform::cpu::CpuPath;
@@ -24,33 +24,22 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<()> {
-    let (mut out, cpu) = (io::stdout(), CpuPath::in_use().name());
-    if !arguments.json {
-        writeln!(out, "cpu {cpu}")?;
+    let (json, cpu) = (arguments.json, CpuPath::in_use().name());
+    if !json {
+        print(format!("cpu {cpu}"))?;
     }
     let mut signature = 0;
     for variant in Variant::ALL {
         let Some(suite) = &variant.spec().bench else { continue };
         let (nodes, time) = measure(variant, suite)?;
         let (game, seconds) = (variant.to_string(), time.as_secs_f64());
-        if arguments.json {
-            writeln!(
-                out,
-                "{}",
-                json!({"game": game, "cpu": cpu, "nodes": nodes, "seconds": seconds})
-            )?;
-        } else {
-            let speed = nodes as f64 / seconds / 1e6;
-            writeln!(out, "{game:13} {nodes:10} nodes {seconds:7.3} s {speed:6.1} M nodes/s")?;
-        }
+        let speed = nodes as f64 / seconds / 1e6;
+        let text = format!("{game:13} {nodes:10} nodes {seconds:7.3} s {speed:6.1} M nodes/s");
+        let object = json!({"game": game, "cpu": cpu, "nodes": nodes, "seconds": seconds});
+        print_either(json, &object, text)?;
         signature += nodes;
     }
-    if arguments.json {
-        writeln!(out, "{}", json!({"signature": signature}))?;
-    } else {
-        writeln!(out, "signature {signature}")?;
-    }
-    Ok(())
+    print_either(json, &json!({"signature": signature}), format!("signature {signature}"))
 }
 
 fn measure(variant: Variant, suite: &BenchSuite) -> Result<(u64, Duration)> {

@@ -1,6 +1,5 @@
 //! `negaply convert`: the games of one file in the format of another.
 
-use std::io::{self, Write};
 use std::path::PathBuf;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -8,8 +7,10 @@ use anyhow::{Context, Result, ensure};
 use serde_json::json;
 
 use super::games::each_game;
+use super::progress::print_either;
 use crate::formats::records::Format;
-use crate::platform::files::{self, AtomicFile};
+use crate::platform::files;
+use crate::platform::files::AtomicFile;
 use crate::platform::signals::catch_interrupts;
 
 /// Write every game of a file in another format
@@ -36,7 +37,7 @@ pub(super) fn run(Arguments { input, out, json }: &Arguments) -> Result<()> {
     let cannot_write = || format!("cannot write {}", out.display());
     let format = Format::of(out).with_context(cannot_write)?;
     ensure!(!files::is_same(input, out), "OUT needs a file of its own, or bad games would be lost");
-    // So that the file is removed. A pipe could keep the flag from being looked at.
+    // Catching Ctrl-C lets the unfinished file be removed, but a read from a pipe could block it.
     let interrupted = input.is_file().then(catch_interrupts).transpose()?;
     let mut file = AtomicFile::new(out).with_context(cannot_write)?;
     let interrupt = &|| interrupted.is_some_and(|flag| flag.load(Relaxed));
@@ -46,12 +47,8 @@ pub(super) fn run(Arguments { input, out, json }: &Arguments) -> Result<()> {
     })?;
     ensure!(good > 0, "{} has no game that could be written", input.display());
     file.keep().with_context(cannot_write)?;
-    let summary = if *json {
-        json!({"games": good, "bad_games": bad}).to_string()
-    } else {
-        format!("{}: {good} game{}", out.display(), if good == 1 { "" } else { "s" })
-    };
-    let written = writeln!(io::stdout(), "{summary}");
+    let text = format!("{}: {good} game{}", out.display(), if good == 1 { "" } else { "s" });
+    let written = print_either(*json, &json!({"games": good, "bad_games": bad}), text);
     ensure!(bad == 0, "the games named above were left out");
-    Ok(written?)
+    written
 }

@@ -1,15 +1,15 @@
 //! `negaply dxp`: games against another program over TCP.
 
-use std::io::{self, Write};
 use std::net::{TcpListener, TcpStream};
 
 use anyhow::{Context, Result};
 use clap::value_parser;
 use serde_json::json;
 
-use super::setup::Setup;
+use super::progress::print_either;
+use super::setup::PlayerFlags;
 use crate::engine::Variant;
-use crate::formats::dxp::{Claim, MAX_COUNT, full_address};
+use crate::formats::dxp::{MAX_COUNT, full_address};
 use crate::game::Goal;
 use crate::platform::text::joined;
 use crate::protocol::dxp::{self, Challenge, Finished};
@@ -40,7 +40,7 @@ pub(super) struct Arguments {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    pub(super) setup: Setup,
+    pub(super) setup: PlayerFlags,
 }
 
 const EXAMPLES: &str = "Examples:
@@ -67,27 +67,17 @@ fn open(Arguments { listen, connect, json, .. }: &Arguments) -> Result<TcpStream
     let listener =
         TcpListener::bind(&address).with_context(|| format!("cannot listen on {address}"))?;
     let address = listener.local_addr()?;
-    if *json {
-        writeln!(io::stdout(), "{}", json!({ "listening": address }))?;
-    } else {
-        writeln!(io::stdout(), "listening on {address}")?;
-    }
+    print_either(*json, &json!({ "listening": address }), format!("listening on {address}"))?;
     Ok(listener.accept()?.0)
 }
 
 fn report(Finished { number, opponent, color, claim, moves }: &Finished, json: bool) -> Result<()> {
-    let result = match claim {
-        Claim::Unknown => "unknown",
-        Claim::Loss => "loss",
-        Claim::Draw => "draw",
-        Claim::Win => "win",
-    };
-    let line = if json {
-        let (color, moves) = (color.to_string(), joined(moves, " "));
-        json!({ "game": number, "opponent": opponent, "color": color, "result": result, "moves": moves })
-            .to_string()
-    } else {
-        format!("game {number} as {color} against {opponent}: {result} after {} plies", moves.len())
-    };
-    Ok(writeln!(io::stdout(), "{line}")?)
+    let result = format!("{claim:?}").to_ascii_lowercase();
+    let text = format!(
+        "game {number} as {color} against {opponent}: {result} after {} plies",
+        moves.len()
+    );
+    let (color, moves) = (color.to_string(), joined(moves, " "));
+    let object = json!({ "game": number, "opponent": opponent, "color": color, "result": result, "moves": moves });
+    print_either(json, &object, text)
 }

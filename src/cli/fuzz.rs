@@ -6,7 +6,7 @@ use std::path::Path;
 
 use bytemuck::cast_slice_mut;
 
-use crate::arena::{Contents, Spec};
+use crate::arena::{EngineSpec, JournalContents};
 use crate::book::text;
 use crate::draughts::Material;
 use crate::engine::{ForGame, Game, Playable, Variant};
@@ -68,7 +68,7 @@ fn messages(input: &[u8]) {
     for message in texts.filter_map(|text| Message::read(&text)) {
         assert!(Message::read(&message.to_string()).is_some(), "{message}");
         match message {
-            Message::Request(dxp::Request { position: Some(position), .. }) => {
+            Message::Request(dxp::GameRequest { position: Some(position), .. }) => {
                 _ = game.set_up(position);
             }
             Message::Move { action, .. } => _ = game.play(None, &[action]),
@@ -176,9 +176,9 @@ fn texts(input: &[u8]) {
     if let Ok(rows) = text::read(file_lines(input).map(|line| Ok(line?.text))) {
         assert_eq!(text::read(text::write(&rows).iter().map(Ok)).unwrap().len(), rows.len());
     }
-    _ = Contents::read(input);
+    _ = JournalContents::read(input);
     for line in lines(input).map(|line| line.text) {
-        _ = (line.parse::<TimeControl>(), line.parse::<Level>(), line.parse::<Spec>());
+        _ = (line.parse::<TimeControl>(), line.parse::<Level>(), line.parse::<EngineSpec>());
     }
 }
 

@@ -1,7 +1,5 @@
 //! `negaply match`: engines play each other, and the results are rated.
 
-use std::io::{self, Write};
-use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -9,10 +7,10 @@ use anyhow::{Context, Result, ensure};
 use clap::value_parser;
 use rand::RngExt;
 
-use super::progress::{progress_bar, warn};
+use super::progress::{print, print_either, progress_bar, warn};
 use crate::arena::{
-    Arena, Contents, Entry, GameFile, Journal, OpeningList, Plan, Report, Spec, Sprt, Standings,
-    Tolerance,
+    Arena, EngineSpec, GameFile, GameResult, Journal, JournalContents, OpeningList, Sprt,
+    Standings, Timeouts, Tournament,
 };
 use crate::engine::Variant;
 use crate::game::random::generator;
@@ -40,7 +38,7 @@ pub(super) struct Arguments {
     /// program), dir, protocol (native, gtp, nboard, hub, or dxp with address or listen), level,
     /// time, nodes, set.OPTION
     #[arg(long = "engine", value_name = "SPEC", required_unless_present = "merge")]
-    engines: Vec<Spec>,
+    engines: Vec<EngineSpec>,
 
     /// Pair only the first engine with the others, instead of each with each
     #[arg(long)]
@@ -142,9 +140,9 @@ fn play(arguments: &Arguments, game: Variant, games: u64) -> Result<()> {
     }
 
     // The engines come first, so that a match that cannot start leaves no files.
-    let tolerance = Tolerance { margin: arguments.margin, stall: arguments.stall };
+    let timeouts = Timeouts { margin: arguments.margin, stall: arguments.stall };
     let arena =
-        Arena::open(&plan, list, tolerance, arguments.concurrency.into(), catch_interrupts()?)?;
+        Arena::open(&plan, list, timeouts, arguments.concurrency.into(), catch_interrupts()?)?;
     let start_journal = |path| Journal::start(path, &plan, &earlier);
     let mut journal = arguments.journal.as_deref().map(start_journal).transpose()?;
     let mut game_file = arguments.open_game_file(&plan, &earlier.entries)?;
@@ -160,14 +158,10 @@ fn play(arguments: &Arguments, game: Variant, games: u64) -> Result<()> {
             game_file.as_mut().map_or(Ok(()), |file| file.append(entry))?;
             let line =
                 if arguments.json { serde_json::to_string(entry)? } else { entry.to_string() };
-            bar.suspend(|| writeln!(io::stdout(), "{line}"))?;
-            bar.set_message(Report(&standings).running_score());
+            bar.suspend(|| print(line))?;
+            bar.set_message(standings.running_score());
             bar.inc(1);
-            Ok(if standings.is_decided() {
-                ControlFlow::Break(())
-            } else {
-                ControlFlow::Continue(())
-            })
+            Ok(standings.is_decided())
         });
         bar.finish_and_clear();
     }
@@ -179,7 +173,7 @@ fn play(arguments: &Arguments, game: Variant, games: u64) -> Result<()> {
 }
 
 fn merge(arguments: &Arguments) -> Result<()> {
-    let (mut plan, entries) = Contents::merge(&arguments.merge)?;
+    let (mut plan, entries) = JournalContents::merge(&arguments.merge)?;
     plan.sprt = arguments.sprt.or(plan.sprt);
     plan.check()?;
     arguments.open_game_file(&plan, &entries)?;
@@ -193,12 +187,12 @@ impl Arguments {
         game: Variant,
         games: u64,
         list: Option<&OpeningList>,
-        earlier: Option<&Plan>,
-    ) -> Result<Plan> {
-        let mut plan = Plan {
+        earlier: Option<&Tournament>,
+    ) -> Result<Tournament> {
+        let mut plan = Tournament {
             game,
             losing: self.losing,
-            engines: Spec::complete(&self.engines, self.time)?,
+            engines: EngineSpec::complete(&self.engines, self.time)?,
             gauntlet: self.gauntlet,
             openings: list.map(|list| list.fingerprint(game)),
             seed: 0,
@@ -230,7 +224,7 @@ impl Arguments {
         Ok(plan)
     }
 
-    fn open_game_file(&self, plan: &Plan, played: &[Entry]) -> Result<Option<GameFile>> {
+    fn open_game_file(&self, plan: &Tournament, played: &[GameResult]) -> Result<Option<GameFile>> {
         let Some(path) = &self.out else { return Ok(None) };
         let file = GameFile::open(path, plan, played)?;
         if let Some(backup) = &file.backup {
@@ -241,8 +235,6 @@ impl Arguments {
     }
 
     fn report(&self, standings: &Standings) -> Result<()> {
-        let report = Report(standings);
-        let text = if self.json { report.json().to_string() } else { report.to_string() };
-        Ok(writeln!(io::stdout(), "{text}")?)
+        print_either(self.json, &standings.json(), standings)
     }
 }

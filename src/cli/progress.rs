@@ -1,10 +1,11 @@
-//! What long subcommands show while they work.
+//! What subcommands show: results on stdout, and progress and warnings on stderr.
 
 use std::fmt::Display;
 use std::io::{self, Write};
 
 use anyhow::Result;
 use indicatif::{ProgressBar, ProgressStyle};
+use serde_json::Value;
 
 /// A bar on stderr, followed by its message. It is drawn only on a terminal.
 pub(super) fn progress_bar(length: u64) -> Result<ProgressBar> {
@@ -12,12 +13,22 @@ pub(super) fn progress_bar(length: u64) -> Result<ProgressBar> {
     Ok(ProgressBar::new(length).with_style(style))
 }
 
-/// Names a trouble that does not end the subcommand.
+pub(super) fn print(line: impl Display) -> Result<()> {
+    Ok(writeln!(io::stdout(), "{line}")?)
+}
+
+/// Prints `object` if `json` is set, and else `text`.
+pub(super) fn print_either(json: bool, object: &Value, text: impl Display) -> Result<()> {
+    if json { print(object) } else { print(text) }
+}
+
+/// Reports a problem that does not end the subcommand.
 pub(super) fn warn(message: impl Display) {
     _ = writeln!(io::stderr(), "negaply: {message}");
 }
 
-/// The lines on stdout of work whose result is a file, which a failed write must not cost.
+/// Progress lines on stdout, for work whose result is a file. A failed write is reported only at
+/// the end, so that the work is not lost.
 #[derive(Default)]
 pub(super) struct Commentary {
     failure: Option<io::Error>,

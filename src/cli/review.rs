@@ -14,7 +14,7 @@ use crate::formats::records;
 use crate::platform::files;
 use crate::platform::signals::exit_with_reader;
 use crate::player::{Level, Player};
-use crate::review::{self, Ply, Review};
+use crate::review::{self, Review, ReviewedMove};
 use crate::search::Depth;
 
 /// Score each move of a game, and show the mistakes
@@ -75,7 +75,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
     Ok(lines.iter().try_for_each(|line| writeln!(out, "{line}"))?)
 }
 
-fn object(ply: &Ply) -> String {
+fn object(ply: &ReviewedMove) -> String {
     let object = json!({
         "ply": ply.number, "played": ply.played.to_string(), "best": ply.best.to_string(),
         "score": ply.score.number(ReportedScore::WIN), "loss": ply.loss, "color": ply.color.to_string(),

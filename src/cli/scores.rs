@@ -1,9 +1,8 @@
 //! `negaply scores`: how the user has fared in `negaply play`.
 
-use std::io::{self, Write};
-
 use anyhow::Result;
 
+use super::progress::print;
 use crate::terminal::{self, Standing};
 
 /// Show your record and your best win, by game and level
@@ -18,16 +17,14 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<()> {
-    let (standings, mut out) = (terminal::standings()?, io::stdout());
+    let standings = terminal::standings()?;
     if arguments.json {
-        return standings
-            .iter()
-            .try_for_each(|it| Ok(writeln!(out, "{}", serde_json::to_string(it)?)?));
+        return standings.iter().try_for_each(|it| print(serde_json::to_string(it)?));
     }
     if standings.is_empty() {
-        return Ok(writeln!(out, "No game has been finished yet. Start one with: negaply play")?);
+        return print("No game has been finished yet. Start one with: negaply play");
     }
-    writeln!(out, "{:20} {:12} games  won drawn lost  best win", "game", "level")?;
+    print(format!("{:20} {:12} games  won drawn lost  best win", "game", "level"))?;
     for Standing { game, level, games, wins, draws, losses, best } in standings {
         let best = best.map_or(String::new(), |win| {
             let feat = win.margin.map_or(format!("in {} moves", win.plies.div_ceil(2)), |it| {
@@ -35,7 +32,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
             });
             format!("  {feat}{}, {}", if win.helped { " with help" } else { "" }, win.date)
         });
-        writeln!(out, "{game:20} {level:12} {games:5} {wins:4} {draws:5} {losses:4}{best}")?;
+        print(format!("{game:20} {level:12} {games:5} {wins:4} {draws:5} {losses:4}{best}"))?;
     }
     Ok(())
 }

@@ -5,7 +5,7 @@ use std::io::{self, IsTerminal, Write};
 use anyhow::Result;
 
 use super::edax::Flags;
-use super::setup::Setup;
+use super::setup::PlayerFlags;
 use crate::engine::Variant;
 use crate::game::Goal;
 use crate::protocol::{self, Dialect};
@@ -29,7 +29,7 @@ pub(super) struct Arguments {
     #[arg(long)]
     losing: bool,
     #[command(flatten)]
-    pub(super) setup: Setup,
+    pub(super) setup: PlayerFlags,
 }
 
 pub(super) fn run(arguments: &Arguments, flags: &Flags) -> Result<()> {

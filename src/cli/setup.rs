@@ -14,7 +14,7 @@ use crate::player::{Level, Player, TimeControl};
 use crate::protocol::LOG_TARGET;
 
 #[derive(clap::Args)]
-pub(super) struct Setup {
+pub(super) struct PlayerFlags {
     /// random, easy, medium, hard or max; beginner, intermediate or advanced; or a depth in plies.
     /// It holds beside the limits that a GUI sends
     #[arg(long)]
@@ -39,7 +39,7 @@ pub(super) struct Setup {
     pub(super) log: Option<PathBuf>,
 }
 
-impl Setup {
+impl PlayerFlags {
     pub(super) fn player(&self, variant: Variant, goal: Goal) -> Result<Player> {
         let mut player = Player::new()?;
         player.new_game(variant, goal);

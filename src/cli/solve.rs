@@ -54,11 +54,11 @@ pub(super) struct Arguments {
 
 pub(super) fn run(arguments: &Arguments) -> Result<()> {
     let (name, lines) = arguments.read()?;
-    let mut solver = Solver::new(arguments)?;
+    let mut run = SolveRun::new(arguments)?;
     exit_with_reader()?;
     if !arguments.json {
         let header = " line  empty  score         nodes   seconds  M nodes/s  best play";
-        solver.bar.suspend(|| writeln!(io::stdout(), "{header}"))?;
+        run.bar.suspend(|| writeln!(io::stdout(), "{header}"))?;
     }
     let (mut problems, mut failures) = (0, 0);
     for (number, line) in (1_u64..).zip(lines) {
@@ -67,20 +67,20 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
             continue;
         }
         problems += 1;
-        let outcome = match solver.solve(&line) {
-            Ok(solution) => solver.show(number, &solution).map(|()| solution.check())?,
+        let outcome = match run.solve(&line) {
+            Ok(solution) => run.show(number, &solution).map(|()| solution.check())?,
             Err(error) => Err(error),
         };
         if let Err(cause) = outcome {
             failures += 1;
-            solver.bar.suspend(|| _ = writeln!(io::stderr(), "line {number} of {name}: {cause:#}"));
+            run.bar.suspend(|| _ = writeln!(io::stderr(), "line {number} of {name}: {cause:#}"));
         }
-        solver.bar.inc(1);
+        run.bar.inc(1);
     }
-    solver.bar.finish_and_clear();
+    run.bar.finish_and_clear();
     ensure!(problems > 0, "{name} holds no position");
     if !arguments.json {
-        writeln!(io::stdout(), "total{:14}{}", "", figures(solver.nodes, solver.time))?;
+        writeln!(io::stdout(), "total{:14}{}", "", figures(run.nodes, run.time))?;
     }
     ensure!(failures == 0, "{failures} of the {problems} lines of {name} failed");
     Ok(())
@@ -105,7 +105,7 @@ impl Arguments {
     }
 }
 
-struct Solver<'a> {
+struct SolveRun<'a> {
     arguments: &'a Arguments,
     game: Box<dyn Game>,
     engine: Arc<dyn Engine>,
@@ -125,7 +125,7 @@ struct Solution {
     legal: Vec<Action>,
 }
 
-impl<'a> Solver<'a> {
+impl<'a> SolveRun<'a> {
     fn new(arguments: &'a Arguments) -> Result<Self> {
         let goal = Goal::losing_if(arguments.losing);
         let (game, engine) = (Variant::Othello.game(goal), Variant::Othello.engine(goal));
@@ -191,7 +191,7 @@ impl Solution {
             .map(|line| (&line.mv, line.score.discs() as i32))
     }
 
-    /// Holds the listed scores against the moves that were solved, and against the best.
+    /// Checks the listed scores against the moves that were solved, and against the best.
     fn check(&self) -> Result<()> {
         let differs = |listed: f64, solved: i32| (listed - f64::from(solved)).abs() > 0.5;
         for (mv, listed) in &self.listed {

@@ -34,7 +34,7 @@ enum Task {
         #[arg(long, help = pieces_help(), value_name = "N")]
         pieces: u32,
         #[command(flatten)]
-        place: Place,
+        flags: TableFlags,
     },
     /// Check every file, and every entry against its successors
     #[command(after_help = "Example:\n  negaply tables verify --game checkers --dir tables")]
@@ -43,12 +43,12 @@ enum Task {
         #[arg(long, value_name = "N")]
         pieces: Option<u32>,
         #[command(flatten)]
-        place: Place,
+        flags: TableFlags,
     },
 }
 
 #[derive(clap::Args)]
-struct Place {
+struct TableFlags {
     #[arg(long, help = alternatives(games()))]
     game: Variant,
     /// The folder of the tables [default: the user's cache folder, where the engine looks]
@@ -74,13 +74,13 @@ fn pieces_help() -> String {
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<()> {
-    let (place, pieces, builds) = match &arguments.task {
-        Task::Build { pieces, place } => (place, Some(*pieces), true),
-        Task::Verify { pieces, place } => (place, *pieces, false),
+    let (flags, pieces, builds) = match &arguments.task {
+        Task::Build { pieces, flags } => (flags, Some(*pieces), true),
+        Task::Verify { pieces, flags } => (flags, *pieces, false),
     };
-    let folder = place.dir.clone().or_else(default_tablebase_folder);
+    let folder = flags.dir.clone().or_else(default_tablebase_folder);
     let folder = folder.context("there is no home folder to keep tables in: give --dir")?;
-    let (game, name) = (place.game, folder.display());
+    let (game, name) = (flags.game, folder.display());
     let mut tables = game
         .tablebase(&folder)
         .with_context(|| format!("only {} have tables", joined(games(), " and ")))?;
@@ -95,29 +95,29 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
     let mut faults = tables.load_all(pieces);
     faults.retain(|fault| !builds || !matches!(fault, BadTablebase::Missing(_)));
     faults.iter().for_each(warn);
-    let mut commentary = Commentary::default();
-    let work = || place.go_through(&mut *tables, pieces, builds, &mut commentary);
-    let wrong = pool(place.threads.map_or_else(cores, usize::from))?.install(work)?;
+    let mut log = Commentary::default();
+    let work = || flags.process_slices(&mut *tables, pieces, builds, &mut log);
+    let wrong = pool(flags.threads.map_or_else(cores, usize::from))?.install(work)?;
     ensure!(
         builds || wrong + faults.len() == 0,
         "the tables are not sound: delete any that are named above, and run tables build"
     );
-    if !place.json {
+    if !flags.json {
         let state = if builds { "complete" } else { "sound" };
         let line = format!("the {game} tables of up to {pieces} pieces in {name} are {state}");
-        commentary.say(&ProgressBar::hidden(), &line);
+        log.say(&ProgressBar::hidden(), &line);
     }
-    commentary.finish()
+    log.finish()
 }
 
-impl Place {
+impl TableFlags {
     /// Builds or verifies each slice, and returns how many of them hold a wrong entry.
-    fn go_through(
+    fn process_slices(
         &self,
         tables: &mut dyn TablebaseFolder,
         pieces: u32,
         builds: bool,
-        commentary: &mut Commentary,
+        log: &mut Commentary,
     ) -> Result<usize> {
         let (all, interrupted) = (Material::up_to(pieces), catch_interrupts()?);
         let bar = progress_bar(all.iter().map(|&material| tables.size(material)).sum())?;
@@ -126,10 +126,8 @@ impl Place {
             !interrupted.load(Relaxed)
         };
         if !self.json {
-            commentary.say(
-                &bar,
-                &row(["pieces", "slice", "positions", "wins", "draws", "losses", "longest"]),
-            );
+            let header = ["pieces", "slice", "positions", "wins", "draws", "losses", "longest"];
+            log.say(&bar, &row(header));
         }
         let (mut done, mut wrong) = (0, 0);
         for class in all.chunk_by(|a, b| a.pieces() == b.pieces()) {
@@ -145,16 +143,14 @@ impl Place {
                     wrong += 1;
                 }
                 if let Some(statistics) = tables.statistics(material) {
-                    commentary.say(
-                        &bar,
-                        &self.line(material.pieces(), &material.to_string(), statistics),
-                    );
+                    let line = self.line(material.pieces(), &material.to_string(), statistics);
+                    log.say(&bar, &line);
                     total.add(statistics);
                 }
                 done += tables.size(material);
                 bar.set_position(done.max(bar.position()));
             }
-            commentary.say(&bar, &self.line(class[0].pieces(), "all", total));
+            log.say(&bar, &self.line(class[0].pieces(), "all", total));
         }
         bar.finish_and_clear();
         Ok(wrong)

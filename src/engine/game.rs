@@ -50,7 +50,7 @@ pub(crate) trait Game {
     fn position_key(&self) -> PositionKey;
 
     /// Starts again from one of the positions with this key, and tells whether there is one.
-    fn set_up_from_key(&mut self, position_key: PositionKey) -> bool;
+    fn set_up_from_key(&mut self, key: PositionKey) -> bool;
 
     /// Each legal move, and where it leads.
     fn successors(&self) -> Vec<(Action, PositionKey)>;
@@ -210,11 +210,8 @@ impl<P: Notation + Packing + Policy> Game for TypedGame<P> {
         PositionKey::of(self.1.position())
     }
 
-    fn set_up_from_key(&mut self, position_key: PositionKey) -> bool {
-        position_key
-            .position()
-            .inspect(|&start| self.1 = GameState::new(start, self.goal()))
-            .is_some()
+    fn set_up_from_key(&mut self, key: PositionKey) -> bool {
+        key.position().inspect(|&start| self.1 = GameState::new(start, self.goal())).is_some()
     }
 
     fn successors(&self) -> Vec<(Action, PositionKey)> {

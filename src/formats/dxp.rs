@@ -23,7 +23,7 @@ const LAYOUT: Layout =
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Message {
-    Request(Request),
+    Request(GameRequest),
     /// The answer to a request.
     Accept {
         name: String,
@@ -48,7 +48,7 @@ pub(crate) enum Message {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Request {
+pub(crate) struct GameRequest {
     pub(crate) version: u16,
     pub(crate) name: String,
     /// The colour of the end that is asked.
@@ -60,7 +60,7 @@ pub(crate) struct Request {
     pub(crate) position: Option<Setup>,
 }
 
-impl Request {
+impl GameRequest {
     pub(crate) const VERSION: u16 = 1;
 }
 
@@ -134,12 +134,12 @@ impl Message {
     }
 }
 
-fn request(text: &str) -> IResult<&str, Request> {
+fn request(text: &str) -> IResult<&str, GameRequest> {
     let set_up = preceded(char('B'), take(1 + LAYOUT.squares)).map_opt(|text| LAYOUT.read(text));
     let position = alt((value(None, char('A')), set_up.map(Some)));
     let (rest, (version, name, follower, minutes, moves, position)) =
         (number(2), name, color, number(3), number(3), position).parse(text)?;
-    Ok((rest, Request { version, name, follower, minutes, moves, position }))
+    Ok((rest, GameRequest { version, name, follower, minutes, moves, position }))
 }
 
 fn travel(text: &str) -> IResult<&str, Message> {
@@ -180,7 +180,7 @@ fn claim(text: &str) -> IResult<&str, Claim> {
 impl fmt::Display for Message {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
-            Self::Request(Request { version, name, follower, minutes, moves, position }) => {
+            Self::Request(GameRequest { version, name, follower, minutes, moves, position }) => {
                 let follower = LAYOUT.letters[*follower];
                 write!(f, "R{version:02}{name:32.32}{follower}{minutes:03}{moves:03}")?;
                 match position {

@@ -1,7 +1,9 @@
 //! GGF, the record of an Othello game that NBoard sends: `(;GM[Othello]BO[8 ... *]B[F5//1.5];)`.
 
 use std::fmt;
+use std::time::Duration;
 
+use anyhow::{Context, Result};
 use nom::bytes::complete::{tag, take_till};
 use nom::character::complete::{char, multispace0};
 use nom::combinator::opt;
@@ -9,17 +11,16 @@ use nom::multi::{many0, separated_list1};
 use nom::number::complete::double;
 use nom::sequence::{delimited, preceded, terminated};
 use nom::{IResult, Parser};
-use thiserror::Error;
 
 use super::properties::{Property, property};
 use crate::engine::Variant;
-use crate::game::{Action, BadPosition, ByColor, Color, Setup};
+use crate::game::{Action, ByColor, Color, Setup};
 use crate::platform::text::{parse_all, quoted};
 
-pub(crate) struct Record {
+pub(crate) struct GgfGame {
     pub(crate) start: Setup,
     pub(crate) clocks: ByColor<Option<TimeField>>,
-    pub(crate) plies: Vec<Ply>,
+    pub(crate) plies: Vec<TimedMove>,
 }
 
 /// A side's time at the start of the game, in seconds.
@@ -30,47 +31,33 @@ pub(crate) struct TimeField {
 }
 
 #[derive(Clone)]
-pub(crate) struct Ply {
+pub(crate) struct TimedMove {
     pub(crate) color: Color,
     pub(crate) action: Action,
-    pub(crate) seconds: f64,
+    pub(crate) spent: Duration,
 }
 
-#[derive(Debug, Error)]
-pub(crate) enum BadRecord {
-    #[error("a game is NAME[value] fields between (; and ;)")]
-    Syntax,
-    #[error("the game needs a BO field with a board of size 8")]
-    Board,
-    #[error("cannot read {0} as a move, such as F5, PA or F5/1.5/2.3")]
-    Move(String),
-    #[error(transparent)]
-    Position(#[from] BadPosition),
-}
-
-impl Record {
-    pub(crate) fn read(text: &str) -> Result<Self, BadRecord> {
+impl GgfGame {
+    pub(crate) fn read(text: &str) -> Result<Self> {
         let fields = many0(terminated(property, multispace0));
         let game = delimited((tag("(;"), multispace0), fields, tag(";)"));
         let (mut start, mut clocks, mut plies) =
             (None, ByColor::<Option<_>>::default(), Vec::new());
-        let properties = parse_all(game, text).ok_or(BadRecord::Syntax)?;
+        let properties =
+            parse_all(game, text).context("a game is NAME[value] fields between (; and ;)")?;
         for Property { name, value, .. } in &properties {
             match *name {
                 "BO" => start = value.trim().strip_prefix("8 "),
                 "TI" => clocks = clocks.map(|own| own.or(TimeField::read(value))),
                 "TB" => clocks.black = TimeField::read(value),
                 "TW" => clocks.white = TimeField::read(value),
-                "B" => plies.push(Ply::read(Color::Black, value)?),
-                "W" => plies.push(Ply::read(Color::White, value)?),
+                "B" => plies.push(TimedMove::read(Color::Black, value)?),
+                "W" => plies.push(TimedMove::read(Color::White, value)?),
                 _ => {}
             }
         }
-        Ok(Self {
-            start: Variant::Othello.read_position(start.ok_or(BadRecord::Board)?)?,
-            clocks,
-            plies,
-        })
+        let start = start.context("the game needs a BO field with a board of size 8")?;
+        Ok(Self { start: Variant::Othello.read_position(start)?, clocks, plies })
     }
 }
 
@@ -83,18 +70,21 @@ impl TimeField {
     }
 }
 
-impl Ply {
+impl TimedMove {
     /// A move, and then perhaps an evaluation and its seconds: `F5/1.5/2.3`.
-    pub(crate) fn read(color: Color, text: &str) -> Result<Self, BadRecord> {
+    pub(crate) fn read(color: Color, text: &str) -> Result<Self> {
         let mut parts = text.split('/');
         let action = parts.next().and_then(|word| parse_all(Action::parse, word.trim()));
-        let action = action.ok_or_else(|| BadRecord::Move(quoted(text)))?;
+        let unreadable =
+            || format!("cannot read {} as a move, such as F5, PA or F5/1.5/2.3", quoted(text));
+        let action = action.with_context(unreadable)?;
         let seconds = parts.nth(1).and_then(|text| parse_all(time, text.trim()));
-        Ok(Self { color, action, seconds: seconds.unwrap_or(0.0) })
+        let spent = Duration::try_from_secs_f64(seconds.unwrap_or(0.0)).unwrap_or_default();
+        Ok(Self { color, action, spent })
     }
 }
 
-impl fmt::Display for Record {
+impl fmt::Display for GgfGame {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str("(;GM[Othello]PC[negaply]PB[black]PW[white]RE[?]")?;
         let ByColor { black, white } = self.clocks.map(Option::unwrap_or_default);
@@ -120,10 +110,11 @@ impl fmt::Display for TimeField {
     }
 }
 
-impl fmt::Display for Ply {
+impl fmt::Display for TimedMove {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(&spell(&self.action))?;
-        if self.seconds > 0.0 { write!(f, "/0.00/{:.3}", self.seconds) } else { Ok(()) }
+        let seconds = self.spent.as_secs_f64();
+        if seconds > 0.0 { write!(f, "/0.00/{seconds:.3}") } else { Ok(()) }
     }
 }
 
@@ -145,13 +136,9 @@ fn time(text: &str) -> IResult<&str, f64> {
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_broken_record_is_refused() {
-        for text in ["", "(;BO[8 x]", "(;BO[10 x];)", "(;B[F5];)", "(;BO[8 x]B[F5D6];)"] {
-            assert!(Record::read(text).is_err(), "{text}");
-        }
+#[test]
+fn a_broken_record_is_refused() {
+    for text in ["", "(;BO[8 x]", "(;BO[10 x];)", "(;B[F5];)", "(;BO[8 x]B[F5D6];)"] {
+        assert!(GgfGame::read(text).is_err(), "{text}");
     }
 }

@@ -1,5 +1,5 @@
-//! What the machine and its system provide: CPU features, memory, threads, signals, files and text.
-//! Nothing here knows a game.
+//! What the machine and its system provide: CPU features, memory, threads, processes, signals, files
+//! and text. Nothing here knows a game.
 
 pub(crate) mod cpu;
 pub(crate) mod database;
@@ -7,6 +7,7 @@ pub(crate) mod encoding;
 pub(crate) mod files;
 pub(crate) mod lines;
 pub(crate) mod memory;
+pub(crate) mod process;
 pub(crate) mod shard;
 pub(crate) mod signals;
 pub(crate) mod stdout;

@@ -1,4 +1,4 @@
-//! The levels that have names, and how each plays. None uses a book, tables or learning.
+//! The levels that have names, and how each plays. None uses a book, a tablebase or learning.
 
 use std::fmt;
 
@@ -8,7 +8,7 @@ use crate::engine::{Analysis, Variant};
 use crate::game::random::Random;
 use crate::search::{Algorithm, Depth};
 
-/// Where the levels for people stop, so that even a wild position is answered at once.
+/// The node limit of the levels for people, so that even a wild position is answered at once.
 const QUICK_NODES: u64 = 150_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,6 +21,7 @@ pub(crate) enum NamedLevel {
     Advanced,
 }
 
+/// How a named level is kept weak.
 #[derive(Clone, Copy)]
 pub(super) struct Handicap {
     pub(super) depth: Depth,

@@ -1,4 +1,4 @@
-//! What the player knows beforehand: its opening book and its endgame tables.
+//! What the player knows beforehand: its opening book and its tablebases.
 //!
 //! Both are opened when a game first needs them, so that starting stays cheap.
 
@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use log::warn;
 
-use crate::book::{self, Book, BookKey, Row, Store};
+use crate::book::{self, Book, BookFile, BookKey, BookRow};
 use crate::draughts::TablebaseFolder;
 use crate::engine::{Variant, default_tablebase_folder};
 use crate::platform::database::IfAbsent;
@@ -24,7 +24,7 @@ pub(super) struct Books {
 
 enum Source {
     Builtin,
-    Rows(Vec<Row>),
+    Rows(Vec<BookRow>),
 }
 
 impl Books {
@@ -36,7 +36,9 @@ impl Books {
         let (name, rows) = match &*name.to_ascii_lowercase() {
             "on" => return Ok(Self::builtin()),
             "off" => ("off", Vec::new()),
-            _ => (name, Store::open(Path::new(unquoted(name)), IfAbsent::Fail)?.news()?),
+            _ => {
+                (name, BookFile::open(Path::new(unquoted(name)), IfAbsent::Fail)?.read_new_rows()?)
+            }
         };
         Ok(Self { name: name.into(), source: Source::Rows(rows), opened: None })
     }
@@ -64,18 +66,15 @@ impl Tablebases {
         Self::at("auto", default_tablebase_folder())
     }
 
-    /// Opens the tables of every game now, to tell what is wrong with them.
+    /// Opens the tablebase of every game now, to tell what is wrong with them.
     pub(super) fn named(name: &str) -> Result<Self> {
         let mut tablebases = match &*name.to_ascii_lowercase() {
             "auto" => Self::usual(),
             "off" => Self::at("off", None),
             _ => {
                 let folder = Path::new(unquoted(name));
-                ensure!(
-                    folder.is_dir(),
-                    "cannot use the tables {}: it is no folder",
-                    folder.display()
-                );
+                let shown = folder.display();
+                ensure!(folder.is_dir(), "cannot use the tables {shown}: it is no folder");
                 Self::at(name, Some(folder.into()))
             }
         };
@@ -96,12 +95,12 @@ impl Tablebases {
 
     pub(super) fn open(&mut self, variant: Variant) {
         self.opened.entry(variant).or_insert_with(|| {
-            let mut tables = variant.tablebase(self.folder.as_ref()?)?;
-            for fault in tables.load_all(tables.pieces_on_disk()?) {
+            let mut tablebase = variant.tablebase(self.folder.as_ref()?)?;
+            for fault in tablebase.load_all(tablebase.pieces_on_disk()?) {
                 warn!("{fault}");
                 self.remarks.push(format!("left out: {fault}"));
             }
-            Some(tables)
+            Some(tablebase)
         });
     }
 

@@ -201,7 +201,7 @@ impl Player {
     }
 
     /// What is wrong with the tablebases.
-    pub(crate) fn table_remarks(&self) -> &[String] {
+    pub(crate) fn tablebase_remarks(&self) -> &[String] {
         &self.tablebases.remarks
     }
 
@@ -209,7 +209,7 @@ impl Player {
         if let Some(learning) = &mut self.learning
             && let Status::Over(Outcome { winner: Some(winner), .. }) = self.game.status()
         {
-            learning.rue(!winner);
+            learning.learn_from_loss(!winner);
         }
     }
 

@@ -158,10 +158,10 @@ impl Player {
         if let (Some(learning), Some(Report { best, .. }), None) =
             (&mut self.learning, &analysis, handicap)
         {
-            learning.follow(game, best);
+            learning.note_move(game, best);
             // A loser is not always told of the last move, so it learns once the loss is proven.
             if best.exact && best.score.score() < Score::DRAW {
-                learning.rue(mover);
+                learning.learn_from_loss(mover);
             }
         }
         ChosenMove { action, analysis, time: clock.elapsed(), mover }

@@ -2,6 +2,7 @@
 
 use std::io;
 use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::{Error, Result};
 
@@ -12,7 +13,7 @@ use super::inbox::{Inbox, Priority};
 use super::othello;
 use super::session::{Adapter, Controller, Session, explained};
 use crate::engine::{Analysis, Variant};
-use crate::formats::ggf::{Ply, Record, spell};
+use crate::formats::ggf::{GgfGame, TimedMove, spell};
 use crate::game::{Action, ByColor, Color};
 use crate::platform::text::joined;
 use crate::player::{GameClock, Level, OPTIONS, Player};
@@ -58,14 +59,14 @@ impl NBoard {
         player.limits_with(Limits { depth, ..Limits::default() }, clock)
     }
 
-    fn set_clocks(&mut self, record: &Record) {
+    fn set_clocks(&mut self, record: &GgfGame) {
         self.clocks =
             record.clocks.map(|it| it.map(|it| GameClock::running(it.left, it.increment)));
-        record.plies.iter().for_each(|ply| self.charge(ply.color, ply.seconds));
+        record.plies.iter().for_each(|ply| self.charge(ply.color, ply.spent));
     }
 
-    fn charge(&mut self, color: Color, seconds: f64) {
-        self.clocks[color].iter_mut().for_each(|clock| clock.charge(seconds));
+    fn charge(&mut self, color: Color, spent: Duration) {
+        self.clocks[color].iter_mut().for_each(|clock| clock.charge(spent.as_secs_f64()));
     }
 }
 
@@ -79,7 +80,7 @@ fn set(nboard: &mut Session<NBoard>, arguments: &str) -> Result<()> {
     match (&*name.to_ascii_lowercase(), value) {
         ("depth", depth) => nboard.state.level = Some(Level::graded(number(depth, 0..=MAX_DEPTH)?)),
         ("game", text) => {
-            let record = Record::read(text)?;
+            let record = GgfGame::read(text)?;
             let moves: Vec<_> = record.plies.iter().map(|ply| ply.action.clone()).collect();
             nboard.player.set_game(Variant::Othello, record.start, &moves)?;
             nboard.state.set_clocks(&record);
@@ -93,10 +94,10 @@ fn set(nboard: &mut Session<NBoard>, arguments: &str) -> Result<()> {
 }
 
 fn play(nboard: &mut Session<NBoard>, text: &str) -> Result<()> {
-    let ply = Ply::read(nboard.player.game().turn(), text)?;
+    let ply = TimedMove::read(nboard.player.game().turn(), text)?;
     nboard.player.change_game(|game| game.play_one(None, &ply.action))?;
     // After a pass that was left out, the move was the other side's.
-    nboard.state.charge(!nboard.player.game().turn(), ply.seconds);
+    nboard.state.charge(!nboard.player.game().turn(), ply.spent);
     Ok(())
 }
 
@@ -160,7 +161,7 @@ fn each_clock_loses_the_seconds_of_its_own_moves() {
         let moves = "B[F5//1.5]W[d6/-1.00/1:00]B[PA/2]W[pass//nan]";
         let (text, mut state) =
             (format!("(;GM[othello] BO[8 {board}]{fields}{moves};)"), NBoard::default());
-        state.set_clocks(&Record::read(&text).unwrap());
+        state.set_clocks(&GgfGame::read(&text).unwrap());
         [state.clocks.black, state.clocks.white].map(|it| it.map(|it| it.left().as_secs_f64()))
     };
     assert_eq!(clocks("TI[15:00//02:00]"), [Some(898.5), Some(840.0)]);

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::Ply;
+use super::judge::ReviewedMove;
 use crate::engine::Game;
 use crate::game::{Action, Piece};
 use crate::platform::text::joined;
@@ -12,7 +12,7 @@ const CELL: usize = 40;
 const RIM: usize = 18;
 
 /// `game` stands before the move of `ply`.
-pub(super) fn diagram(game: &dyn Game, ply: &Ply) -> String {
+pub(super) fn diagram(game: &dyn Game, ply: &ReviewedMove) -> String {
     let (variant, size) = (game.variant(), game.variant().spec().board_size);
     let (span, kind) = (size * CELL, if variant.is_draughts() { "draughts" } else { "othello" });
     let whole = span + 2 * RIM;

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use html_escape::encode_safe as escaped;
 
 use super::diagram::diagram;
-use super::{Ply, Review, shown};
+use super::judge::{Review, ReviewedMove, capped};
 use crate::game::Color;
 use crate::platform::text::joined;
 
@@ -19,7 +19,7 @@ pub(crate) fn page(review: &Review) -> String {
     let names = review.names().map(|name| escaped(&name).into_owned());
     let (title, unit) = (format!("{} against {}", names.black, names.white), review.unit());
     let sides = [Color::Black, Color::White].map(|color| {
-        let worst = review.worst(color).into_iter().map(|Ply { number, played, best, loss, .. }| {
+        let worst = review.worst(color).into_iter().map(|ReviewedMove { number, played, best, loss, .. }| {
             format!(r##"<li><a href="#ply-{number}">Ply {number}</a>: {played} lost {loss:.2}; {best} was best</li>"##)
         });
         format!("<section><h3>{}</h3><p>{}</p><ol>{}</ol></section>", names[color], review.summary(color), joined(worst, ""))
@@ -55,8 +55,8 @@ pub(crate) fn page(review: &Review) -> String {
 }
 
 fn graph(review: &Review) -> String {
-    let lead = |ply: &Ply| {
-        shown(ply.score, review.record.variant())
+    let lead = |ply: &ReviewedMove| {
+        capped(ply.score, review.record.variant())
             * if ply.color == Color::Black { 1.0 } else { -1.0 }
     };
     let step = review.record.variant().spec().review.step;
@@ -88,7 +88,7 @@ fn graph(review: &Review) -> String {
         svg,
         r#"<polygon points="{start:.1},{zero} {points} {WIDTH},{zero}"/><polyline points="{points}"/>"#
     );
-    for ply @ Ply { number, color, played, loss, .. } in review.mistakes() {
+    for ply @ ReviewedMove { number, color, played, loss, .. } in review.mistakes() {
         let (x, y) = (x(*number), y(lead(ply)));
         _ = write!(
             svg,
@@ -101,7 +101,7 @@ fn graph(review: &Review) -> String {
 fn mistakes(review: &Review) -> String {
     let (mut game, mut figures) = (review.record.game.duplicate(), Vec::new());
     for ply in review.mistakes().collect::<Vec<_>>().into_iter().rev() {
-        let Ply { number, color, played, score, best, best_score, loss, .. } = ply;
+        let ReviewedMove { number, color, played, score, best, best_score, loss, .. } = ply;
         game.rewind(number - 1);
         figures.push(format!(
             r#"<figure id="ply-{number}">{}<figcaption>Ply {number}: {color} played <b class="played">{played}</b> ({score}) and lost {loss:.2}. Best was <b class="best">{best}</b> ({best_score}).</figcaption></figure>"#,
@@ -115,7 +115,9 @@ fn mistakes(review: &Review) -> String {
     }
 }
 
-fn row(Ply { number, color, played, score, best, best_score, loss, exact }: &Ply) -> String {
+fn row(
+    ReviewedMove { number, color, played, score, best, best_score, loss, exact }: &ReviewedMove,
+) -> String {
     let better = if *loss > 0.0 {
         format!("<td>{best}<td>{best_score}<td>{loss:.2}")
     } else {

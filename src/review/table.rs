@@ -2,7 +2,7 @@
 
 use anstyle::{AnsiColor, Style};
 
-use super::{Ply, Review};
+use super::judge::{Review, ReviewedMove};
 use crate::game::Color;
 
 const MISTAKE: Style = AnsiColor::Red.on_default().bold();
@@ -26,7 +26,7 @@ pub(crate) fn table(review: &Review) -> Vec<String> {
     for color in [Color::Black, Color::White] {
         lines.extend([String::new(), format!("{}: {}", names[color], review.summary(color))]);
         lines.extend(review.worst(color).into_iter().map(
-            |Ply { number, played, best, loss, .. }| {
+            |ReviewedMove { number, played, best, loss, .. }| {
                 format!("  ply {number}: {played} lost {loss:.2}; {best} was best")
             },
         ));
@@ -34,7 +34,7 @@ pub(crate) fn table(review: &Review) -> Vec<String> {
     lines
 }
 
-fn ply_row(ply: &Ply, is_mistake: bool) -> String {
+fn ply_row(ply: &ReviewedMove, is_mistake: bool) -> String {
     let unless_best = |text: String| if ply.loss > 0.0 { text } else { String::new() };
     let remarks = [is_mistake.then_some("mistake"), ply.exact.then_some("exact")];
     row([

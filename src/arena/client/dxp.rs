@@ -2,10 +2,10 @@
 
 use anyhow::{Result, ensure};
 
-use super::{Channel, Client, Conditions, Start, Turn};
+use super::interface::{Channel, Client, Conditions, Start, Turn};
 use crate::arena::fault::Fault;
-use crate::arena::spec::Spec;
-use crate::formats::dxp::{Claim, Code, MAX_COUNT, Message, Request};
+use crate::arena::spec::EngineSpec;
+use crate::formats::dxp::{Claim, Code, GameRequest, MAX_COUNT, Message};
 use crate::game::{Action, Goal};
 use crate::platform::text::quoted;
 use crate::player::{GameClock, TimeControl};
@@ -16,7 +16,7 @@ pub(super) struct Dxp {
 }
 
 impl Dxp {
-    pub(super) fn new(spec: &Spec, conditions: Conditions) -> Result<Self> {
+    pub(super) fn new(spec: &EngineSpec, conditions: Conditions) -> Result<Self> {
         ensure!(conditions.variant.spec().dxp, "DXP carries only international draughts");
         ensure!(conditions.goal == Goal::Win, "DXP cannot tell an engine to play to lose");
         ensure!(
@@ -48,8 +48,8 @@ impl Dxp {
     /// Asks for a game that begins with the engine's turn, so that it thinks only on its clock.
     fn request(&mut self, channel: &mut dyn Channel, turn: &Turn) -> Result<(), Fault> {
         let least = u64::from(turn.clock.control != TimeControl::Off);
-        let request = Request {
-            version: Request::VERSION,
+        let request = GameRequest {
+            version: GameRequest::VERSION,
             name: env!("CARGO_PKG_NAME").into(),
             follower: turn.game.turn(),
             minutes: (turn.clock.left().as_secs() / 60).clamp(least, MAX_COUNT.into()) as u16,
@@ -85,10 +85,6 @@ impl Dxp {
 }
 
 impl Client for Dxp {
-    fn greet(&mut self, _: &mut dyn Channel) -> Result<(), Fault> {
-        Ok(())
-    }
-
     fn begin(&mut self, channel: &mut dyn Channel, _: &Start) -> Result<(), Fault> {
         if std::mem::take(&mut self.is_playing) {
             send(channel, &Message::End { claim: Claim::Unknown, is_last: false })?;
@@ -99,7 +95,7 @@ impl Client for Dxp {
 
     fn choose(&mut self, channel: &mut dyn Channel, turn: &Turn) -> Result<Option<Action>, Fault> {
         if self.is_playing {
-            for ply in turn.news {
+            for ply in turn.new_moves {
                 let seconds = u16::try_from(ply.spent.as_secs()).unwrap_or(u16::MAX);
                 send(channel, &Message::Move { seconds, action: ply.action.clone() })?;
             }

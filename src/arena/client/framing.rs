@@ -1,6 +1,6 @@
 //! GTP's framing, which the native protocol shares.
 
-use super::{Channel, read_move};
+use super::interface::{Channel, read_move};
 use crate::arena::fault::Fault;
 use crate::game::{Action, Color};
 use crate::platform::text::{quoted, shortened};

@@ -3,9 +3,10 @@
 use anyhow::{Result, ensure};
 
 use super::framing::Batch;
-use super::{Channel, Client, Conditions, Ply, Start, Turn, require_plain_othello};
+use super::interface::{Channel, Client, Conditions, Start, Turn, require_plain_othello};
 use crate::arena::fault::Fault;
-use crate::arena::spec::Spec;
+use crate::arena::spec::EngineSpec;
+use crate::formats::ggf::TimedMove;
 use crate::game::Action;
 use crate::player::{GameClock, TimeControl};
 
@@ -14,7 +15,7 @@ pub(super) struct Gtp {
 }
 
 impl Gtp {
-    pub(super) fn new(spec: &Spec, conditions: Conditions) -> Result<Self> {
+    pub(super) fn new(spec: &EngineSpec, conditions: Conditions) -> Result<Self> {
         require_plain_othello(spec, conditions)?;
         ensure!(
             !conditions.has_set_ups,
@@ -53,7 +54,7 @@ impl Client for Gtp {
 
     fn choose(&mut self, channel: &mut dyn Channel, turn: &Turn) -> Result<Option<Action>, Fault> {
         let (mut batch, color) = (Batch::default(), turn.game.turn());
-        play(&mut batch, turn.news);
+        play(&mut batch, turn.new_moves);
         if self.control != TimeControl::Off {
             let (left, moves_to_go) = (turn.clock.left(), turn.clock.moves_to_go());
             batch.offer(&format!("time_left {color} {} {moves_to_go}", left.as_secs()));
@@ -62,8 +63,8 @@ impl Client for Gtp {
     }
 }
 
-fn play(batch: &mut Batch, plies: &[Ply]) {
-    for Ply { color, action, .. } in plies {
+fn play(batch: &mut Batch, plies: &[TimedMove]) {
+    for TimedMove { color, action, .. } in plies {
         let command = format!("play {color} {action}");
         // Some engines need to be told of a pass. Others make it themselves, and refuse it.
         if *action == Action::Pass { batch.offer(&command) } else { batch.require(&command) }

@@ -4,10 +4,11 @@ use std::fmt::Write;
 
 use anyhow::{Result, ensure};
 
-use super::{Channel, Client, Conditions, Ply, Start, Turn, read_move};
+use super::interface::{Channel, Client, Conditions, Start, Turn, read_move};
 use crate::arena::fault::Fault;
-use crate::arena::spec::Spec;
+use crate::arena::spec::EngineSpec;
 use crate::engine::Variant;
+use crate::formats::ggf::TimedMove;
 use crate::formats::hub::{reinterpret, spell, write_position};
 use crate::formats::words::{pair, value};
 use crate::game::{Action, Goal};
@@ -19,14 +20,14 @@ pub(super) struct Hub {
     params: Vec<(String, String)>,
     /// The words of `level` that are the same for every move.
     limits: String,
-    /// The game's first position, and the moves since. All of them go out on each turn, so that the
-    /// engine sees repetitions.
+    /// The game's first position in Hub's letters, and the moves since. All go out on each turn, so
+    /// that the engine sees repetitions.
     position: String,
     moves: Vec<String>,
 }
 
 impl Hub {
-    pub(super) fn new(spec: &Spec, conditions: Conditions) -> Result<Self> {
+    pub(super) fn new(spec: &EngineSpec, conditions: Conditions) -> Result<Self> {
         ensure!(conditions.variant.is_draughts(), "Hub carries only draughts");
         let mut params = spec.options.clone();
         if conditions.goal == Goal::Lose && !spec.sets("variant") {
@@ -40,16 +41,11 @@ impl Hub {
             // What the native protocol gives a search without a limit.
             limits += " move-time=1";
         }
-        Ok(Self {
-            variant: conditions.variant,
-            params,
-            limits,
-            position: String::new(),
-            moves: vec![],
-        })
+        let (variant, position, moves) = (conditions.variant, String::new(), Vec::new());
+        Ok(Self { variant, params, limits, position, moves })
     }
 
-    fn note<'a>(&mut self, plies: impl IntoIterator<Item = &'a Ply>) {
+    fn note<'a>(&mut self, plies: impl IntoIterator<Item = &'a TimedMove>) {
         self.moves.extend(plies.into_iter().map(|ply| spell(&ply.action)));
     }
 }
@@ -57,7 +53,7 @@ impl Hub {
 impl Client for Hub {
     fn greet(&mut self, channel: &mut dyn Channel) -> Result<(), Fault> {
         channel.send("hub\n")?;
-        // An engine ignores what it does not know, so the settings are held against what it declares.
+        // An engine ignores what it does not know, so the settings are checked against what it declares.
         let mut undeclared: Vec<_> = self.params.iter().collect();
         await_line(channel, "wait", |line| {
             undeclared.retain(|(name, value)| !declares(line, name, value));
@@ -82,7 +78,7 @@ impl Client for Hub {
     }
 
     fn choose(&mut self, channel: &mut dyn Channel, turn: &Turn) -> Result<Option<Action>, Fault> {
-        self.note(turn.own.into_iter().chain(turn.news));
+        self.note(turn.own.into_iter().chain(turn.new_moves));
         let mut text = format!("pos pos={}", self.position);
         if !self.moves.is_empty() {
             _ = write!(text, " moves=\"{}\"", self.moves.join(" "));

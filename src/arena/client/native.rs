@@ -1,22 +1,23 @@
 //! The protocol of `protocol.md`.
 
 use super::framing::Batch;
-use super::{Channel, Client, Conditions, Ply, Start, Turn};
+use super::interface::{Channel, Client, Conditions, Start, Turn};
 use crate::arena::fault::Fault;
-use crate::arena::spec::Spec;
+use crate::arena::spec::EngineSpec;
 use crate::engine::Variant;
+use crate::formats::ggf::TimedMove;
 use crate::game::Action;
 use crate::platform::text::joined;
 use crate::player::TimeControl;
 
 pub(super) struct Native {
-    spec: Spec,
+    spec: EngineSpec,
     variant: Variant,
     new_game: String,
 }
 
 impl Native {
-    pub(super) fn new(spec: &Spec, conditions: Conditions) -> Self {
+    pub(super) fn new(spec: &EngineSpec, conditions: Conditions) -> Self {
         let new_game = format!("newgame {}", conditions.goal.title(conditions.variant));
         Self { spec: spec.clone(), variant: conditions.variant, new_game }
     }
@@ -58,7 +59,7 @@ impl Client for Native {
 
     fn choose(&mut self, channel: &mut dyn Channel, turn: &Turn) -> Result<Option<Action>, Fault> {
         let (mut batch, color) = (Batch::default(), turn.game.turn());
-        play(&mut batch, turn.news);
+        play(&mut batch, turn.new_moves);
         if let TimeControl::PerGame { .. } | TimeControl::PerPeriod { .. } = turn.clock.control {
             batch.require(&format!("time left {color} {:.6}", turn.clock.left().as_secs_f64()));
         }
@@ -66,7 +67,7 @@ impl Client for Native {
     }
 }
 
-fn play(batch: &mut Batch, plies: &[Ply]) {
+fn play(batch: &mut Batch, plies: &[TimedMove]) {
     if !plies.is_empty() {
         batch.require(&format!("play {}", joined(plies.iter().map(|ply| &ply.action), " ")));
     }

@@ -5,9 +5,11 @@ use std::time::Duration;
 
 use anyhow::{Result, bail};
 
-use super::{Channel, Client, Conditions, Ply, Start, Turn, read_move, require_plain_othello};
+use super::interface::{
+    Channel, Client, Conditions, Start, Turn, read_move, require_plain_othello,
+};
 use crate::arena::fault::Fault;
-use crate::arena::spec::Spec;
+use crate::arena::spec::EngineSpec;
 use crate::formats::ggf;
 use crate::game::{Action, ByColor};
 use crate::player::TimeControl;
@@ -24,7 +26,7 @@ pub(super) struct NBoard {
 }
 
 impl NBoard {
-    pub(super) fn new(spec: &Spec, conditions: Conditions) -> Result<Self> {
+    pub(super) fn new(spec: &EngineSpec, conditions: Conditions) -> Result<Self> {
         require_plain_othello(spec, conditions)?;
         let (base, increment) = match spec.time() {
             TimeControl::Off => (AMPLE_TIME, Duration::ZERO),
@@ -48,7 +50,7 @@ impl NBoard {
     }
 
     /// Sends `text`, and waits until the engine has dealt with it.
-    fn settle(&mut self, channel: &mut dyn Channel, text: &str) -> Result<(), Fault> {
+    fn sync(&mut self, channel: &mut dyn Channel, text: &str) -> Result<(), Fault> {
         self.pings += 1;
         channel.send(&format!("{text}ping {}\n", self.pings))?;
         let pong = format!("pong {}", self.pings);
@@ -59,23 +61,23 @@ impl NBoard {
 
 impl Client for NBoard {
     fn greet(&mut self, channel: &mut dyn Channel) -> Result<(), Fault> {
-        self.settle(channel, &self.greeting.clone())
+        self.sync(channel, &self.greeting.clone())
     }
 
     fn begin(&mut self, channel: &mut dyn Channel, start: &Start) -> Result<(), Fault> {
-        let record = ggf::Record {
+        let record = ggf::GgfGame {
             start: start.position,
             clocks: ByColor { black: self.clock, white: self.clock }.map(Some),
-            plies: start.opening.iter().map(recorded).collect(),
+            plies: start.opening.to_vec(),
         };
-        self.settle(channel, &format!("set game {record}\n"))
+        self.sync(channel, &format!("set game {record}\n"))
     }
 
     fn choose(&mut self, channel: &mut dyn Channel, turn: &Turn) -> Result<Option<Action>, Fault> {
         // `go` plays nothing, so the engine's own move comes back to it. The seconds set its clock.
         let mut text = String::new();
-        for ply in turn.own.into_iter().chain(turn.news) {
-            _ = writeln!(text, "move {}", recorded(ply));
+        for ply in turn.own.into_iter().chain(turn.new_moves) {
+            _ = writeln!(text, "move {ply}");
         }
         channel.send(&(text + "go\n"))?;
         loop {
@@ -85,8 +87,4 @@ impl Client for NBoard {
             }
         }
     }
-}
-
-fn recorded(Ply { color, action, spent }: &Ply) -> ggf::Ply {
-    ggf::Ply { color: *color, action: action.clone(), seconds: spent.as_secs_f64() }
 }

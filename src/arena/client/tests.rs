@@ -1,6 +1,13 @@
 //! The clients against scripted engines.
 
+use std::time::Duration;
+
 use super::*;
+use crate::arena::fault::Fault;
+use crate::engine::{Game, Variant};
+use crate::formats::ggf::TimedMove;
+use crate::game::{Action, Goal};
+use crate::player::GameClock;
 
 /// An engine that says `answers` whatever it is asked, and then ends.
 struct Script {
@@ -27,7 +34,7 @@ struct Scene {
     losing: bool,
     position: Option<&'static str>,
     opening: &'static str,
-    news: &'static str,
+    new_moves: &'static str,
 }
 
 impl Scene {
@@ -42,36 +49,44 @@ impl Scene {
     }
 
     fn converse(&self, script: &mut Script) -> Result<Option<Action>> {
-        let (spec, variant): (Spec, Variant) = (self.spec.parse()?, self.game.parse()?);
+        let (spec, variant): (EngineSpec, Variant) = (self.spec.parse()?, self.game.parse()?);
         let goal = Goal::losing_if(self.losing);
         let is_set_up = self.position.is_some();
         let mut client = for_spec(&spec, Conditions { variant, goal, has_set_ups: is_set_up })?;
         let game = &mut *variant.game(goal);
         self.position.map(|position| game.set_board(position)).transpose()?;
         let position = game.position();
-        let [opening, news] = &[self.opening, self.news].map(|moves| plies(game, moves));
+        let [opening, new_moves] = &[self.opening, self.new_moves].map(|moves| plies(game, moves));
         client.greet(script)?;
         client.begin(script, &Start { position, is_set_up, opening, seed: 7 })?;
-        Ok(client
-            .choose(script, &Turn { game, own: None, news, clock: GameClock::new(spec.time()) })?)
+        Ok(client.choose(
+            script,
+            &Turn { game, own: None, new_moves, clock: GameClock::new(spec.time()) },
+        )?)
     }
 }
 
-fn plies(game: &mut dyn Game, moves: &str) -> Vec<Ply> {
+fn plies(game: &mut dyn Game, moves: &str) -> Vec<TimedMove> {
     let play = |action| {
         let color = game.turn();
         game.play_one(Some(color), &action).unwrap();
-        Ply { color, action: game.last_action().unwrap(), spent: Duration::from_millis(250) }
+        TimedMove { color, action: game.last_action().unwrap(), spent: Duration::from_millis(250) }
     };
     Action::read_all(moves).unwrap().into_iter().map(play).collect()
 }
 
 fn othello(spec: &'static str) -> Scene {
-    Scene { spec, game: "othello", opening: "f5", news: "d6", ..Scene::default() }
+    Scene { spec, game: "othello", opening: "f5", new_moves: "d6", ..Scene::default() }
 }
 
 fn international(spec: &'static str) -> Scene {
-    Scene { spec, game: "international", opening: "32-28 19-23", news: "28x19", ..Scene::default() }
+    Scene {
+        spec,
+        game: "international",
+        opening: "32-28 19-23",
+        new_moves: "28x19",
+        ..Scene::default()
+    }
 }
 
 #[test]
@@ -98,7 +113,8 @@ fn gtp_passes_over_banners_and_what_an_engine_may_refuse() {
 
 #[test]
 fn a_gtp_engine_may_refuse_a_pass_but_not_a_move() {
-    let scene = Scene { opening: "", news: "d3c3b3b2f5a3a1c1 pass", ..othello("protocol=gtp") };
+    let scene =
+        Scene { opening: "", new_moves: "d3c3b3b2f5a3a1c1 pass", ..othello("protocol=gtp") };
     let refuses_pass = scene.run("=\n=\n=\n=\n=\n=\n=\n=\n=\n=\n=\n=\n? syntax error\n= Resign");
     assert!(
         refuses_pass.ends_with("play black pass | genmove white | => resign"),

@@ -12,7 +12,7 @@ use crate::search::{Limits, Shared, Stopwatch, TranspositionTable, TtLayout, TtT
 /// After this many rejections in a row, positions have become scarce, and openings grow by a ply.
 const TRIES_FOR_A_LENGTH: usize = 200;
 
-pub(in crate::arena) struct Generator {
+pub(in crate::arena) struct OpeningGenerator {
     variant: Variant,
     goal: Goal,
     recipe: OpeningRecipe,
@@ -22,7 +22,7 @@ pub(in crate::arena) struct Generator {
     seen: HashSet<Setup>,
 }
 
-impl Generator {
+impl OpeningGenerator {
     pub(super) fn new(variant: Variant, goal: Goal, seed: u64) -> Result<Self, TtTooLarge> {
         let (recipe, random) = (variant.spec().openings, generator(Some(seed)));
         let tt = TranspositionTable::new(1, TtLayout::SearchOnly)?;
@@ -67,7 +67,7 @@ impl Generator {
 mod tests {
     use super::*;
 
-    fn end_of(opening: &[Action], generator: &Generator) -> Setup {
+    fn end_of(opening: &[Action], generator: &OpeningGenerator) -> Setup {
         let mut game = generator.variant.game(generator.goal);
         game.play(None, opening).unwrap();
         game.position()
@@ -78,7 +78,7 @@ mod tests {
         for variant in Variant::ALL {
             for goal in [Goal::Win, Goal::Lose] {
                 let ends = |seed, count| {
-                    let mut generator = Generator::new(variant, goal, seed).unwrap();
+                    let mut generator = OpeningGenerator::new(variant, goal, seed).unwrap();
                     let end = |_| end_of(&generator.next_opening(), &generator);
                     (0..count).map(end).collect::<Vec<_>>()
                 };
@@ -92,7 +92,7 @@ mod tests {
 
     #[test]
     fn openings_grow_when_the_short_ones_are_used_up() {
-        let mut generator = Generator::new(Variant::Checkers, Goal::Win, 1).unwrap();
+        let mut generator = OpeningGenerator::new(Variant::Checkers, Goal::Win, 1).unwrap();
         generator.recipe.plies = 1;
         let lengths: Vec<_> = (0..8).map(|_| generator.next_opening().len()).collect();
         assert_eq!((lengths[0], lengths[7]), (1, 2));
@@ -100,7 +100,7 @@ mod tests {
 
     #[test]
     fn a_man_down_is_not_level() {
-        let mut generator = Generator::new(Variant::Checkers, Goal::Win, 1).unwrap();
+        let mut generator = OpeningGenerator::new(Variant::Checkers, Goal::Win, 1).unwrap();
         let mut game = Variant::Checkers.game(Goal::Win);
         assert!(generator.is_level(&*game));
         game.set_board("B:W21-32:B2-12").unwrap();

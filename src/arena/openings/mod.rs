@@ -8,9 +8,9 @@ use std::sync::atomic::Ordering::Relaxed;
 use anyhow::Result;
 use rand::seq::SliceRandom;
 
-use self::generator::Generator;
-use super::link::Halt;
-use super::plan::{Fixture, Plan};
+use self::generator::OpeningGenerator;
+use super::connection::Stop;
+use super::tournament::{ScheduledGame, Tournament};
 use crate::game::random::generator;
 
 pub(super) use self::list::Opening;
@@ -20,31 +20,31 @@ pub(super) enum Openings {
     /// Shuffled, since files tend to be sorted and a short match would see one corner of them.
     Listed(Vec<Opening>),
     /// With the last opening that was made, and how many there have been.
-    Generated { generator: Box<Generator>, last: Opening, count: u64 },
+    Generated { generator: Box<OpeningGenerator>, last: Opening, count: u64 },
 }
 
 impl Openings {
-    pub(super) fn new(plan: &Plan, list: Option<OpeningList>) -> Result<Self> {
+    pub(super) fn new(plan: &Tournament, list: Option<OpeningList>) -> Result<Self> {
         Ok(if let Some(OpeningList(mut openings)) = list {
             openings.shuffle(&mut generator(Some(plan.seed)));
             Self::Listed(openings)
         } else {
-            let generator = Box::new(Generator::new(plan.game, plan.goal(), plan.seed)?);
+            let generator = Box::new(OpeningGenerator::new(plan.game, plan.goal(), plan.seed)?);
             Self::Generated { generator, last: Opening::default(), count: 0 }
         })
     }
 
     /// The games must be asked for in the order of their numbers, but any may be left out. Catching
-    /// up with a late one takes a while, so `halt` can end it.
-    pub(super) fn for_game(&mut self, fixture: Fixture, halt: Halt) -> Option<Opening> {
+    /// up with a late one takes a while, so `stop` can end it.
+    pub(super) fn for_game(&mut self, scheduled: ScheduledGame, stop: Stop) -> Option<Opening> {
         match self {
-            Self::Listed(all) => all.get((fixture.round % all.len() as u64) as usize).cloned(),
+            Self::Listed(all) => all.get((scheduled.round % all.len() as u64) as usize).cloned(),
             Self::Generated { generator, last, count } => {
                 // Those of other shards are made too: the later ones must differ from them.
-                while *count <= fixture.pair && !halt.load(Relaxed) {
+                while *count <= scheduled.pair && !stop.load(Relaxed) {
                     (last.moves, *count) = (generator.next_opening(), *count + 1);
                 }
-                (*count > fixture.pair).then(|| last.clone())
+                (*count > scheduled.pair).then(|| last.clone())
             }
         }
     }

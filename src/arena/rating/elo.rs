@@ -3,7 +3,7 @@
 use std::f64::consts::LN_10;
 use std::fmt;
 
-use super::Pentanomial;
+use super::pentanomial::Pentanomial;
 
 /// The deviations that hold 95% of a normal distribution.
 const DEVIATIONS: f64 = 1.959_964;

@@ -9,7 +9,7 @@ use nom::multi::separated_list1;
 use nom::number::complete::double;
 use serde::{Deserialize, Serialize};
 
-use super::{Pentanomial, expected_score};
+use super::pentanomial::{Pentanomial, expected_score};
 use crate::platform::text::parse_all;
 
 const DEFAULT_ERROR_RATE: f64 = 0.05;

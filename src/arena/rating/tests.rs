@@ -2,6 +2,7 @@
 
 use rand::RngExt;
 
+use super::pentanomial::expected_score;
 use super::*;
 use crate::game::random::{Random, generator};
 

@@ -6,8 +6,8 @@ use std::sync::atomic::Ordering::Relaxed;
 use anyhow::{Context, Result, ensure};
 use indexmap::{IndexMap, IndexSet};
 
-use super::{Place, open, propagate, summarize};
-use crate::book::{Book, BookExpansion, BookKey, Precedence, Store};
+use super::common::{PositionFlags, open, propagate, summarize};
+use crate::book::{Book, BookExpansion, BookFile, BookKey, Precedence};
 use crate::cli::games::each_game;
 use crate::cli::progress::progress_bar;
 use crate::cli::values::{depth, thread_count};
@@ -28,9 +28,9 @@ const ROUNDS_TO_DOUBLE: usize = 100;
 )]
 pub(super) struct Build {
     #[command(flatten)]
-    effort: Effort,
+    search: SearchFlags,
     #[command(flatten)]
-    place: Place,
+    position: PositionFlags,
     /// How many positions to search
     #[arg(long, default_value_t = 100, value_name = "N")]
     positions: u64,
@@ -41,7 +41,7 @@ pub(super) struct Build {
 #[command(after_help = "Example:\n  negaply book add my.book games.pgn --plies 20")]
 pub(super) struct Add {
     #[command(flatten)]
-    effort: Effort,
+    search: SearchFlags,
     /// A game file in any format that convert reads
     games: PathBuf,
     /// How far into each game to go
@@ -50,7 +50,7 @@ pub(super) struct Add {
 }
 
 #[derive(clap::Args)]
-struct Effort {
+struct SearchFlags {
     /// The book's file, which is made if need be
     book: PathBuf,
     /// The depth of each search [default: 20, or 14 in draughts]
@@ -64,11 +64,11 @@ struct Effort {
     threads: u16,
 }
 
-pub(super) fn build(Build { effort, place, positions }: &Build, json: bool) -> Result<()> {
-    let (book_key, game) = place.reach()?;
+pub(super) fn build(Build { search, position, positions }: &Build, json: bool) -> Result<()> {
+    let (book_key, game) = position.reach()?;
     let (root, bar) = (game.position_key(), progress_bar(*positions)?);
     let mut left = usize::try_from(*positions).unwrap_or(usize::MAX);
-    effort.grow(book_key, json, |expansion, store| {
+    search.grow(book_key, json, |expansion, store| {
         loop {
             propagate(&mut expansion.book, store)?;
             let count = (1 + expansion.book.positions() / ROUNDS_TO_DOUBLE).min(left);
@@ -78,15 +78,15 @@ pub(super) fn build(Build { effort, place, positions }: &Build, json: bool) -> R
                 return Ok(());
             }
             left -= next.len();
-            for position_key in next {
-                expand(expansion, store, position_key)?;
+            for key in next {
+                expand(expansion, store, key)?;
                 bar.inc(1);
             }
         }
     })
 }
 
-pub(super) fn add(Add { effort, games, plies }: &Add, json: bool) -> Result<()> {
+pub(super) fn add(Add { search, games, plies }: &Add, json: bool) -> Result<()> {
     let mut wanted = IndexMap::<BookKey, IndexSet<PositionKey>>::new();
     let (_, bad) = each_game(games, &|| false, |record| {
         let book_key = BookKey::of(&*record.game);
@@ -98,11 +98,11 @@ pub(super) fn add(Add { effort, games, plies }: &Add, json: bool) -> Result<()> 
         Ok(Ok(()))
     })?;
     for (book_key, positions) in wanted {
-        effort.grow(book_key, json, |expansion, store| {
+        search.grow(book_key, json, |expansion, store| {
             let bar = progress_bar(positions.len() as u64)?;
-            for &position_key in bar.wrap_iter(positions.iter()) {
-                if expansion.book.entry(position_key).is_none_or(|entry| entry.best.is_none()) {
-                    expand(expansion, store, position_key)?;
+            for &key in bar.wrap_iter(positions.iter()) {
+                if expansion.book.entry(key).is_none_or(|entry| entry.best.is_none()) {
+                    expand(expansion, store, key)?;
                 }
             }
             bar.finish_and_clear();
@@ -113,23 +113,18 @@ pub(super) fn add(Add { effort, games, plies }: &Add, json: bool) -> Result<()> 
     Ok(())
 }
 
-fn expand(
-    expansion: &mut BookExpansion,
-    store: &mut Store,
-    position_key: PositionKey,
-) -> Result<()> {
-    let rows =
-        expansion.expand(position_key).context("interrupted: what was searched is in the book")?;
+fn expand(expansion: &mut BookExpansion, store: &mut BookFile, key: PositionKey) -> Result<()> {
+    let rows = expansion.expand(key).context("interrupted: what was searched is in the book")?;
     store.write(&rows, Precedence::ProofOverEstimate)
 }
 
-impl Effort {
+impl SearchFlags {
     /// Lets `work` search, and backs the values up even if it is interrupted.
     fn grow(
         &self,
         book_key: BookKey,
         json: bool,
-        work: impl FnOnce(&mut BookExpansion, &mut Store) -> Result<()>,
+        work: impl FnOnce(&mut BookExpansion, &mut BookFile) -> Result<()>,
     ) -> Result<()> {
         let BookKey { variant, goal } = book_key;
         let engine = match &self.weights {
@@ -137,10 +132,8 @@ impl Effort {
             None => variant.engine(goal),
         };
         let mut store = open(&self.book, IfAbsent::Create)?;
-        let (interrupted, mut tt) = (
-            catch_interrupts()?,
-            TranspositionTable::new(HASH_MEBIBYTES, book_key.variant.tt_layout())?,
-        );
+        let interrupted = catch_interrupts()?;
+        let mut tt = TranspositionTable::new(HASH_MEBIBYTES, variant.tt_layout())?;
         let depth = self.level.unwrap_or(variant.spec().book_depth);
         let pool = &ThreadPool::new(self.threads)?;
         let search = &mut |game: &dyn Game, count| {
@@ -151,7 +144,7 @@ impl Effort {
             let limits = Limits::to_depth(depth).multi_pv(count);
             engine.search(game, limits, shared, &mut |_| {}).filter(|_| !interrupt())
         };
-        let (book, weights) = (Book::of(book_key, &store.news()?), engine.checksum());
+        let (book, weights) = (Book::of(book_key, &store.read_new_rows()?), engine.checksum());
         let mut expansion = BookExpansion { book, weights, search };
         let worked = work(&mut expansion, &mut store);
         propagate(&mut expansion.book, &mut store)?;

@@ -1,5 +1,6 @@
 //! `negaply book`: making, looking at and moving opening books.
 
+mod common;
 mod expansion;
 
 use std::io::{self, Write};
@@ -9,16 +10,15 @@ use anyhow::{Context, Result, bail, ensure};
 use clap::Subcommand;
 use serde_json::json;
 
+use self::common::{BUILTIN, PositionFlags, open, propagate, summarize};
 use self::expansion::{Add, Build};
-use crate::book::{Book, BookKey, Precedence, Row, Store, text};
-use crate::engine::{Game, ReportedScore, Variant};
-use crate::game::{Action, Goal};
+use super::progress::{print, print_either};
+use crate::book::{Book, BookFile, BookRow, Precedence, text};
+use crate::engine::{ReportedScore, Variant};
+use crate::game::Action;
 use crate::platform::database::IfAbsent;
 use crate::platform::files;
 use crate::platform::lines::file_lines;
-use crate::platform::text::joined;
-
-const BUILTIN: &str = "builtin";
 
 /// Build, extend, show, import or export an opening book
 ///
@@ -54,7 +54,7 @@ enum Task {
         /// The book's file, or builtin
         book: PathBuf,
         #[command(flatten)]
-        place: Place,
+        position: PositionFlags,
     },
     /// Write the whole book as text
     #[command(after_help = "Example:\n  negaply book export my.book my-book.txt")]
@@ -74,93 +74,54 @@ enum Task {
     },
 }
 
-/// A position of a game.
-#[derive(clap::Args)]
-struct Place {
-    #[arg(long, help = Variant::names(), default_value = "othello")]
-    game: Variant,
-    /// The game that is played to lose
-    #[arg(long)]
-    losing: bool,
-    /// Start from this board string or FEN
-    #[arg(long, allow_hyphen_values = true)]
-    position: Option<String>,
-    /// Go on by these moves
-    #[arg(long, default_value = "", hide_default_value = true)]
-    moves: String,
-}
-
-impl Place {
-    fn reach(&self) -> Result<(BookKey, Box<dyn Game>)> {
-        let book_key = BookKey { variant: self.game, goal: Goal::losing_if(self.losing) };
-        let mut game = book_key.game();
-        if let Some(position) = &self.position {
-            game.set_board(position)?;
-        }
-        game.play(None, &Action::read_all(&self.moves)?)?;
-        Ok((book_key, game))
-    }
-}
-
 pub(super) fn run(Arguments { task, json }: &Arguments) -> Result<()> {
     match task {
         Task::Build(arguments) => expansion::build(arguments, *json),
         Task::Add(arguments) => expansion::add(arguments, *json),
         Task::Propagate { book } => propagate_all(book, *json),
-        Task::Show { book, place } => show(&rows_of(book)?, place, *json),
+        Task::Show { book, position } => show(&rows_of(book)?, position, *json),
         Task::Export { .. } if *json => bail!("export writes text, and no JSON"),
         Task::Export { book, text } => export(book, text.as_deref()),
         Task::Import { book, text } => import(book, text, *json),
     }
 }
 
-fn rows_of(book: &Path) -> Result<Vec<Row>> {
+fn rows_of(book: &Path) -> Result<Vec<BookRow>> {
     if book == BUILTIN {
         return Ok(Variant::ALL.into_iter().flat_map(text::builtin).collect());
     }
-    Store::open(book, IfAbsent::Fail)?.news()
+    BookFile::open(book, IfAbsent::Fail)?.read_new_rows()
 }
 
 fn propagate_all(path: &Path, json: bool) -> Result<()> {
     let mut store = open(path, IfAbsent::Fail)?;
-    for mut book in Book::all_of(&store.news()?) {
+    for mut book in Book::all_of(&store.read_new_rows()?) {
         propagate(&mut book, &mut store)?;
         summarize(path, &book, json)?;
     }
     Ok(())
 }
 
-fn show(rows: &[Row], place: &Place, json: bool) -> Result<()> {
-    let (book_key, game) = place.reach()?;
-    let (book, game, mut out) = (Book::of(book_key, rows), &*game, io::stdout());
-    let links = book.moves(game);
+fn show(rows: &[BookRow], position: &PositionFlags, json: bool) -> Result<()> {
+    let (book_key, game) = position.reach()?;
+    let (book, game) = (Book::of(book_key, rows), &*game);
+    let known_moves = book.moves(game);
     if !json {
-        writeln!(out, "{book_key}, {}\n{}", game.status(), game.diagram())?;
-        writeln!(
-            out,
-            "The book has {} positions, and {} moves here.",
-            book.positions(),
-            links.len()
-        )?;
+        print(format!("{book_key}, {}\n{}", game.status(), game.diagram()))?;
+        let (positions, moves) = (book.positions(), known_moves.len());
+        print(format!("The book has {positions} positions, and {moves} moves here."))?;
     }
-    for known in links {
+    for known in known_moves {
         let (mv, exact, depth) = (known.action.to_string(), known.source.exact, known.source.depth);
         let score = ReportedScore::of(known.score, exact, book_key.variant.is_draughts());
         let line: Vec<_> =
             book.line_after(game, &known.action).iter().map(Action::to_string).collect();
-        if json {
-            let score = score.number(ReportedScore::WIN);
-            writeln!(
-                out,
-                "{}",
-                json!({"move": mv, "score": score, "exact": exact, "depth": depth, "line": line})
-            )?;
-        } else {
-            let certainty = if exact { "exact".into() } else { format!("depth {depth}") };
-            let text =
-                format!("{mv:7} {:>6}  {certainty:9} {}", score.to_string(), joined(line, " "));
-            writeln!(out, "{}", text.trim_end())?;
-        }
+        let certainty = if exact { "exact".into() } else { format!("depth {depth}") };
+        let text = format!("{mv:7} {:>6}  {certainty:9} {}", score.to_string(), line.join(" "));
+        let score = score.number(ReportedScore::WIN);
+        let object =
+            json!({"move": mv, "score": score, "exact": exact, "depth": depth, "line": line});
+        print_either(json, &object, text.trim_end())?;
     }
     Ok(())
 }
@@ -177,36 +138,15 @@ fn import(path: &Path, source: &Path, json: bool) -> Result<()> {
         || text::read(file_lines(files::open(source)?).map(|line| Ok(line?.whole()?.to_owned())));
     let mut rows = read().with_context(|| format!("cannot import {}", source.display()))?;
     let mut store = open(path, IfAbsent::Create)?;
-    let mut known = store.news()?;
+    let mut known = store.read_new_rows()?;
     // The store compares only entries of the same weights, and a book plays from those of any.
     for book in Book::all_of(&known) {
         rows.retain(|row| {
             row.book_key != book.book_key()
-                || book.entry(row.position_key).is_none_or(|old| !old.outranks(row.entry))
+                || book.entry(row.key).is_none_or(|old| !old.outranks(row.entry))
         });
     }
     store.write(&rows, Precedence::Rank)?;
-    known.extend(store.news()?);
+    known.extend(store.read_new_rows()?);
     Book::all_of(&known).iter().try_for_each(|book| summarize(path, book, json))
-}
-
-fn summarize(path: &Path, book: &Book, json: bool) -> Result<()> {
-    let (game, positions) = (book.book_key().to_string(), book.positions());
-    let line = if json {
-        json!({"game": game, "positions": positions}).to_string()
-    } else {
-        format!("{}: {positions} positions of {game}", path.display())
-    };
-    Ok(writeln!(io::stdout(), "{line}")?)
-}
-
-/// Opens a book that is to be changed.
-fn open(path: &Path, if_absent: IfAbsent) -> Result<Store> {
-    ensure!(path != BUILTIN, "the built-in book cannot be changed: name a file");
-    Store::open(path, if_absent)
-}
-
-/// Gives each position of `book` the value of its best known move, in the file too.
-fn propagate(book: &mut Book, store: &mut Store) -> Result<()> {
-    store.write(&book.back_up(), Precedence::Proof)
 }

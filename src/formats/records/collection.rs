@@ -92,8 +92,8 @@ impl Collection {
     /// After a bad game the next can be read. After an error of the file itself, none can.
     pub(crate) fn next_game(&mut self) -> Result<Option<Result<GameRecord>>> {
         let builder = match &mut self.source {
-            Source::Text(text, reader) => text.next_draft(*reader)?,
-            Source::Wthor(wthor) => wthor.next_draft()?,
+            Source::Text(text, reader) => text.next_record(*reader)?,
+            Source::Wthor(wthor) => wthor.next_record()?,
         };
         let Some(builder) = builder else { return Ok(None) };
         let record = builder.and_then(|builder| builder.replay(self.likely));
@@ -145,7 +145,7 @@ impl Text {
         )
     }
 
-    fn next_draft(&mut self, reader: Reader) -> Result<Option<Result<RecordBuilder>>> {
+    fn next_record(&mut self, reader: Reader) -> Result<Option<Result<RecordBuilder>>> {
         loop {
             self.fill()?;
             let text = &self.window[self.used..];

@@ -7,12 +7,12 @@ use super::builder::{RecordBuilder, Start};
 use super::fields::Properties;
 use super::record::{DATE_FORMAT, Decision, GameRecord, Tags};
 use crate::engine::Variant;
-use crate::formats::ggf::{Ply, board, spell};
+use crate::formats::ggf::{TimedMove, board, spell};
 use crate::formats::properties::written;
 use crate::game::{Color, Goal};
 use crate::platform::text::quoted;
 
-pub(super) fn builder(line: &Properties) -> Result<RecordBuilder> {
+pub(super) fn parse(line: &Properties) -> Result<RecordBuilder> {
     let game = line.get("GM").unwrap_or("othello");
     let is_othello = matches!(game.parse(), Ok(Variant::Othello));
     ensure!(is_othello, "the game {} is not supported", quoted(game));
@@ -30,7 +30,7 @@ pub(super) fn builder(line: &Properties) -> Result<RecordBuilder> {
     let mut builder = RecordBuilder { is_losing, start, ..RecordBuilder::othello(tags) };
     for property in &line.0 {
         if let Some(color) = Color::from_name(property.name) {
-            let (ply, number) = (Ply::read(color, &property.value), builder.moves.len() + 1);
+            let (ply, number) = (TimedMove::read(color, &property.value), builder.moves.len() + 1);
             builder.add(Some(color), ply.with_context(|| format!("move {number}"))?.action);
         }
     }

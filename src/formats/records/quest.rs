@@ -31,7 +31,7 @@ pub(super) fn read(text: &str) -> (&str, Option<Result<RecordBuilder>>) {
     }
     let mut records = Deserializer::from_str(text).into_iter::<Value>();
     match records.next() {
-        Some(Ok(record)) => (&text[records.byte_offset()..], Some(builder(&record))),
+        Some(Ok(record)) => (&text[records.byte_offset()..], Some(parse(&record))),
         _ => match text.find("\n{") {
             Some(next) => (&text[next..], Some(Err(anyhow!("it is not whole JSON")))),
             None => {
@@ -41,7 +41,7 @@ pub(super) fn read(text: &str) -> (&str, Option<Result<RecordBuilder>>) {
     }
 }
 
-fn builder(record: &Value) -> Result<RecordBuilder> {
+fn parse(record: &Value) -> Result<RecordBuilder> {
     ensure!(record.pointer("/args/1/position").is_none(), "it wraps more than one record");
     let record = record.pointer("/args/0").or(record.get("args")).unwrap_or(record);
     let text = |pointer| record.pointer(pointer).and_then(Value::as_str).unwrap_or("");

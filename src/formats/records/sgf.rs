@@ -13,7 +13,7 @@ use crate::platform::text::quoted;
 const LOSING: &str = "losing";
 const MOVES_IN_A_LINE: usize = 10;
 
-pub(super) fn builder(line: &Properties) -> Result<RecordBuilder> {
+pub(super) fn parse(line: &Properties) -> Result<RecordBuilder> {
     match line.get("GM").unwrap_or("1") {
         "2" => {}
         "1" => bail!("the game Go is not supported, only Othello, which is GM[2]"),

@@ -15,7 +15,7 @@ const CELLS: &str = "---------------------------OX------XO----------------------
 /// Black must pass before White's last move.
 const WITH_PASS: &str = "d3 c3 b3 b2 f5 a3 a1 c1 pass e3";
 
-fn sheets_at(bytes: impl AsRef<[u8]>, path: &Path) -> Vec<Result<GameRecord, String>> {
+fn records_at(bytes: impl AsRef<[u8]>, path: &Path) -> Vec<Result<GameRecord, String>> {
     match Collection::open(Cursor::new(bytes.as_ref().to_vec()), path) {
         Ok(mut games) => std::iter::from_fn(|| games.next_game().unwrap())
             .map(|it| it.map_err(|cause| format!("{cause:#}")))
@@ -25,7 +25,7 @@ fn sheets_at(bytes: impl AsRef<[u8]>, path: &Path) -> Vec<Result<GameRecord, Str
 }
 
 fn records(bytes: impl AsRef<[u8]>) -> Vec<Result<GameRecord, String>> {
-    sheets_at(bytes, Path::new("nowhere/file"))
+    records_at(bytes, Path::new("nowhere/file"))
 }
 
 /// Each game's moves, or why it is bad.
@@ -106,7 +106,7 @@ fn wthor_finds_its_names_and_notices_a_cut() {
     ]
     .concat();
     std::fs::write(folder.path().join("wthor.jou"), names).unwrap();
-    let tags = sheets_at(&file, &folder.path().join("a.wtb")).remove(0).unwrap().tags;
+    let tags = records_at(&file, &folder.path().join("a.wtb")).remove(0).unwrap().tags;
     assert_eq!([tags.names.black, tags.names.white, tags.date], ["Zoë", "Bo", "2024.??.??"]);
     assert_eq!(tags.result, Some(Decision::Win(Color::White)));
 }
@@ -181,7 +181,7 @@ fn a_collection_may_be_longer_than_what_is_held_at_once_but_a_game_may_not() {
 }
 
 prop_compose! {
-    fn any_sheet()(
+    fn any_record()(
         variant in prop::sample::select(&Variant::ALL[..]),
         (is_losing, skipped) in (any::<bool>(), 0..4_usize),
         choices in prop::collection::vec(any::<prop::sample::Index>(), 4..130),
@@ -214,7 +214,7 @@ proptest! {
     #![proptest_config(seeded(150))]
 
     #[test]
-    fn what_is_written_comes_back(record in any_sheet()) {
+    fn what_is_written_comes_back(record in any_record()) {
         for (name, text) in texts(&record) {
             let back = only(&text);
             prop_assert_eq!((back.plies(), back.game.custom_start()), (record.plies(), record.game.custom_start()));
@@ -226,7 +226,7 @@ proptest! {
     }
 
     #[test]
-    fn damage_ends_in_games_or_errors(record in any_sheet(), place: prop::sample::Index, noise in "[-\\[\\](){};\"\\\\\n 0-9a-dx.é]{0,4}") {
+    fn damage_ends_in_games_or_errors(record in any_record(), place: prop::sample::Index, noise in "[-\\[\\](){};\"\\\\\n 0-9a-dx.é]{0,4}") {
         for (_, text) in texts(&record) {
             let (start, end) = text.as_bytes().split_at(place.index(text.len()));
             for damaged in [start.to_vec(), [start, noise.as_bytes(), end].concat()] {

@@ -38,19 +38,19 @@ pub(super) fn read(text: &str) -> (&str, Option<Result<RecordBuilder>>) {
     {
         let after = after.trim_start();
         let rest = if begins(after) { after } else { first_line(after).1 };
-        return (rest, Some(builder(&format!("{line} {mover}"))));
+        return (rest, Some(parse(&format!("{line} {mover}"))));
     }
-    (rest, (!content(line).is_empty()).then(|| builder(line)))
+    (rest, (!content(line).is_empty()).then(|| parse(line)))
 }
 
 /// The game on one line, or `None` if that is blank or a comment.
 pub(crate) fn read_line(line: &str, variant: Variant) -> Option<Result<GameRecord>> {
     let replay = |builder| RecordBuilder { variant: Some(variant), ..builder }.replay(variant);
-    (!content(line).is_empty()).then(|| builder(line).and_then(replay))
+    (!content(line).is_empty()).then(|| parse(line).and_then(replay))
 }
 
 pub(super) fn is_legal_game(line: &str) -> bool {
-    begins(line) && builder(line).and_then(|builder| builder.replay(Variant::Othello)).is_ok()
+    begins(line) && parse(line).and_then(|builder| builder.replay(Variant::Othello)).is_ok()
 }
 
 pub(super) fn write(record: &GameRecord) -> String {
@@ -64,7 +64,7 @@ pub(super) fn write(record: &GameRecord) -> String {
     }
 }
 
-fn builder(line: &str) -> Result<RecordBuilder> {
+fn parse(line: &str) -> Result<RecordBuilder> {
     let (line, mut builder) = (content(line), RecordBuilder::default());
     let (rest, start) = opt(position).parse(line).unwrap_or((line, None));
     let mut rest = gap(rest);

@@ -28,9 +28,9 @@ pub(super) fn read(text: &str) -> (&str, Option<Result<RecordBuilder>>) {
         let line = Properties(line);
         let is_numbered = line.get("GM").is_some_and(|game| game.parse::<u32>().is_ok());
         if is_numbered || line.get("GM").or(line.get("BO")).is_none() {
-            sgf::builder(&line)
+            sgf::parse(&line)
         } else {
-            ggf::builder(&line)
+            ggf::parse(&line)
         }
     });
     (rest, Some(builder))

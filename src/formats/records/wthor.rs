@@ -48,19 +48,19 @@ impl Wthor {
         })
     }
 
-    pub(super) fn next_draft(&mut self) -> Result<Option<Result<RecordBuilder>>> {
+    pub(super) fn next_record(&mut self) -> Result<Option<Result<RecordBuilder>>> {
         let mut bytes = Vec::with_capacity(GAME);
         self.input.by_ref().take(GAME as u64).read_to_end(&mut bytes)?;
         let promised = self.left;
         self.left = if bytes.len() == GAME { promised.saturating_sub(1) } else { 0 };
         Ok(match bytes.len() {
-            GAME => Some(self.builder(&bytes)),
+            GAME => Some(self.parse(&bytes)),
             0 if promised == 0 => None,
             _ => Some(Err(anyhow!("the file is cut short"))),
         })
     }
 
-    fn builder(&self, bytes: &[u8]) -> Result<RecordBuilder> {
+    fn parse(&self, bytes: &[u8]) -> Result<RecordBuilder> {
         let name = |names: &[String], at| {
             names.get(usize::from(word(bytes, at))).cloned().unwrap_or_default()
         };

@@ -12,7 +12,7 @@ use anyhow::{Context, Result, bail, ensure};
 use self::connection::Connection;
 use super::dialect::{NAME, VERSION};
 use crate::engine::Status;
-use crate::formats::dxp::{Claim, Code, Message, Request};
+use crate::formats::dxp::{Claim, Code, GameRequest, Message};
 use crate::game::{Action, Color, Outcome};
 use crate::platform::text::quoted;
 use crate::player::{Player, TimeControl};
@@ -151,8 +151,8 @@ impl Peer<'_> {
         }
     }
 
-    fn answer(&mut self, request: &Request) -> Result<()> {
-        if request.version != Request::VERSION {
+    fn answer(&mut self, request: &GameRequest) -> Result<()> {
+        if request.version != GameRequest::VERSION {
             return self.connection.send(&acceptance(Code::Unsupported));
         }
         if let Err(cause) = self.set_up(request, request.follower) {
@@ -162,7 +162,7 @@ impl Peer<'_> {
         self.connection.send(&acceptance(Code::Yes))
     }
 
-    fn set_up(&mut self, request: &Request, color: Color) -> Result<()> {
+    fn set_up(&mut self, request: &GameRequest, color: Color) -> Result<()> {
         let (variant, goal) = (self.player.variant(), self.player.game().goal());
         match request.position {
             Some(position) => self.player.set_game(variant, position, &[])?,
@@ -185,8 +185,8 @@ impl Peer<'_> {
             return Ok(());
         };
         let follower = if self.played.is_multiple_of(2) { Color::Black } else { Color::White };
-        let (version, name) = (Request::VERSION, own_name());
-        let request = Request { version, name, follower, minutes, moves, position: None };
+        let (version, name) = (GameRequest::VERSION, own_name());
+        let request = GameRequest { version, name, follower, minutes, moves, position: None };
         self.set_up(&request, !follower)?;
         self.phase = Phase::Asking;
         self.connection.send(&Message::Request(request))

@@ -75,7 +75,7 @@ pub(super) fn set(gtp: &mut Gtp, arguments: &str) -> Result<()> {
     let (name, value) = first_word(arguments);
     gtp.player.set_option(name, value)?;
     let is_tables = name.eq_ignore_ascii_case("tables");
-    if is_tables { gtp.answer(gtp.player.table_remarks().join("\n")) } else { Ok(()) }
+    if is_tables { gtp.answer(gtp.player.tablebase_remarks().join("\n")) } else { Ok(()) }
 }
 
 pub(super) fn get(gtp: &mut Gtp, name: &str) -> Result<()> {

@@ -6,7 +6,7 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread;
 use std::time::Duration;
 
-pub(super) fn spawn(command: &mut Command) -> io::Result<Child> {
+pub(crate) fn spawn(command: &mut Command) -> io::Result<Child> {
     #[cfg(windows)]
     {
         /// Such a group is out of reach of Ctrl-C.
@@ -16,14 +16,14 @@ pub(super) fn spawn(command: &mut Command) -> io::Result<Child> {
     command.spawn()
 }
 
-pub(super) fn kill(child: &mut Child) {
+pub(crate) fn kill(child: &mut Child) {
     _ = child.kill();
 }
 
-pub(super) struct Output(Receiver<Vec<u8>>);
+pub(crate) struct Output(Receiver<Vec<u8>>);
 
 impl Output {
-    pub(super) fn new(_: &ChildStdin, mut output: ChildStdout) -> io::Result<Self> {
+    pub(crate) fn new(_: &ChildStdin, mut output: ChildStdout) -> io::Result<Self> {
         let (sender, chunks) = mpsc::sync_channel(16);
         thread::Builder::new().spawn(move || {
             let mut chunk = [0; 4096];
@@ -35,7 +35,7 @@ impl Output {
     }
 
     /// Appends what arrives within `wait`, if anything. The end of the output is an error.
-    pub(super) fn read(&mut self, bytes: &mut Vec<u8>, wait: Duration) -> io::Result<()> {
+    pub(crate) fn read(&mut self, bytes: &mut Vec<u8>, wait: Duration) -> io::Result<()> {
         match self.0.recv_timeout(wait) {
             Ok(chunk) => bytes.extend(chunk),
             Err(RecvTimeoutError::Timeout) => {}

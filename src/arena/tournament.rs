@@ -8,7 +8,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::Value;
 
 use super::rating::Sprt;
-use super::spec::Spec;
+use super::spec::EngineSpec;
 use crate::engine::Variant;
 use crate::game::Goal;
 use crate::platform::shard::Shard;
@@ -18,11 +18,11 @@ const MAX_ENGINES: usize = 256;
 
 /// It is also the first line of a journal.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Plan {
+pub(crate) struct Tournament {
     #[serde(serialize_with = "show", deserialize_with = "parse")]
     pub(crate) game: Variant,
     pub(crate) losing: bool,
-    pub(crate) engines: Vec<Spec>,
+    pub(crate) engines: Vec<EngineSpec>,
     /// Whether only the first engine meets the others.
     pub(crate) gauntlet: bool,
     /// The fingerprint of the openings, if they are from a file.
@@ -37,7 +37,7 @@ pub(crate) struct Plan {
 
 /// One game of the schedule. It does not depend on how many games there are, or on the shard.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Fixture {
+pub(super) struct ScheduledGame {
     /// From 1.
     pub(super) number: u64,
     /// From 0. The two games of a pair have the same engines and the same opening.
@@ -45,10 +45,10 @@ pub(super) struct Fixture {
     /// From 0. A round has one pair for each pairing.
     pub(super) round: u64,
     /// The engine that has Black and the one that has White, by their places in the plan.
-    pub(super) seats: [usize; 2],
+    pub(super) engines: [usize; 2],
 }
 
-impl Plan {
+impl Tournament {
     pub(crate) fn check(&self) -> Result<()> {
         ensure!(self.engines.len() >= 2, "a match needs at least two engines");
         ensure!(self.engines.len() <= MAX_ENGINES, "a match has at most {MAX_ENGINES} engines");
@@ -82,11 +82,11 @@ impl Plan {
         })
     }
 
-    pub(super) fn fixture(&self, number: u64) -> Option<Fixture> {
+    pub(super) fn scheduled(&self, number: u64) -> Option<ScheduledGame> {
         let (pair, pairings) = (number.checked_sub(1)? / 2, self.pairings().count() as u64);
         let [first, second] = self.pairings().nth(pair.checked_rem(pairings)? as usize)?;
-        let seats = if number % 2 == 1 { [first, second] } else { [second, first] };
-        Some(Fixture { number, pair, round: pair / pairings, seats })
+        let engines = if number % 2 == 1 { [first, second] } else { [second, first] };
+        Some(ScheduledGame { number, pair, round: pair / pairings, engines })
     }
 
     fn pairings(&self) -> impl Iterator<Item = [usize; 2]> {
@@ -117,7 +117,7 @@ fn parse<'a, D: Deserializer<'a>, T: FromStr<Err: Display>>(source: D) -> Result
 }
 
 #[cfg(test)]
-impl Plan {
+impl Tournament {
     /// An Othello match between engines with these one-letter names.
     pub(super) fn between(names: &str, games: u64) -> Self {
         Self {
@@ -139,21 +139,27 @@ mod tests {
     use super::*;
     use crate::platform::text::joined;
 
-    fn schedule(plan: &Plan) -> String {
-        let seats = plan.numbers().map(|number| plan.fixture(number).unwrap().seats);
-        joined(seats.map(|seats| joined(seats.map(|seat| &plan.engines[seat].name), "")), " ")
+    fn schedule(plan: &Tournament) -> String {
+        let engines = plan.numbers().map(|number| plan.scheduled(number).unwrap().engines);
+        joined(
+            engines.map(|engines| joined(engines.map(|index| &plan.engines[index].name), "")),
+            " ",
+        )
     }
 
     #[test]
     fn every_pairing_gets_its_games_with_alternating_colours() {
-        let plan = Plan::between("abc", 3);
+        let plan = Tournament::between("abc", 3);
         assert_eq!(schedule(&plan), "ab ba ac ca bc cb ab ac bc");
-        assert_eq!(schedule(&Plan { gauntlet: true, ..plan }), "ab ba ac ca ab ac");
+        assert_eq!(schedule(&Tournament { gauntlet: true, ..plan }), "ab ba ac ca ab ac");
     }
 
     #[test]
     fn shards_hold_whole_pairs() {
-        let shard = |text: &str| Plan { shard: text.parse().unwrap(), ..Plan::between("ab", 7) };
+        let shard = |text: &str| Tournament {
+            shard: text.parse().unwrap(),
+            ..Tournament::between("ab", 7)
+        };
         assert_eq!(joined(shard("1/2").numbers(), " "), "1 2 5 6");
         assert_eq!(joined(shard("2/2").numbers(), " "), "3 4 7");
         assert_eq!(["1/1", "1/2", "2/2"].map(|text| shard(text).is_sharded()), [false, true, true]);
@@ -161,9 +167,9 @@ mod tests {
 
     #[test]
     fn the_difference_between_two_matches_is_named() {
-        let plan = Plan::between("ab", 2);
-        assert!(plan.require_same_match(&Plan::between("ab", 100)).is_ok());
-        let error = plan.require_same_match(&Plan { seed: 7, ..plan.clone() }).unwrap_err();
+        let plan = Tournament::between("ab", 2);
+        assert!(plan.require_same_match(&Tournament::between("ab", 100)).is_ok());
+        let error = plan.require_same_match(&Tournament { seed: 7, ..plan.clone() }).unwrap_err();
         assert_eq!(error.to_string(), "it has seed 1, and not 7");
     }
 }

@@ -11,14 +11,14 @@ const SET_UP_LIMIT: Duration = Duration::from_secs(30);
 const UNTIMED_MOVE_LIMIT: Duration = Duration::from_mins(5);
 
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Tolerance {
+pub(crate) struct Timeouts {
     /// How far any move may overrun its time.
     pub(crate) margin: Duration,
     /// Replaces the limits on what no clock covers.
     pub(crate) stall: Option<Duration>,
 }
 
-impl Tolerance {
+impl Timeouts {
     /// The time to start up, or to get ready for a game.
     pub(super) fn for_set_up(self) -> Duration {
         self.stall.unwrap_or(SET_UP_LIMIT)
@@ -39,10 +39,10 @@ mod tests {
     use super::*;
 
     /// The milliseconds allowed for each of four moves that take a second.
-    fn allowed(control: &str, tolerance: Tolerance) -> [u128; 4] {
+    fn allowed(control: &str, timeouts: Timeouts) -> [u128; 4] {
         let mut clock = GameClock::new(control.parse().unwrap());
         [(); 4].map(|()| {
-            let allowed = tolerance.for_move(clock);
+            let allowed = timeouts.for_move(clock);
             clock.press(Duration::from_secs(1));
             allowed.as_millis()
         })
@@ -50,7 +50,7 @@ mod tests {
 
     #[test]
     fn each_control_allows_what_it_says() {
-        let strict = Tolerance::default();
+        let strict = Timeouts::default();
         assert_eq!(allowed("3+0.5", strict), [3000, 2500, 2000, 1500]);
         assert_eq!(allowed("2/3", strict), [3000, 2000, 4000, 3000]);
         assert_eq!(allowed("1", strict), [1200; 4]);
@@ -60,7 +60,7 @@ mod tests {
     #[test]
     fn a_margin_outlasts_the_clock() {
         let lenient =
-            Tolerance { margin: Duration::from_secs(1), stall: Some(Duration::from_secs(7)) };
+            Timeouts { margin: Duration::from_secs(1), stall: Some(Duration::from_secs(7)) };
         assert_eq!(allowed("1.5+0", lenient), [2500, 1500, 1000, 1000]);
         assert_eq!(allowed("off", lenient), [7000; 4]);
     }

@@ -5,21 +5,21 @@ use std::fmt;
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::plan::Plan;
+use super::tournament::Tournament;
 use crate::engine::Variant;
 use crate::formats::records::{Decision, GameRecord, Tags};
 use crate::game::{Action, ByColor, Color, Goal};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Entry {
+pub(crate) struct GameResult {
     pub(super) number: u64,
     pub(super) black: String,
     pub(super) white: String,
     pub(super) result: Winner,
-    pub(super) reason: Ending,
-    /// The same for people.
+    pub(super) reason: Termination,
+    /// The reason in words.
     pub(super) detail: String,
-    /// The first position, if it was set up.
+    /// The first position as text, if it was set up.
     pub(super) position: Option<String>,
     /// With the opening and with passes.
     pub(super) moves: String,
@@ -50,19 +50,9 @@ impl From<Option<Color>> for Winner {
     }
 }
 
-impl From<Winner> for Decision {
-    fn from(winner: Winner) -> Self {
-        match winner {
-            Winner::Black => Self::Win(Color::Black),
-            Winner::White => Self::Win(Color::White),
-            Winner::Draw => Self::Draw,
-        }
-    }
-}
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub(super) enum Ending {
+pub(super) enum Termination {
     Rules,
     Resignation,
     Time,
@@ -70,7 +60,7 @@ pub(super) enum Ending {
     Crash,
 }
 
-impl Entry {
+impl GameResult {
     /// Black's and White's, out of two.
     pub(super) fn half_points(&self) -> [usize; 2] {
         match self.result {
@@ -81,11 +71,11 @@ impl Entry {
     }
 
     /// Fails unless this can be a game of `plan`.
-    pub(super) fn check(&self, plan: &Plan) -> Result<()> {
-        let fixture = plan.fixture(self.number).context("games are numbered from 1")?;
-        let names = fixture.seats.map(|seat| &plan.engines[seat].name);
+    pub(super) fn check(&self, plan: &Tournament) -> Result<()> {
+        let scheduled = plan.scheduled(self.number).context("games are numbered from 1")?;
+        let names = scheduled.engines.map(|index| &plan.engines[index].name);
         ensure!(names == [&self.black, &self.white], "game {} has other players", self.number);
-        let in_pairing = 2 * fixture.round + (self.number - 1) % 2;
+        let in_pairing = 2 * scheduled.round + (self.number - 1) % 2;
         ensure!(in_pairing < plan.games, "the match has no game {}", self.number);
         self.record(plan.game, plan.goal()).map(drop)
     }
@@ -96,18 +86,23 @@ impl Entry {
             game.set_board(position)?;
         }
         game.play(None, &Action::read_all(&self.moves)?)?;
+        let result = match self.result {
+            Winner::Black => Decision::Win(Color::Black),
+            Winner::White => Decision::Win(Color::White),
+            Winner::Draw => Decision::Draw,
+        };
         let tags = Tags {
             names: ByColor { black: self.black.clone(), white: self.white.clone() },
             round: self.number.to_string(),
             date: self.date.clone(),
-            result: Some(self.result.into()),
+            result: Some(result),
             ..Tags::default()
         };
         Ok(GameRecord { game, tags })
     }
 }
 
-impl fmt::Display for Entry {
+impl fmt::Display for GameResult {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let Self { number, black, white, detail, .. } = self;
         write!(f, "game {number}: {black} (black) - {white} (white): ")?;
@@ -120,16 +115,16 @@ impl fmt::Display for Entry {
 }
 
 #[cfg(test)]
-impl Entry {
-    pub(super) fn of(plan: &Plan, number: u64, result: Winner, moves: &str) -> Self {
-        let seats = plan.fixture(number).unwrap().seats;
-        let [black, white] = seats.map(|seat| plan.engines[seat].name.clone());
+impl GameResult {
+    pub(super) fn of(plan: &Tournament, number: u64, result: Winner, moves: &str) -> Self {
+        let engines = plan.scheduled(number).unwrap().engines;
+        let [black, white] = engines.map(|index| plan.engines[index].name.clone());
         Self {
             number,
             black,
             white,
             result,
-            reason: Ending::Rules,
+            reason: Termination::Rules,
             detail: String::new(),
             position: None,
             moves: moves.into(),
