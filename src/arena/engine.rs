@@ -12,6 +12,14 @@ use super::spec::EngineSpec;
 use super::timeouts::Timeouts;
 use crate::game::Action;
 
+/// What all engines of a match are run with.
+#[derive(Clone, Copy)]
+pub(super) struct Settings {
+    pub(super) conditions: Conditions,
+    pub(super) timeouts: Timeouts,
+    pub(super) stop: Stop,
+}
+
 pub(super) struct RunningEngine<'a> {
     pub(super) spec: &'a EngineSpec,
     client: Box<dyn Client>,
@@ -24,12 +32,8 @@ pub(super) struct RunningEngine<'a> {
 }
 
 impl<'a> RunningEngine<'a> {
-    pub(super) fn start(
-        spec: &'a EngineSpec,
-        conditions: Conditions,
-        timeouts: Timeouts,
-        stop: Stop,
-    ) -> Result<Self> {
+    pub(super) fn start(spec: &'a EngineSpec, settings: Settings) -> Result<Self> {
+        let Settings { conditions, timeouts, stop } = settings;
         let start = || {
             let mut client = client::for_spec(spec, conditions)?;
             let mut connection = Connection::open(spec, timeouts.for_set_up(), stop)?;

@@ -10,20 +10,18 @@ use super::result::GameResult;
 use super::tournament::Tournament;
 use crate::engine::Variant;
 use crate::formats::records::Format;
-use crate::game::Goal;
 use crate::platform::files;
 
-pub(crate) struct GameFile {
+pub(crate) struct GameFile<'a> {
     path: PathBuf,
     file: File,
     format: Format,
-    variant: Variant,
-    goal: Goal,
+    plan: &'a Tournament,
     /// Where the old file was copied to, if lines had to be taken out of it.
     pub(crate) backup: Option<PathBuf>,
 }
 
-impl GameFile {
+impl<'a> GameFile<'a> {
     /// Fails unless the name is of a format that can hold the game, where that is known.
     pub(crate) fn check_name(path: &Path, variant: Option<Variant>) -> Result<()> {
         let format = Format::of(path).with_context(|| cannot_write(path))?;
@@ -32,13 +30,13 @@ impl GameFile {
 
     /// Opens the file, and makes it end with `played`. What stands before the first of those games
     /// is from other matches, and stays.
-    pub(crate) fn open(path: &Path, plan: &Tournament, played: &[GameResult]) -> Result<Self> {
+    pub(crate) fn open(path: &Path, plan: &'a Tournament, played: &[GameResult]) -> Result<Self> {
         let open = || {
-            let (format, variant, goal) = (Format::of(path)?, plan.game, plan.goal());
-            format.require(variant)?;
+            let format = Format::of(path)?;
+            format.require(plan.game)?;
             files::require_regular(path)?;
             let file = File::options().create(true).append(true).read(true).open(path)?;
-            let mut opened = Self { path: path.into(), file, format, variant, goal, backup: None };
+            let mut opened = Self { path: path.into(), file, format, plan, backup: None };
             let games =
                 played.iter().map(|entry| opened.text(entry)).collect::<Result<Vec<_>>>()?;
             opened.end_with(games.concat().as_bytes(), games.first().map(String::as_bytes))?;
@@ -75,7 +73,7 @@ impl GameFile {
     }
 
     fn text(&self, entry: &GameResult) -> Result<String> {
-        self.format.text(&entry.record(self.variant, self.goal)?)
+        self.format.text(&entry.record(self.plan)?)
     }
 }
 

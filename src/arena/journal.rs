@@ -72,18 +72,14 @@ impl Journal {
         let file = start().with_context(|| cannot_write(path))?;
         let mut journal = Self { path: path.into(), file };
         if earlier.plan.as_ref() != Some(plan) {
-            journal.write(&JournalHeader { negaply_journal: VERSION, plan })?;
+            journal.append(&JournalHeader { negaply_journal: VERSION, plan })?;
         }
         Ok(journal)
     }
 
-    pub(crate) fn append(&mut self, entry: &GameResult) -> Result<()> {
-        self.write(entry)
-    }
-
-    /// In one write, so that only a full disk or a lost machine can leave a part of a line.
-    fn write(&mut self, line: &impl Serialize) -> Result<()> {
+    pub(crate) fn append(&mut self, line: &impl Serialize) -> Result<()> {
         let line = serde_json::to_string(line)? + "\n";
+        // In one write, so that only a full disk or a lost machine can leave a part of a line.
         self.file.write_all(line.as_bytes()).with_context(|| cannot_write(&self.path))
     }
 }
@@ -219,6 +215,7 @@ mod tests {
     #[test]
     fn a_foreign_or_damaged_file_is_refused_and_left_alone() {
         let (file, whole) = whole_journal();
+        let bad_sprt = r#"sprt":{"elo0":0,"elo1":9,"alpha":0,"beta":2}"#;
         for (text, cause) in [
             ("my notes".into(), "does not begin as a match journal"),
             ("{\"games\":3}\n".into(), "does not begin as a match journal"),
@@ -228,13 +225,7 @@ mod tests {
             (whole.replace("\"number\":2", "\"number\":5"), "line 3: game 5 has other players"),
             (whole.replace("\"number\":3", "\"number\":1"), "line 4: game 1 is there twice"),
             (whole.replace("\"number\":3", "\"number\":7"), "line 4: the match has no game 7"),
-            (
-                whole.replace(
-                    "sprt\":null",
-                    "sprt\":{\"elo0\":0,\"elo1\":9,\"alpha\":0,\"beta\":2}",
-                ),
-                "line 1: ALPHA",
-            ),
+            (whole.replace("sprt\":null", bad_sprt), "line 1: ALPHA"),
             (whole.replace("f5", "a1"), "line 2: illegal move a1"),
             (whole.clone() + &whole.replace("seed\":1", "seed\":2"), "line 5: another match"),
         ] {

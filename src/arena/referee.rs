@@ -9,12 +9,12 @@ use super::client::{Start, Turn};
 use super::engine::RunningEngine;
 use super::fault::Fault;
 use super::openings::Opening;
-use super::result::{GameResult, Termination};
+use super::result::{GameResult, Termination, Winner};
 use super::tournament::Tournament;
 use crate::engine::{Game, Status};
 use crate::formats::ggf::TimedMove;
 use crate::formats::records::today;
-use crate::game::random::{Random, generator_for};
+use crate::game::random::generator_for;
 use crate::game::{Action, ByColor, Color, IllegalMove, Outcome};
 use crate::platform::text::{joined, shortened};
 use crate::player::GameClock;
@@ -34,11 +34,13 @@ pub(super) fn play(
     for action in &opening.moves {
         referee.play(action, Duration::ZERO)?;
     }
-    let is_set_up = opening.position.is_some();
-    let start = Start { position, is_set_up, opening: &referee.plies, seed: 0 };
-    let end = begin(players, start, generator_for(plan.seed, number))
-        .and_then(|()| referee.play_out(players));
 
+    let mut seeds = generator_for(plan.seed, number);
+    let begun = [Color::Black, Color::White].into_iter().try_for_each(|color| {
+        let start = Start { position, opening: &referee.plies, seed: seeds.random() };
+        players[color].begin(&start).map_err(|fault| (color, Some(fault)))
+    });
+    let end = begun.and_then(|()| referee.play_out(players));
     // It must be read before a faulty engine is killed.
     let cpu_times = [players.black.take_cpu_time(), players.white.take_cpu_time()];
     let (winner, reason, detail) = match end {
@@ -55,11 +57,12 @@ pub(super) fn play(
             (Some(!loser), reason, format!("{loser} forfeits: {why}"))
         }
     };
+    let wins = ByColor { black: Winner::Black, white: Winner::White };
     Ok(Some(GameResult {
         number,
         black: players.black.spec.name.clone(),
         white: players.white.spec.name.clone(),
-        result: winner.into(),
+        result: winner.map_or(Winner::Draw, |color| wins[color]),
         reason,
         detail,
         position: opening.board_text(plan.game),
@@ -73,17 +76,6 @@ pub(super) fn play(
 
 /// The side that cut a game short, and its fault unless it resigned.
 type Abort = (Color, Option<Fault>);
-
-fn begin(
-    players: &mut ByColor<RunningEngine>,
-    start: Start,
-    mut seeds: Random,
-) -> Result<(), Abort> {
-    [Color::Black, Color::White].into_iter().try_for_each(|color| {
-        let start = Start { seed: seeds.random(), ..start };
-        players[color].begin(&start).map_err(|fault| (color, Some(fault)))
-    })
-}
 
 struct Referee {
     game: Box<dyn Game>,
@@ -107,13 +99,9 @@ impl Referee {
             {
                 continue;
             }
-            let turn = Turn {
-                game: &*self.game,
-                own: last_moves[color].map(|index| &self.plies[index]),
-                new_moves: &self.plies
-                    [last_moves[color].map_or(opening_plies, |index| index + 1)..],
-                clock: clocks[color],
-            };
+            let own = last_moves[color].map(|index| &self.plies[index]);
+            let new_moves = &self.plies[last_moves[color].map_or(opening_plies, |it| it + 1)..];
+            let turn = Turn { game: &*self.game, own, new_moves, clock: clocks[color] };
             let (choice, spent) =
                 players[color].choose(&turn).map_err(|fault| (color, Some(fault)))?;
             last_moves[color] = Some(self.plies.len());

@@ -91,13 +91,8 @@ impl Standings<'_> {
 impl fmt::Display for Standings<'_> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let Standings { plan, games, rows, .. } = self;
-        write!(
-            f,
-            "{}, {games} of {} games, seed {}",
-            plan.goal().title(plan.game),
-            plan.length(),
-            plan.seed
-        )?;
+        let (title, length) = (plan.goal().title(plan.game), plan.length());
+        write!(f, "{title}, {games} of {length} games, seed {}", plan.seed)?;
         if plan.is_sharded() {
             write!(f, ", shard {}", plan.shard)?;
         }

@@ -6,9 +6,8 @@ use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::tournament::Tournament;
-use crate::engine::Variant;
 use crate::formats::records::{Decision, GameRecord, Tags};
-use crate::game::{Action, ByColor, Color, Goal};
+use crate::game::{Action, ByColor, Color};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct GameResult {
@@ -32,22 +31,13 @@ pub(crate) struct GameResult {
     pub(super) date: String,
 }
 
+/// The numbers are Black's half points.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(super) enum Winner {
-    Black,
-    White,
-    Draw,
-}
-
-impl From<Option<Color>> for Winner {
-    fn from(winner: Option<Color>) -> Self {
-        match winner {
-            Some(Color::Black) => Self::Black,
-            Some(Color::White) => Self::White,
-            None => Self::Draw,
-        }
-    }
+    Black = 2,
+    White = 0,
+    Draw = 1,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -61,15 +51,6 @@ pub(super) enum Termination {
 }
 
 impl GameResult {
-    /// Black's and White's, out of two.
-    pub(super) fn half_points(&self) -> [usize; 2] {
-        match self.result {
-            Winner::Black => [2, 0],
-            Winner::Draw => [1, 1],
-            Winner::White => [0, 2],
-        }
-    }
-
     /// Fails unless this can be a game of `plan`.
     pub(super) fn check(&self, plan: &Tournament) -> Result<()> {
         let scheduled = plan.scheduled(self.number).context("games are numbered from 1")?;
@@ -77,11 +58,11 @@ impl GameResult {
         ensure!(names == [&self.black, &self.white], "game {} has other players", self.number);
         let in_pairing = 2 * scheduled.round + (self.number - 1) % 2;
         ensure!(in_pairing < plan.games, "the match has no game {}", self.number);
-        self.record(plan.game, plan.goal()).map(drop)
+        self.record(plan).map(drop)
     }
 
-    pub(super) fn record(&self, variant: Variant, goal: Goal) -> Result<GameRecord> {
-        let mut game = variant.game(goal);
+    pub(super) fn record(&self, plan: &Tournament) -> Result<GameRecord> {
+        let mut game = plan.game.game(plan.goal());
         if let Some(position) = &self.position {
             game.set_board(position)?;
         }

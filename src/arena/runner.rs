@@ -1,6 +1,6 @@
 //! Playing a plan's games, several at a time.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashSet};
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::{self, SyncSender};
 use std::sync::{Mutex, PoisonError};
@@ -11,7 +11,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::client::Conditions;
 use super::connection::Stop;
-use super::engine::RunningEngine;
+use super::engine::{RunningEngine, Settings};
 use super::openings::{Opening, OpeningList, Openings};
 use super::referee;
 use super::result::{GameResult, Termination};
@@ -49,11 +49,10 @@ impl<'a> Arena<'a> {
         );
         let has_set_ups = list.as_ref().is_some_and(OpeningList::has_set_ups);
         let conditions = Conditions { variant: plan.game, goal: plan.goal(), has_set_ups };
-        let mut first_worker = Worker { plan, conditions, timeouts, stop, idle: HashMap::new() };
-        for index in 0..plan.engines.len() {
-            let engine = first_worker.take_engine(index)?;
-            first_worker.idle.insert(index, engine);
-        }
+        let settings = Settings { conditions, timeouts, stop };
+        let start = |(index, spec)| Ok((index, RunningEngine::start(spec, settings)?));
+        let idle = plan.engines.iter().enumerate().map(start).collect::<Result<_>>()?;
+        let first_worker = Worker { plan, settings, idle };
         Ok(Self { first_worker, openings: Openings::new(plan, list)?, concurrency })
     }
 
@@ -67,7 +66,7 @@ impl<'a> Arena<'a> {
         let Self { first_worker, mut openings, concurrency } = self;
         // Each worker has a thread, and one for the stderr of each of its engines.
         require_memory_for(3 * concurrency)?;
-        let Worker { plan, conditions, timeouts, stop, .. } = first_worker;
+        let Worker { plan, settings: settings @ Settings { stop, .. }, .. } = first_worker;
         let played: HashSet<_> = played.iter().map(|entry| entry.number).collect();
         let numbers = plan.numbers().filter(|number| !played.contains(number));
         let schedule = numbers.filter_map(|number| plan.scheduled(number));
@@ -77,13 +76,7 @@ impl<'a> Arena<'a> {
 
         thread::scope(|scope| {
             let (sender, entries) = mpsc::sync_channel(concurrency);
-            let others = (1..concurrency).map(|_| Worker {
-                plan,
-                conditions,
-                timeouts,
-                stop,
-                idle: HashMap::new(),
-            });
+            let others = (1..concurrency).map(|_| Worker { plan, settings, idle: BTreeMap::new() });
             let collect = || {
                 for worker in std::iter::once(first_worker).chain(others) {
                     let sender = sender.clone();
@@ -108,11 +101,9 @@ impl<'a> Arena<'a> {
 /// Plays one game after another, with one process for each engine.
 struct Worker<'a> {
     plan: &'a Tournament,
-    conditions: Conditions,
-    timeouts: Timeouts,
-    stop: Stop,
+    settings: Settings,
     /// The engines that are running and not playing, by their places in the plan.
-    idle: HashMap<usize, RunningEngine<'a>>,
+    idle: BTreeMap<usize, RunningEngine<'a>>,
 }
 
 impl<'a> Worker<'a> {
@@ -124,7 +115,7 @@ impl<'a> Worker<'a> {
             if entry.as_ref().map_or(true, |entry| entry.reason == Termination::Crash) {
                 thread::sleep(SIGNAL_LAG);
             }
-            if self.stop.load(Relaxed) || results.send(entry).is_err() || is_fatal {
+            if self.settings.stop.load(Relaxed) || results.send(entry).is_err() || is_fatal {
                 break;
             }
         }
@@ -143,14 +134,7 @@ impl<'a> Worker<'a> {
     }
 
     fn take_engine(&mut self, index: usize) -> Result<RunningEngine<'a>> {
-        let start = || {
-            RunningEngine::start(
-                &self.plan.engines[index],
-                self.conditions,
-                self.timeouts,
-                self.stop,
-            )
-        };
+        let start = || RunningEngine::start(&self.plan.engines[index], self.settings);
         self.idle.remove(&index).map_or_else(start, Ok)
     }
 }

@@ -41,7 +41,7 @@ impl<'a> Standings<'a> {
 
     pub(crate) fn add(&mut self, entry: &GameResult) {
         let Some(scheduled) = self.plan.scheduled(entry.number) else { return };
-        let half_points = entry.half_points();
+        let half_points = [entry.result as usize, 2 - entry.result as usize];
         // In the other game of the pair, the colours were the other way round.
         let earlier = self.unpaired.remove(&scheduled.pair).map(|black| [2 - black, black]);
         if earlier.is_none() {

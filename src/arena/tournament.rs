@@ -140,11 +140,8 @@ mod tests {
     use crate::platform::text::joined;
 
     fn schedule(plan: &Tournament) -> String {
-        let engines = plan.numbers().map(|number| plan.scheduled(number).unwrap().engines);
-        joined(
-            engines.map(|engines| joined(engines.map(|index| &plan.engines[index].name), "")),
-            " ",
-        )
+        let names = |game: ScheduledGame| joined(game.engines.map(|it| &plan.engines[it].name), "");
+        joined(plan.numbers().map(|number| names(plan.scheduled(number).unwrap())), " ")
     }
 
     #[test]

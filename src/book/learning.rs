@@ -9,7 +9,7 @@ use log::warn;
 use super::entry::{BookEntry, BookKey, Precedence};
 use super::graph::Book;
 use super::store::{BookFile, BookRow};
-use crate::engine::{Analysis, Game, ReportedScore};
+use crate::engine::{Analysis, AnalysisLine, Game, ReportedScore};
 use crate::game::{Action, Color, PositionKey};
 use crate::platform::database::IfAbsent;
 use crate::search::{Depth, LearntScores, MAX_DEPTH, PvLine, Score};
@@ -49,13 +49,8 @@ impl LearningFile {
         // A damaged row refuses the file now, and not in the middle of a game.
         let rows_at_open = Some(store.read_new_rows()?);
         store.wait_briefly()?;
-        Ok(Self {
-            store,
-            rows_at_open,
-            unwritten: VecDeque::new(),
-            current: None,
-            played: Vec::new(),
-        })
+        let (unwritten, current, played) = Default::default();
+        Ok(Self { store, rows_at_open, unwritten, current, played })
     }
 
     /// Takes in what any process has learnt about `book_key`: proofs, and the estimates of `weights`.
@@ -95,7 +90,7 @@ impl LearningFile {
         game: &dyn Game,
         count: usize,
         depth: Option<Depth>,
-    ) -> Option<Vec<PvLine<Action, ReportedScore>>> {
+    ) -> Option<Vec<AnalysisLine>> {
         let book = &self.current.as_ref().filter(|_| game.is_fresh())?.book;
         let (own, count) = (book.entry(game.position_key())?, count.min(game.legal().len()));
         let is_deep = own.exact || depth.is_some_and(|depth| own.depth >= depth);
@@ -121,7 +116,7 @@ impl LearningFile {
     /// Keeps a finished iteration of a search, unless its result depends on a repetition or a count.
     pub(crate) fn learn(&mut self, game: &dyn Game, analysis: &Analysis) {
         let Some(LearntBook { book, weights, .. }) = &self.current else { return };
-        let is_path_dependent = |line: &PvLine<Action, ReportedScore>| {
+        let is_path_dependent = |line: &AnalysisLine| {
             line.score == ReportedScore::Draw
                 || (line.score.score() == Score::DRAW && after(game, &line.pv).is_none())
         };
@@ -139,7 +134,7 @@ impl LearningFile {
     }
 
     /// Notes that `line` was chosen in the present position of `game`.
-    pub(crate) fn note_move(&mut self, game: &dyn Game, line: &PvLine<Action, ReportedScore>) {
+    pub(crate) fn note_move(&mut self, game: &dyn Game, line: &AnalysisLine) {
         let before = game.is_fresh().then(|| game.position_key());
         // A controller that sends whole games takes moves back without saying so.
         let kept =

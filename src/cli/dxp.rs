@@ -73,10 +73,8 @@ fn open(Arguments { listen, connect, json, .. }: &Arguments) -> Result<TcpStream
 
 fn report(Finished { number, opponent, color, claim, moves }: &Finished, json: bool) -> Result<()> {
     let result = format!("{claim:?}").to_ascii_lowercase();
-    let text = format!(
-        "game {number} as {color} against {opponent}: {result} after {} plies",
-        moves.len()
-    );
+    let plies = moves.len();
+    let text = format!("game {number} as {color} against {opponent}: {result} after {plies} plies");
     let (color, moves) = (color.to_string(), joined(moves, " "));
     let object = json!({ "game": number, "opponent": opponent, "color": color, "result": result, "moves": moves });
     print_either(json, &object, text)

@@ -59,7 +59,7 @@ fn converse(dialect: Dialect, input: &[u8]) {
         let text = line.text.to_ascii_lowercase();
         !text.starts_with("h ") && !risks.iter().any(|word| text.contains(word))
     };
-    run_script(small_player(), lines(input).filter(is_harmless), dialect).unwrap();
+    run_script(small_player(), lines(input).filter(is_harmless).collect(), dialect).unwrap();
 }
 
 fn messages(input: &[u8]) {

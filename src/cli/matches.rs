@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 use clap::value_parser;
 use rand::RngExt;
 
-use super::progress::{print, print_either, progress_bar, warn};
+use super::progress::{print_either, progress_bar, warn};
 use crate::arena::{
     Arena, EngineSpec, GameFile, GameResult, Journal, JournalContents, OpeningList, Sprt,
     Standings, Timeouts, Tournament,
@@ -156,16 +156,15 @@ fn play(arguments: &Arguments, game: Variant, games: u64) -> Result<()> {
             journal.as_mut().map_or(Ok(()), |journal| journal.append(entry))?;
             standings.add(entry);
             game_file.as_mut().map_or(Ok(()), |file| file.append(entry))?;
-            let line =
-                if arguments.json { serde_json::to_string(entry)? } else { entry.to_string() };
-            bar.suspend(|| print(line))?;
+            let object = serde_json::to_string(entry)?;
+            bar.suspend(|| print_either(arguments.json, &object, entry))?;
             bar.set_message(standings.running_score());
             bar.inc(1);
             Ok(standings.is_decided())
         });
         bar.finish_and_clear();
     }
-    let reported = arguments.report(&standings);
+    let reported = print_either(arguments.json, &standings.json(), &standings);
     played.and(reported)?;
     let advice = if journal.is_some() { "; --resume goes on from the journal" } else { "" };
     ensure!(standings.is_decided() || standings.games() >= length, "interrupted{advice}");
@@ -177,7 +176,8 @@ fn merge(arguments: &Arguments) -> Result<()> {
     plan.sprt = arguments.sprt.or(plan.sprt);
     plan.check()?;
     arguments.open_game_file(&plan, &entries)?;
-    arguments.report(&Standings::new(&plan, &entries))
+    let standings = Standings::new(&plan, &entries);
+    print_either(arguments.json, &standings.json(), &standings)
 }
 
 impl Arguments {
@@ -214,17 +214,18 @@ impl Arguments {
             earlier
                 .require_same_match(&plan)
                 .with_context(|| format!("the journal {name} is from another match"))?;
-            ensure!(
-                earlier.shard == plan.shard,
-                "the journal {name} is of shard {}",
-                earlier.shard
-            );
+            let shard = earlier.shard;
+            ensure!(shard == plan.shard, "the journal {name} is of shard {shard}");
             ensure!(earlier.games <= games, "the journal {name} is of {} games", earlier.games);
         }
         Ok(plan)
     }
 
-    fn open_game_file(&self, plan: &Tournament, played: &[GameResult]) -> Result<Option<GameFile>> {
+    fn open_game_file<'a>(
+        &self,
+        plan: &'a Tournament,
+        played: &[GameResult],
+    ) -> Result<Option<GameFile<'a>>> {
         let Some(path) = &self.out else { return Ok(None) };
         let file = GameFile::open(path, plan, played)?;
         if let Some(backup) = &file.backup {
@@ -232,9 +233,5 @@ impl Arguments {
             warn(format_args!("{path} did not agree with the journal; it was saved as {backup}"));
         }
         Ok(Some(file))
-    }
-
-    fn report(&self, standings: &Standings) -> Result<()> {
-        print_either(self.json, &standings.json(), standings)
     }
 }

@@ -79,8 +79,7 @@ pub fn run() -> ExitCode {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) if reader_left(&error) => ExitCode::SUCCESS,
         Err(error) => {
-            // If stderr is closed too, the status is all that can be told.
-            _ = writeln!(io::stderr(), "negaply: {error:#}");
+            progress::warn(format_args!("{error:#}"));
             ExitCode::FAILURE
         }
     }

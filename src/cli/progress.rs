@@ -5,7 +5,6 @@ use std::io::{self, Write};
 
 use anyhow::Result;
 use indicatif::{ProgressBar, ProgressStyle};
-use serde_json::Value;
 
 /// A bar on stderr, followed by its message. It is drawn only on a terminal.
 pub(super) fn progress_bar(length: u64) -> Result<ProgressBar> {
@@ -18,7 +17,7 @@ pub(super) fn print(line: impl Display) -> Result<()> {
 }
 
 /// Prints `object` if `json` is set, and else `text`.
-pub(super) fn print_either(json: bool, object: &Value, text: impl Display) -> Result<()> {
+pub(super) fn print_either(json: bool, object: &impl Display, text: impl Display) -> Result<()> {
     if json { print(object) } else { print(text) }
 }
 

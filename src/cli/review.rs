@@ -54,13 +54,13 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
         exit_with_reader()?;
     }
     let depth = arguments.level.unwrap_or(record.variant().spec().review.depth);
-    let level =
-        if record.variant().is_draughts() { Level::Plies(depth) } else { Level::graded(depth) };
     let mut player = Player::new()?;
+    let is_draughts = record.variant().is_draughts();
+    player.level = if is_draughts { Level::Plies(depth) } else { Level::graded(depth) };
     player.set_option("threads", &arguments.threads.to_string())?;
 
     let bar = progress_bar(record.game.plies() as u64)?;
-    let review = Review::of(record, level, &mut player, &|| bar.inc(1))?;
+    let review = Review::of(record, &mut player, &|| bar.inc(1))?;
     bar.finish_and_clear();
     if let Some(path) = &arguments.html {
         files::save(path, [review::page(&review).as_bytes()])

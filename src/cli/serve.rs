@@ -1,21 +1,15 @@
 //! `negaply` without a subcommand: an engine on stdin and stdout.
 
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, IsTerminal};
 
 use anyhow::Result;
 
 use super::edax::Flags;
+use super::progress::print;
 use super::setup::PlayerFlags;
 use crate::engine::Variant;
 use crate::game::Goal;
 use crate::protocol::{self, Dialect};
-
-const GREETING: &str = concat!(
-    "negaply ",
-    env!("CARGO_PKG_VERSION"),
-    " is waiting for engine commands: type help to list them.\n",
-    "For a game against it, type quit and run: negaply play"
-);
 
 #[derive(clap::Args)]
 #[group(id = "serve")]
@@ -43,7 +37,11 @@ pub(super) fn run(arguments: &Arguments, flags: &Flags) -> Result<()> {
     let hub = arguments.hub.as_ref().map(|_| Dialect::Hub { paced: true });
     let dialect = hub.or(flags.dialect());
     if dialect.is_none() && io::stdin().is_terminal() && io::stdout().is_terminal() {
-        writeln!(io::stdout(), "{GREETING}")?;
+        let version = env!("CARGO_PKG_VERSION");
+        print(format!(
+            "negaply {version} is waiting for engine commands: type help to list them."
+        ))?;
+        print("For a game against it, type quit and run: negaply play")?;
     }
     Ok(protocol::serve(player, dialect)?)
 }

@@ -148,12 +148,9 @@ impl<'a> SolveRun<'a> {
             self.engine.search(&*self.game, limits, shared, &mut |Analysis { best, .. }| {
                 self.bar.set_message(format!("depth {}: {} {}", best.depth, best.mv, best.score));
             });
-        let game = &self.game;
-        let score = match &analysis {
-            Some(analysis) => analysis.best.score.discs() as i32,
-            None => game.final_margin().unwrap_or(0),
-        };
-        Ok(Solution { analysis, score, listed, legal: game.legal() })
+        let solved = analysis.as_ref().map(|analysis| analysis.best.score.discs() as i32);
+        let score = solved.or(self.game.final_margin()).unwrap_or(0);
+        Ok(Solution { analysis, score, listed, legal: self.game.legal() })
     }
 
     fn show(&mut self, number: u64, solution: &Solution) -> io::Result<()> {
@@ -185,20 +182,16 @@ impl<'a> SolveRun<'a> {
 
 impl Solution {
     fn scores(&self) -> impl Iterator<Item = (&Action, i32)> {
-        self.analysis
-            .iter()
-            .flat_map(Analysis::lines)
-            .map(|line| (&line.mv, line.score.discs() as i32))
+        let lines = self.analysis.iter().flat_map(Analysis::lines);
+        lines.map(|line| (&line.mv, line.score.discs() as i32))
     }
 
     /// Checks the listed scores against the moves that were solved, and against the best.
     fn check(&self) -> Result<()> {
         let differs = |listed: f64, solved: i32| (listed - f64::from(solved)).abs() > 0.5;
         for (mv, listed) in &self.listed {
-            ensure!(
-                self.legal.contains(mv) || *mv == Action::Pass,
-                "{mv} is listed, but is not legal"
-            );
+            let is_legal = self.legal.contains(mv) || *mv == Action::Pass;
+            ensure!(is_legal, "{mv} is listed, but is not legal");
             if let Some((_, solved)) = self.scores().find(|&(solved, _)| solved == mv)
                 && differs(*listed, solved)
             {

@@ -7,6 +7,7 @@ use crate::platform::cpu::Portable;
 use crate::search::{PvLine, Report, Score};
 
 pub(crate) type Analysis = Report<Action, ReportedScore>;
+pub(crate) type AnalysisLine = PvLine<Action, ReportedScore>;
 
 /// A score for the side to move.
 #[derive(Clone, Copy, Debug, PartialEq)]

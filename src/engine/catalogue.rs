@@ -50,8 +50,8 @@ macro_rules! catalogue {
     };
 }
 
-/// The defaults of a draughts game. Its row must give `board_size`, `rules` and `game_type`.
-const DRAUGHTS: GameSpec = GameSpec {
+/// A draughts game with nothing built in. A row must give `board_size`, `rules` and `game_type`.
+const DEFAULT: GameSpec = GameSpec {
     aliases: &[],
     hint: "",
     family: Family::Draughts,
@@ -76,7 +76,6 @@ const DRAUGHTS: GameSpec = GameSpec {
 catalogue! {
     Othello(othello::Board, othello::Classic) = GameSpec {
         aliases: &["reversi"],
-        hint: "",
         family: Family::Othello,
         board_size: 8,
         unit: "discs",
@@ -87,10 +86,6 @@ trapped disc turns to your colour. If you cannot place a disc, you pass.
 The game ends when neither side can move, and the discs are counted.
 Type the column and the row of a square, such as f5.",
         game_type: "othello",
-        results: ["1-0", "1/2-1/2", "0-1"],
-        hub_variants: &[],
-        hub_is_reversed: false,
-        dxp: false,
         weights: [
             include_bytes!("../othello/data/othello.weights"),
             include_bytes!("../othello/data/othello-losing.weights"),
@@ -98,7 +93,6 @@ Type the column and the row of a square, such as f5.",
         book: Some(include_str!("../othello/data/othello.book")),
         book_margin: 50,
         book_depth: 20,
-        tablebase: None,
         openings: OpeningRecipe { plies: 10, depth: 4, lead: 2.0, is_symmetric: true },
         review: ReviewSpec { depth: 16, mistake: 4.0, cap: f64::MAX, step: 8.0 },
         bench: Some(BenchSuite {
@@ -106,6 +100,7 @@ Type the column and the row of a square, such as f5.",
                 a6 a7 a4 a3 f2 e8 e1 e7 d2 d1 c1 f7 f8 g1 f1 b1 b2 g4 d8",
             searches: &[(8, 24), (16, 24), (24, 24), (32, 22), (38, 22), (42, 18), (44, 16)],
         }),
+        ..DEFAULT
     };
 
     Checkers(draughts::Board<draughts::Checkers>, draughts::Classic) = GameSpec {
@@ -137,7 +132,7 @@ Type where a piece starts and ends, such as 11-15, or 9x18 for a capture.",
                 7-3 27-31 29-25 11-15 20-16 15-19 16-11 19-24 3-8 24-27 8-12",
             searches: &[(0, 15), (10, 15), (20, 15), (30, 17), (40, 17), (50, 17)],
         }),
-        ..DRAUGHTS
+        ..DEFAULT
     };
 
     International(draughts::Board<draughts::International>, draughts::Classic) = GameSpec {
@@ -165,7 +160,7 @@ Type where a piece starts and ends, such as 32-28, or 28x19 for a capture.",
         book: Some(include_str!("../draughts/data/international.book")),
         book_margin: 3,
         tablebase: Some(|folder| Box::new(Slices::<draughts::International>::empty(folder))),
-        openings: OpeningRecipe { depth: 5, ..DRAUGHTS.openings },
+        openings: OpeningRecipe { depth: 5, ..DEFAULT.openings },
         bench: Some(BenchSuite {
             moves: "34-30 19-24 30x19 13x24 39-34 17-21 32-27 21x32 38x27 11-17 43-39 7-11 48-43 \
                 2-7 42-38 18-23 34-30 17-21 30x28 21x23 40-34 11-17 37-32 17-21 32-27 21x32 \
@@ -176,6 +171,6 @@ Type where a piece starts and ends, such as 32-28, or 28x19 for a capture.",
                 35-30 10-15",
             searches: &[(0, 12), (16, 12), (32, 12), (48, 13), (64, 14), (80, 14)],
         }),
-        ..DRAUGHTS
+        ..DEFAULT
     };
 }

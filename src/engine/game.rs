@@ -162,10 +162,8 @@ impl<P: Notation + Packing + Policy> Game for TypedGame<P> {
     }
 
     fn set_up(&mut self, position: Setup) -> Result<(), BadPosition> {
-        self.1 = GameState::new(
-            P::from_setup(position).ok_or_else(|| why_impossible::<P>(position))?,
-            self.goal(),
-        );
+        let start = P::from_setup(position).ok_or_else(|| why_impossible::<P>(position))?;
+        self.1 = GameState::new(start, self.goal());
         Ok(())
     }
 

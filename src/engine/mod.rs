@@ -11,7 +11,7 @@ mod spec;
 mod tests;
 mod variant;
 
-pub(crate) use analysis::{Analysis, ReportedScore};
+pub(crate) use analysis::{Analysis, AnalysisLine, ReportedScore};
 pub(crate) use catalogue::Variant;
 pub(crate) use evaluation::{Evaluation, ForGame, Playable, read_weights};
 pub(crate) use game::{Game, Status};

@@ -18,7 +18,7 @@ pub(crate) struct GameSpec {
     pub(crate) unit: &'static str,
     /// How to play, for the command `rules` of `negaply play`.
     pub(crate) rules: &'static str,
-    /// PDN's GameType, or the game's name where the standard has no number for it.
+    /// PDN's `GameType`, or the game's name where the standard has no number for it.
     pub(crate) game_type: &'static str,
     /// PDN's results for a win of the first mover, a draw, and a win of the other side.
     pub(crate) results: [&'static str; 3],

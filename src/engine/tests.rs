@@ -78,7 +78,7 @@ proptest! {
     fn the_solver_agrees_with_the_general_search(board in othello_ending(16), threads in 1..4_u16) {
         let (goal, empties) = (Goal::Win, board.plies_to_end().unwrap());
         prop_assume!(empties == 16);
-        let (tt, clock) = (&TranspositionTable::new(1, TtLayout::HalfForSolver).unwrap(), &FakeClock::default());
+        let (tt, clock) = (&tt(1), &FakeClock::default());
         let shared = Shared { pool: &ThreadPool::new(threads).unwrap(), ..Shared::new(tt, clock) };
         let report = Evaluation::builtin(goal).search_line((&[board], goal), Limits::default().multi_pv(2), shared, &mut drop).unwrap();
         let expected = full_width_scores(board, goal, othello::Classic(goal), (empties + 8, 2));
@@ -90,6 +90,10 @@ proptest! {
             prop_assert_eq!(sign * end.final_score(goal).get(), report.best.score.get());
         }
     }
+}
+
+fn tt(mebibytes: usize) -> TranspositionTable {
+    TranspositionTable::new(mebibytes, TtLayout::HalfForSolver).unwrap()
 }
 
 fn proof() -> Limits {
@@ -104,8 +108,7 @@ fn game(variant: Variant, position: &str, moves: &str) -> Box<dyn Game> {
 }
 
 fn search(game: &dyn Game, limits: Limits, threads: u16) -> Analysis {
-    let (tt, clock) =
-        (&TranspositionTable::new(8, TtLayout::HalfForSolver).unwrap(), &FakeClock::default());
+    let (tt, clock) = (&tt(8), &FakeClock::default());
     let shared = Shared { pool: &ThreadPool::new(threads).unwrap(), ..Shared::new(tt, clock) };
     game.variant().engine(Goal::Win).search(game, limits, shared, &mut |_| {}).unwrap()
 }
@@ -122,10 +125,8 @@ fn each_row_of_the_catalogue_is_complete_and_fits_its_rules() {
         let (spec, ByColor { black, white }) = (variant.spec(), variant.start().pieces);
         assert_eq!(variant.name().parse::<Variant>().unwrap(), variant);
         assert!(!spec.rules.is_empty() && !spec.game_type.is_empty(), "{variant}");
-        assert_eq!(
-            Variant::ALL.iter().filter(|it| it.spec().game_type == spec.game_type).count(),
-            1
-        );
+        let same_type = Variant::ALL.iter().filter(|it| it.spec().game_type == spec.game_type);
+        assert_eq!(same_type.count(), 1, "{variant}");
         // Men start on the last square.
         let squares = (black | white).ilog2() as usize + 1;
         assert!(!variant.is_draughts() || 2 * squares == spec.board_size.pow(2), "{variant}");
@@ -208,8 +209,7 @@ fn a_solve_that_was_cut_short_spoils_no_later_one() {
     let game = game(Variant::Othello, ENDING, "");
 
     let expected = search(&*game, proof(), 1).best.score;
-    let (tt, clock) =
-        (&TranspositionTable::new(1, TtLayout::HalfForSolver).unwrap(), &FakeClock::default());
+    let (tt, clock) = (&tt(1), &FakeClock::default());
     let shared = Shared { pool: &ThreadPool::new(3).unwrap(), ..Shared::new(tt, clock) };
     for nodes in (1..).map(|step| 997 * step) {
         let (engine, limits) =

@@ -109,11 +109,7 @@ pub(crate) fn full_address(address: &str) -> String {
 /// One character for each byte, so that the fields keep their widths whatever a name is encoded in.
 pub(crate) fn decode(bytes: &[u8]) -> String {
     let bytes = bytes.strip_suffix(&[TERMINATOR]).unwrap_or(bytes).trim_ascii_start();
-    bytes
-        .iter()
-        .map(|&byte| char::from(byte))
-        .map(|c| if c.is_control() { ' ' } else { c })
-        .collect()
+    bytes.iter().map(|&byte| char::from(byte)).collect::<String>().replace(char::is_control, " ")
 }
 
 impl Message {
@@ -144,12 +140,9 @@ fn request(text: &str) -> IResult<&str, GameRequest> {
 
 fn travel(text: &str) -> IResult<&str, Message> {
     let square = || number(2).map(|square| square as u8);
-    (number(4), square(), square(), length_count(number(2), square()))
-        .map(|(seconds, from, to, victims)| Message::Move {
-            seconds,
-            action: Action::Travel { route: vec![from, to], victims },
-        })
-        .parse(text)
+    let fields = (number(4), square(), square(), length_count(number(2), square())).parse(text);
+    let (rest, (seconds, from, to, victims)) = fields?;
+    Ok((rest, Message::Move { seconds, action: Action::Travel { route: vec![from, to], victims } }))
 }
 
 fn number<'a>(

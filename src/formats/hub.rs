@@ -57,10 +57,8 @@ mod tests {
 
     #[test]
     fn checkers_is_turned_round_and_changes_colours() {
-        assert_eq!(
-            read("WeeeeeeeeebbeeeeeebbeeeweeeeeeeeB").unwrap(),
-            "checkers B:WK1,14,15,22,23:B10"
-        );
+        let position = read("WeeeeeeeeebbeeeeeebbeeeweeeeeeeeB");
+        assert_eq!(position.unwrap(), "checkers B:WK1,14,15,22,23:B10");
     }
 
     #[test]

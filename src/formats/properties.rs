@@ -9,6 +9,8 @@ use nom::multi::fold_many0;
 use nom::sequence::{delimited, preceded};
 use nom::{IResult, Parser};
 
+use crate::platform::text::joined;
+
 /// How nearly every game begins.
 const OPENING: &str = "(;GM[";
 
@@ -52,9 +54,10 @@ fn value(text: &str) -> IResult<&str, Cow<'_, str>> {
     Err(nom::Err::Error(Error::new(text, ErrorKind::TakeUntil)))
 }
 
-pub(crate) fn written(name: &str, value: &str) -> String {
-    format!(
-        "{name}[{}]",
-        value.replace('\\', "\\\\").replace(']', "\\]").replace(OPENING, "(;GM\\[")
-    )
+/// Each field that has a value, with `end` after it.
+pub(crate) fn written(fields: &[(&str, &str)], end: &str) -> String {
+    let escaped =
+        |it: &str| it.replace('\\', "\\\\").replace(']', "\\]").replace(OPENING, "(;GM\\[");
+    let known = fields.iter().filter(|(_, value)| !value.is_empty());
+    joined(known.map(|(name, value)| format!("{name}[{}]{end}", escaped(value))), "")
 }

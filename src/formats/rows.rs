@@ -36,9 +36,6 @@ pub(crate) fn write(position: Setup) -> String {
         });
         joined(runs, "")
     });
-    format!(
-        "{} {} - - 0 1",
-        joined(rows, "/"),
-        if position.turn == Color::Black { 'b' } else { 'w' }
-    )
+    let turn = if position.turn == Color::Black { 'b' } else { 'w' };
+    format!("{} {turn} - - 0 1", joined(rows, "/"))
 }

@@ -65,11 +65,8 @@ impl Schema {
         let change = database.transaction_with_behavior(TransactionBehavior::Immediate)?;
         // Another process may have come first.
         if version(&change)? == 0 {
-            change.pragma_update(
-                None,
-                "application_id",
-                i32::from_be_bytes(self.application_id),
-            )?;
+            let id = i32::from_be_bytes(self.application_id);
+            change.pragma_update(None, "application_id", id)?;
             change.pragma_update(None, "user_version", self.version)?;
             change.execute_batch(self.tables)?;
         }

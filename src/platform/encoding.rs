@@ -25,10 +25,8 @@ impl<'a> Decoder<'a> {
         };
         let mut builder = DecodeReaderBytesBuilder::new();
         builder.encoding(unmarked).utf8_passthru(true);
-        Ok(Self {
-            input: Box::new(builder.build(io::Cursor::new(start).chain(input))),
-            held: Vec::new(),
-        })
+        let input = Box::new(builder.build(io::Cursor::new(start).chain(input)));
+        Ok(Self { input, held: Vec::new() })
     }
 
     /// Appends the next portion, and tells whether more may follow.

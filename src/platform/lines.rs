@@ -23,6 +23,8 @@ impl Line {
     }
 }
 
+type Decode = fn(&[u8]) -> String;
+
 pub(crate) fn lines(input: impl Read) -> impl Iterator<Item = Line> {
     split(input, b'\n', clean)
 }
@@ -33,28 +35,20 @@ pub(crate) fn file_lines(input: impl Read) -> impl Iterator<Item = io::Result<Li
     pieces(AnyLineEnds { input, after_return: false }, b'\n', clean)
 }
 
-/// The pieces of `input` that end in `terminator`, as the text that `decode` makes of them.
-pub(crate) fn split(
-    input: impl Read,
-    terminator: u8,
-    decode: fn(&[u8]) -> String,
-) -> impl Iterator<Item = Line> {
-    pieces(input, terminator, decode)
+/// The pieces of `input` that end in the byte `end`, as the text that `decode` makes of them.
+pub(crate) fn split(input: impl Read, end: u8, decode: Decode) -> impl Iterator<Item = Line> {
+    pieces(input, end, decode)
         .map_while(|piece| piece.inspect_err(|error| warn!("cannot read the input: {error}")).ok())
 }
 
-fn pieces(
-    input: impl Read,
-    terminator: u8,
-    decode: fn(&[u8]) -> String,
-) -> impl Iterator<Item = io::Result<Line>> {
+fn pieces(input: impl Read, end: u8, decode: Decode) -> impl Iterator<Item = io::Result<Line>> {
     let mut input = BufReader::new(input);
     let mut next = move || {
         let mut bytes = Vec::new();
-        input.by_ref().take(MAX_LINE as u64 + 1).read_until(terminator, &mut bytes)?;
-        let is_cut = bytes.len() > MAX_LINE && !bytes.ends_with(&[terminator]);
+        input.by_ref().take(MAX_LINE as u64 + 1).read_until(end, &mut bytes)?;
+        let is_cut = bytes.len() > MAX_LINE && !bytes.ends_with(&[end]);
         if is_cut {
-            input.skip_until(terminator)?;
+            input.skip_until(end)?;
         }
         Ok((!bytes.is_empty()).then(|| Line { text: decode(&bytes), is_cut }))
     };

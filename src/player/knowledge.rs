@@ -18,18 +18,14 @@ use crate::search::Tablebase;
 pub(super) struct Books {
     /// The option's value.
     pub(super) name: String,
-    source: Source,
+    /// `None` for the built-in books.
+    rows: Option<Vec<BookRow>>,
     opened: Option<Book>,
-}
-
-enum Source {
-    Builtin,
-    Rows(Vec<BookRow>),
 }
 
 impl Books {
     pub(super) fn builtin() -> Self {
-        Self { name: "on".into(), source: Source::Builtin, opened: None }
+        Self { name: "on".into(), rows: None, opened: None }
     }
 
     pub(super) fn named(name: &str) -> Result<Self> {
@@ -40,14 +36,14 @@ impl Books {
                 (name, BookFile::open(Path::new(unquoted(name)), IfAbsent::Fail)?.read_new_rows()?)
             }
         };
-        Ok(Self { name: name.into(), source: Source::Rows(rows), opened: None })
+        Ok(Self { name: name.into(), rows: Some(rows), opened: None })
     }
 
     pub(super) fn of(&mut self, book_key: BookKey) -> &Book {
         self.opened.take_if(|book| book.book_key() != book_key);
-        self.opened.get_or_insert_with(|| match &self.source {
-            Source::Builtin => Book::of(book_key, &book::text::builtin(book_key.variant)),
-            Source::Rows(rows) => Book::of(book_key, rows),
+        self.opened.get_or_insert_with(|| match &self.rows {
+            None => Book::of(book_key, &book::text::builtin(book_key.variant)),
+            Some(rows) => Book::of(book_key, rows),
         })
     }
 }

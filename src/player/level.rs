@@ -3,17 +3,11 @@
 use std::fmt;
 use std::str::FromStr;
 
-use nom::Parser;
-use nom::branch::alt;
-use nom::bytes::complete::tag_no_case;
-use nom::character::complete::{char, i32};
-use nom::combinator::{value, verify};
-use nom::sequence::separated_pair;
-use thiserror::Error;
+use anyhow::{Context, Result};
 
 use super::handicap::{Handicap, NamedLevel};
 use crate::engine::{Game, Status, Variant};
-use crate::platform::text::{joined, parse_all, quoted};
+use crate::platform::text::{joined, quoted};
 use crate::search::{Depth, MAX_DEPTH};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,13 +23,6 @@ pub(crate) enum Level {
     },
     Max,
 }
-
-#[derive(Debug, Error)]
-#[error(
-    "unknown level {0}: give a depth from 1 to {MAX_DEPTH}, random, {names} or max",
-    names = joined(NamedLevel::ALL, ", ")
-)]
-pub(crate) struct BadLevel(String);
 
 impl Level {
     /// What Othello programs mean by a level: a depth, and solving from a point that grows with it.
@@ -83,22 +70,24 @@ pub(super) fn empty_squares(game: &dyn Game) -> Option<Depth> {
 }
 
 impl FromStr for Level {
-    type Err = BadLevel;
+    type Err = anyhow::Error;
 
-    fn from_str(text: &str) -> Result<Self, BadLevel> {
-        let depth = || verify(i32, |depth| (1..=MAX_DEPTH).contains(depth));
-        let level = alt((
-            value(Self::Random, tag_no_case("random")),
-            value(Self::Max, tag_no_case("max")),
-            separated_pair(depth(), char('/'), verify(i32, |empties| (0..=64).contains(empties)))
+    fn from_str(text: &str) -> Result<Self> {
+        let depth = |text: &str| text.parse().ok().filter(|depth| (1..=MAX_DEPTH).contains(depth));
+        let number = match text.split_once('/') {
+            Some((plies, empties)) => depth(plies)
+                .zip(empties.parse().ok().filter(|empties| (0..=64).contains(empties)))
                 .map(|(depth, empties)| Self::Solving { depth, empties }),
-            depth().map(Self::Plies),
-        ));
-        let name =
-            NamedLevel::ALL.into_iter().find(|name| name.to_string().eq_ignore_ascii_case(text));
-        name.map(Self::Named)
-            .or_else(|| parse_all(level, text))
-            .ok_or_else(|| BadLevel(quoted(text)))
+            None => depth(text).map(Self::Plies),
+        };
+        let mut words =
+            NamedLevel::ALL.map(Self::Named).into_iter().chain([Self::Random, Self::Max]);
+        number.or(words.find(|it| it.to_string().eq_ignore_ascii_case(text))).with_context(|| {
+            let (text, names) = (quoted(text), joined(NamedLevel::ALL, ", "));
+            format!(
+                "unknown level {text}: give a depth from 1 to {MAX_DEPTH}, random, {names} or max"
+            )
+        })
     }
 }
 

@@ -54,21 +54,20 @@ pub(super) struct Options {
 
 impl Player {
     pub(crate) fn new() -> Result<Self, TtTooLarge> {
-        let (options, tt_layout) = (Options::default(), Variant::Othello.tt_layout());
+        let tt = |mebibytes| TranspositionTable::new(mebibytes, Variant::Othello.tt_layout());
         Ok(Self {
             game: Variant::Othello.game(Goal::Win),
             level: Level::Max,
             clocks: both(TimeControl::Off),
-            tt: TranspositionTable::new(DEFAULT_HASH_MEBIBYTES, tt_layout)
-                .or_else(|_| TranspositionTable::new(1, tt_layout))?,
+            tt: tt(DEFAULT_HASH_MEBIBYTES).or_else(|_| tt(1))?,
             pool: ThreadPool::SINGLE,
             tt_owner: (0, false),
             books: Books::builtin(),
             tablebases: Tablebases::usual(),
             learning: None,
             origin: None,
-            random: generator(options.seed),
-            options,
+            random: generator(None),
+            options: Options::default(),
             awaits_reply: false,
         })
     }

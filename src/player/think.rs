@@ -84,7 +84,7 @@ impl Player {
         self.search(self.limits().multi_pv(count), stop, &mut |_| {})
     }
 
-    /// Searches at the player's level, without the book, and calls `progress` after each iteration.
+    /// Searches without the book, and calls `progress` after each iteration.
     pub(crate) fn search(
         &mut self,
         limits: Limits,
@@ -270,16 +270,15 @@ impl Player {
     fn limits_in(&self, game: &dyn Game, caps: Limits, clock: Option<GameClock>) -> Limits {
         let budget = |clock| allocate(clock, game.moves_ahead(), self.options.overhead);
         let depth = caps.depth.into_iter().chain(self.level.depth_in(game)).min();
-        let nodes =
-            [caps.nodes, self.options.nodes, self.handicap().and_then(|handicap| handicap.nodes)];
+        let handicap = self.handicap();
+        let nodes = [caps.nodes, self.options.nodes, handicap.and_then(|it| it.nodes)];
         let nodes = nodes.into_iter().flatten().min();
         let mut time = budget(clock.unwrap_or(self.clocks[game.turn()]));
         // Only a controller's clock without a control asks for an endless search.
         if depth.is_none() && nodes.is_none() && time.is_none() && clock.is_none() {
             time = budget(GameClock::per_move(DEFAULT_SECONDS));
         }
-        let algorithm =
-            self.options.algorithm.or(self.handicap().and_then(|handicap| handicap.algorithm));
+        let algorithm = self.options.algorithm.or(handicap.and_then(|it| it.algorithm));
         Limits { depth, nodes, time, algorithm, aim: Aim::BestMove }
     }
 }

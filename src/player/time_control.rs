@@ -113,28 +113,22 @@ fn seconds(text: &str) -> IResult<&str, f64> {
 
 impl fmt::Display for TimeControl {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::Off => f.write_str("off"),
-            Self::PerMove(time) => write!(f, "{}", Seconds(*time)),
-            Self::PerGame { base, increment } => {
-                write!(f, "{}+{}", Seconds(*base), Seconds(*increment))
-            }
-            Self::PerPeriod { moves, time } => write!(f, "{moves}/{}", Seconds(*time)),
+        f.write_str(&match *self {
+            Self::Off => "off".into(),
+            Self::PerMove(time) => decimal(time),
+            Self::PerGame { base, increment } => decimal(base) + "+" + &decimal(increment),
+            Self::PerPeriod { moves, time } => format!("{moves}/{}", decimal(time)),
             Self::Canadian { main, moves, time } => {
-                write!(f, "{} then {moves}/{}", Seconds(*main), Seconds(*time))
+                format!("{} then {moves}/{}", decimal(main), decimal(time))
             }
-        }
+        })
     }
 }
 
 /// A duration as a decimal number of seconds, without the noise of binary fractions.
-struct Seconds(Duration);
-
-impl fmt::Display for Seconds {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let full = format!("{}.{:09}", self.0.as_secs(), self.0.subsec_nanos());
-        f.write_str(full.trim_end_matches('0').trim_end_matches('.'))
-    }
+fn decimal(time: Duration) -> String {
+    let full = format!("{}.{:09}", time.as_secs(), time.subsec_nanos());
+    full.trim_end_matches('0').trim_end_matches('.').into()
 }
 
 #[cfg(test)]

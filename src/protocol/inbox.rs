@@ -29,8 +29,7 @@ pub(super) enum Priority {
 }
 
 /// A command's place in the order of arrival.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Ticket(u64);
+pub(super) type Ticket = u64;
 
 #[derive(Default)]
 pub(super) struct Inbox {
@@ -76,12 +75,9 @@ impl Inbox {
 
     /// Holds all of `input` at once, and ends each search as early as it can end.
     #[cfg(fuzzing)]
-    pub(super) fn stopped(
-        input: impl Iterator<Item = Line>,
-        classify: impl FnMut(&Line) -> Priority,
-    ) -> Arc<Self> {
+    pub(super) fn stopped(input: Vec<Line>, classify: impl FnMut(&Line) -> Priority) -> Arc<Self> {
         let inbox = Self::default();
-        inbox.fill(input, classify);
+        inbox.fill(input.into_iter(), classify);
         inbox.newest_interrupt.store(u64::MAX, Relaxed);
         Arc::new(inbox)
     }
@@ -109,12 +105,12 @@ impl Inbox {
 
     /// Whether the search that the command with `ticket` began should end now.
     pub(super) fn is_stopped(&self, ticket: Ticket) -> bool {
-        self.newest_interrupt.load(Relaxed) > ticket.0 || self.is_abandoned()
+        self.newest_interrupt.load(Relaxed) > ticket || self.is_abandoned()
     }
 
     /// Whether anything came after the command with `ticket`, which ends a search without limits.
     pub(super) fn is_followed(&self, ticket: Ticket) -> bool {
-        self.newest.load(Relaxed) > ticket.0
+        self.newest.load(Relaxed) > ticket
     }
 
     /// Ends any search and drops the commands that wait.
@@ -148,7 +144,7 @@ impl Inbox {
             }
             let mut queue = self.lock_when(|queue| queue.bytes < MAX_QUEUED);
             queue.bytes += queued_bytes(&line);
-            queue.entries.push_back(Queued { ticket: Ticket(number), line, overtakes });
+            queue.entries.push_back(Queued { ticket: number, line, overtakes });
             self.overtakers.fetch_add(overtakes.into(), Relaxed);
             drop(queue);
             self.changed.notify_all();

@@ -24,11 +24,9 @@ fn assert_documented<S>(heading: &str, table: &[Command<S>]) {
 
 #[test]
 fn the_manual_has_exactly_the_commands_and_options_of_the_tables() {
-    assert_eq!(
-        documented("| Command |"),
-        Vec::from_iter(native::COMMANDS.iter().map(|it| it.usage))
-    );
-    assert_eq!(documented("| Option |"), Vec::from_iter(OPTIONS.iter().map(|it| it.name)));
+    let usages = native::COMMANDS.iter().map(|it| it.usage);
+    assert_eq!(documented("| Command |"), usages.collect::<Vec<_>>());
+    assert_eq!(documented("| Option |"), OPTIONS.iter().map(|it| it.name).collect::<Vec<_>>());
     assert_documented("| Hub command |", hub::Hub::COMMANDS);
     assert_documented("| NBoard command |", nboard::NBoard::COMMANDS);
     assert_documented("| XBoard command |", xboard::XBoard::COMMANDS);

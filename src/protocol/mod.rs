@@ -3,11 +3,7 @@
 //! The calling thread runs the commands, searches included, one after another. A reader thread
 //! queues the lines meanwhile, and a search asks the [`inbox::Inbox`] whether one of them ends it.
 
-#![expect(
-    clippy::needless_pass_by_value,
-    clippy::unnecessary_wraps,
-    reason = "every command has the signature that its table asks for"
-)]
+#![expect(clippy::unnecessary_wraps, reason = "every command has the signature of its table")]
 
 mod arguments;
 pub(crate) mod command;
@@ -49,11 +45,7 @@ pub(crate) fn serve(player: Player, dialect: Option<Dialect>) -> io::Result<()> 
 
 /// Runs a script without waiting for any search.
 #[cfg(fuzzing)]
-pub(crate) fn run_script(
-    player: Player,
-    script: impl Iterator<Item = Line>,
-    dialect: Dialect,
-) -> io::Result<()> {
+pub(crate) fn run_script(player: Player, script: Vec<Line>, dialect: Dialect) -> io::Result<()> {
     converse(player, Inbox::stopped(script, classifier(Some(dialect))), Some(dialect))
 }
 

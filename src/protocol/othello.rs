@@ -5,7 +5,7 @@ use anyhow::{Result, bail};
 use crate::engine::Variant;
 use crate::game::Action;
 use crate::platform::text::quoted;
-use crate::player::Player;
+use crate::player::{Player, TimeControl, read_duration};
 
 pub(super) fn new_game(player: &mut Player) {
     player.new_game(Variant::Othello, player.game().goal());
@@ -15,6 +15,11 @@ pub(super) fn new_game(player: &mut Player) {
 /// move for the engine.
 pub(super) fn play_typed(player: &mut Player, action: Action, engine_has_side: bool) -> Result<()> {
     player.play(engine_has_side.then(|| player.game().turn()), &[action])
+}
+
+pub(super) fn set_move_time(player: &mut Player, time: &str) -> Result<()> {
+    player.set_time_control(TimeControl::PerMove(read_duration(time)?));
+    Ok(())
 }
 
 /// One move, as Edax writes it in any of its protocols: also `P@f5`, and `@@` or `@@@@` to pass.

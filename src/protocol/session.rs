@@ -98,10 +98,8 @@ impl<A> Session<A> {
 
     pub(super) fn perft(&self, depth: &str) -> Result<u64> {
         let depth = number(depth, 0..=MAX_DEPTH as u32)?;
-        self.player
-            .game()
-            .perft(depth, &|| self.controller.is_stopped())
-            .context("the count was stopped")
+        let leaves = self.player.game().perft(depth, &|| self.controller.is_stopped());
+        leaves.context("the count was stopped")
     }
 }
 
@@ -114,7 +112,7 @@ pub(super) struct Controller {
 
 impl Controller {
     pub(super) fn new(inbox: Arc<Inbox>) -> Self {
-        Self { inbox, ticket: Ticket::default(), failure: OnceLock::new() }
+        Self { inbox, ticket: 0, failure: OnceLock::new() }
     }
 
     /// Waits for the next line, which becomes the command under way.

@@ -10,7 +10,7 @@ use super::arguments::{first_word, number};
 use super::command::{Command, command};
 use super::dialect::{NAME, VERSION};
 use super::inbox::{Inbox, Priority};
-use super::othello::{self, read_move};
+use super::othello::{self, read_move, set_move_time};
 use super::session::{Adapter, Session, explained};
 use crate::engine::{Analysis, Status};
 use crate::formats::rows;
@@ -39,10 +39,12 @@ pub(super) fn serve(mut player: Player, inbox: Arc<Inbox>) -> io::Result<()> {
 
 impl Adapter for XBoard {
     const COMMANDS: &[Command<Session<Self>>] = &[
-        command("protover", greet),
+        command("protover", |xboard, _| {
+            xboard.reply(format!("feature myname=\"{NAME} {VERSION}\" {FEATURES}"))
+        }),
         command("variant", variant),
         command("new", new_game),
-        command("setboard", set_board),
+        command("setboard", |xboard, fen| Ok(xboard.player.set_up(rows::read(fen)?)?)),
         command("usermove", user_move),
         command("go", go),
         command("playother", |xboard, _| take_side(xboard, Some(!xboard.player.game().turn()))),
@@ -52,8 +54,10 @@ impl Adapter for XBoard {
         command("remove", |xboard, _| xboard.player.change_game(|game| game.undo(2))),
         command("hint", hint),
         command("level", level),
-        command("st", move_time),
-        command("sd", depth),
+        command("st", |xboard, seconds| set_move_time(&mut xboard.player, seconds)),
+        command("sd", |it, n| {
+            number(n, 1..=MAX_DEPTH).map(|n| it.state.caps = Limits::to_depth(n))
+        }),
         command("time", correct_clock),
         command("post", |xboard, _| show_thinking(xboard, true)),
         command("nopost", |xboard, _| show_thinking(xboard, false)),
@@ -84,10 +88,6 @@ impl Adapter for XBoard {
     }
 }
 
-fn greet(xboard: &mut Session<XBoard>, _: &str) -> Result<()> {
-    xboard.reply(format!("feature myname=\"{NAME} {VERSION}\" {FEATURES}"))
-}
-
 fn variant(_: &mut Session<XBoard>, name: &str) -> Result<()> {
     ensure!(name.eq_ignore_ascii_case("reversi"), "the only variant is reversi");
     Ok(())
@@ -97,10 +97,6 @@ fn new_game(xboard: &mut Session<XBoard>, _: &str) -> Result<()> {
     othello::new_game(&mut xboard.player);
     xboard.state.caps = Limits::default();
     take_side(xboard, Some(Color::White))
-}
-
-fn set_board(xboard: &mut Session<XBoard>, fen: &str) -> Result<()> {
-    Ok(xboard.player.set_up(rows::read(fen)?)?)
 }
 
 fn take_side(xboard: &mut Session<XBoard>, side: Option<Color>) -> Result<()> {
@@ -159,16 +155,6 @@ fn level(xboard: &mut Session<XBoard>, arguments: &str) -> Result<()> {
         _ => bail!("give moves for a period or an increment, not both"),
     };
     xboard.player.set_time_control(control);
-    Ok(())
-}
-
-fn move_time(xboard: &mut Session<XBoard>, seconds: &str) -> Result<()> {
-    xboard.player.set_time_control(TimeControl::PerMove(read_duration(seconds)?));
-    Ok(())
-}
-
-fn depth(xboard: &mut Session<XBoard>, plies: &str) -> Result<()> {
-    xboard.state.caps = Limits::to_depth(number(plies, 1..=MAX_DEPTH)?);
     Ok(())
 }
 

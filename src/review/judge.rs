@@ -31,14 +31,10 @@ pub(crate) struct ReviewedMove {
 }
 
 impl Review {
-    /// Searches from the last move back, so that the TT knows what came of each. `level` must be
-    /// a depth. `progress` is called after each ply.
-    pub(crate) fn of(
-        record: GameRecord,
-        level: Level,
-        player: &mut Player,
-        progress: &dyn Fn(),
-    ) -> Result<Self> {
+    /// Searches from the last move back, so that the TT knows what came of each. The player's
+    /// level must be a depth. `progress` is called after each ply.
+    pub(crate) fn of(record: GameRecord, player: &mut Player, progress: &dyn Fn()) -> Result<Self> {
+        let level = player.level;
         player.load(record.clone());
         let mut plies = Vec::new();
         for (before, (color, played)) in record.plies().into_iter().enumerate().rev() {
@@ -58,16 +54,8 @@ impl Review {
                 if loss > 0.0 { (best.mv, best.score) } else { (played.clone(), score) };
             let loss = (loss.max(0.0) * 100.0).round() / 100.0;
             let number = before + 1;
-            plies.push(ReviewedMove {
-                number,
-                color,
-                played,
-                score,
-                best,
-                best_score,
-                loss,
-                exact,
-            });
+            let ply = ReviewedMove { number, color, played, score, best, best_score, loss, exact };
+            plies.push(ply);
             progress();
         }
         plies.reverse();

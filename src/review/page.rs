@@ -70,24 +70,16 @@ fn graph(review: &Review) -> String {
     );
     for lead in [-1.0, -0.5, 0.0, 0.5, 1.0].map(|share| share * most) {
         let y = y(lead);
-        _ = write!(
-            svg,
-            r#"<path class="rule" d="M0 {y}H{WIDTH}"/><text x="-22" y="{}">{lead}</text>"#,
-            y + 4.0
-        );
+        _ = write!(svg, r#"<path class="rule" d="M0 {y}H{WIDTH}"/>"#);
+        _ = write!(svg, r#"<text x="-22" y="{}">{lead}</text>"#, y + 4.0);
     }
     for ply in (0..=review.plies.len()).step_by(10 * review.plies.len().div_ceil(150).max(1)) {
         _ = write!(svg, r#"<text x="{:.1}" y="{}">{ply}</text>"#, x(ply), HEIGHT + 20.0);
     }
-    let points = joined(
-        review.plies.iter().map(|ply| format!("{:.1},{:.1}", x(ply.number), y(lead(ply)))),
-        " ",
-    );
-    let (start, zero) = (x(1), y(0.0));
-    _ = write!(
-        svg,
-        r#"<polygon points="{start:.1},{zero} {points} {WIDTH},{zero}"/><polyline points="{points}"/>"#
-    );
+    let point = |ply: &ReviewedMove| format!("{:.1},{:.1}", x(ply.number), y(lead(ply)));
+    let (points, start, zero) = (joined(review.plies.iter().map(point), " "), x(1), y(0.0));
+    _ = write!(svg, r#"<polygon points="{start:.1},{zero} {points} {WIDTH},{zero}"/>"#);
+    _ = write!(svg, r#"<polyline points="{points}"/>"#);
     for ply @ ReviewedMove { number, color, played, loss, .. } in review.mistakes() {
         let (x, y) = (x(*number), y(lead(ply)));
         _ = write!(
@@ -123,8 +115,6 @@ fn row(
     } else {
         "<td><td><td>".into()
     };
-    format!(
-        "<tr><td>{number}<td>{color}<td>{played}<td>{score}{better}<td>{}",
-        if *exact { "yes" } else { "" }
-    )
+    let proven = if *exact { "yes" } else { "" };
+    format!("<tr><td>{number}<td>{color}<td>{played}<td>{score}{better}<td>{proven}")
 }

@@ -25,11 +25,9 @@ pub(crate) fn table(review: &Review) -> Vec<String> {
     }
     for color in [Color::Black, Color::White] {
         lines.extend([String::new(), format!("{}: {}", names[color], review.summary(color))]);
-        lines.extend(review.worst(color).into_iter().map(
-            |ReviewedMove { number, played, best, loss, .. }| {
-                format!("  ply {number}: {played} lost {loss:.2}; {best} was best")
-            },
-        ));
+        for ReviewedMove { number, played, best, loss, .. } in review.worst(color) {
+            lines.push(format!("  ply {number}: {played} lost {loss:.2}; {best} was best"));
+        }
     }
     lines
 }

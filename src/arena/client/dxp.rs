@@ -25,17 +25,13 @@ impl Dxp {
         );
         let clock = GameClock::new(spec.time());
         let (left, moves_to_go) = (clock.left(), clock.moves_to_go());
+        let fits = |count: u64| count <= MAX_COUNT.into();
+        let is_whole_minutes = !left.is_zero() && left.as_millis().is_multiple_of(60_000);
         let is_expressible = match clock.control {
             TimeControl::Off => true,
             TimeControl::PerMove(_) => false,
             TimeControl::PerGame { increment, .. } if !increment.is_zero() => false,
-            _ => {
-                let is_count = |count: u64| count <= MAX_COUNT.into();
-                left.as_millis().is_multiple_of(60_000)
-                    && !left.is_zero()
-                    && is_count(left.as_secs() / 60)
-                    && is_count(moves_to_go.into())
-            }
+            _ => is_whole_minutes && fits(left.as_secs() / 60) && fits(moves_to_go.into()),
         };
         ensure!(
             is_expressible,

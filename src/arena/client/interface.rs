@@ -44,8 +44,7 @@ pub(in crate::arena) struct Conditions {
 #[derive(Clone, Copy)]
 pub(in crate::arena) struct Start<'a> {
     pub(in crate::arena) position: Setup,
-    /// Whether `position` is other than the standard start.
-    pub(in crate::arena) is_set_up: bool,
+
     pub(in crate::arena) opening: &'a [TimedMove],
     pub(in crate::arena) seed: u64,
 }

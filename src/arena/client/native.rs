@@ -50,7 +50,7 @@ impl Client for Native {
             batch.offer(&format!("set seed {}", start.seed));
         }
         batch.require(&self.new_game);
-        if start.is_set_up {
+        if start.position != self.variant.start() {
             batch.require(&format!("setboard {}", self.variant.write_position(start.position)));
         }
         play(&mut batch, start.opening);

@@ -51,18 +51,16 @@ impl Scene {
     fn converse(&self, script: &mut Script) -> Result<Option<Action>> {
         let (spec, variant): (EngineSpec, Variant) = (self.spec.parse()?, self.game.parse()?);
         let goal = Goal::losing_if(self.losing);
-        let is_set_up = self.position.is_some();
-        let mut client = for_spec(&spec, Conditions { variant, goal, has_set_ups: is_set_up })?;
+        let has_set_ups = self.position.is_some();
+        let mut client = for_spec(&spec, Conditions { variant, goal, has_set_ups })?;
         let game = &mut *variant.game(goal);
         self.position.map(|position| game.set_board(position)).transpose()?;
         let position = game.position();
         let [opening, new_moves] = &[self.opening, self.new_moves].map(|moves| plies(game, moves));
         client.greet(script)?;
-        client.begin(script, &Start { position, is_set_up, opening, seed: 7 })?;
-        Ok(client.choose(
-            script,
-            &Turn { game, own: None, new_moves, clock: GameClock::new(spec.time()) },
-        )?)
+        client.begin(script, &Start { position, opening, seed: 7 })?;
+        let clock = GameClock::new(spec.time());
+        Ok(client.choose(script, &Turn { game, own: None, new_moves, clock })?)
     }
 }
 
@@ -80,13 +78,7 @@ fn othello(spec: &'static str) -> Scene {
 }
 
 fn international(spec: &'static str) -> Scene {
-    Scene {
-        spec,
-        game: "international",
-        opening: "32-28 19-23",
-        new_moves: "28x19",
-        ..Scene::default()
-    }
+    Scene { game: "international", opening: "32-28 19-23", new_moves: "28x19", ..othello(spec) }
 }
 
 #[test]
@@ -115,11 +107,8 @@ fn gtp_passes_over_banners_and_what_an_engine_may_refuse() {
 fn a_gtp_engine_may_refuse_a_pass_but_not_a_move() {
     let scene =
         Scene { opening: "", new_moves: "d3c3b3b2f5a3a1c1 pass", ..othello("protocol=gtp") };
-    let refuses_pass = scene.run("=\n=\n=\n=\n=\n=\n=\n=\n=\n=\n=\n=\n? syntax error\n= Resign");
-    assert!(
-        refuses_pass.ends_with("play black pass | genmove white | => resign"),
-        "{refuses_pass}"
-    );
+    let heard = scene.run("=\n=\n=\n=\n=\n=\n=\n=\n=\n=\n=\n=\n? syntax error\n= Resign");
+    assert!(heard.ends_with("play black pass | genmove white | => resign"), "{heard}");
     assert!(scene.run("=\n=\n=\n=\n? no").ends_with("=> it refused 'play black d3': no"));
 }
 

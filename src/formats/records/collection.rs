@@ -98,7 +98,7 @@ impl Collection {
         let Some(builder) = builder else { return Ok(None) };
         let record = builder.and_then(|builder| builder.replay(self.likely));
         self.count += 1;
-        self.likely = record.as_ref().map_or(self.likely, |record| record.variant());
+        self.likely = record.as_ref().map_or(self.likely, GameRecord::variant);
         Ok(Some(record))
     }
 }

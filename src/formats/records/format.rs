@@ -38,13 +38,8 @@ impl Format {
     }
 
     pub(crate) fn require(self, variant: Variant) -> Result<()> {
-        let others = || extensions(|it| (it.holds)(variant));
-        ensure!(
-            (self.holds)(variant),
-            ".{} cannot hold {variant}: use {}",
-            self.extension,
-            others()
-        );
+        let (own, others) = (self.extension, || extensions(|it| (it.holds)(variant)));
+        ensure!((self.holds)(variant), ".{own} cannot hold {variant}: use {}", others());
         Ok(())
     }
 

@@ -69,10 +69,7 @@ pub(super) fn write(record: &GameRecord) -> String {
         ("TY", if goal == Goal::Lose { "8a" } else { "8" }),
         ("BO", &board(start)),
     ];
-    let mut text = String::from("(;GM[Othello]");
-    text.extend(
-        fields.iter().filter(|it| !it.1.is_empty()).map(|(name, value)| written(name, value)),
-    );
+    let mut text = format!("(;GM[Othello]{}", written(&fields, ""));
     for (color, action) in record.plies() {
         text.extend([if color == Color::Black { "B[" } else { "W[" }, &spell(&action), "]"]);
     }

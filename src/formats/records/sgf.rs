@@ -20,12 +20,8 @@ pub(super) fn parse(line: &Properties) -> Result<RecordBuilder> {
         game => bail!("the game GM[{game:.9}] is not supported, only Othello, which is GM[2]"),
     }
     let size = line.get("SZ").unwrap_or("8");
-    ensure!(
-        matches!(size, "8" | "8:8"),
-        "the board size {} is not supported, only 8x8",
-        quoted(size)
-    );
-
+    let is_8x8 = matches!(size, "8" | "8:8");
+    ensure!(is_8x8, "the board size {} is not supported, only 8x8", quoted(size));
     let result = line.get("RE").and_then(|result| match result.split_once('+') {
         Some((winner, _)) => Color::from_name(winner).map(Decision::Win),
         None => (result == "0" || result.eq_ignore_ascii_case("draw")).then_some(Decision::Draw),
@@ -36,10 +32,9 @@ pub(super) fn parse(line: &Properties) -> Result<RecordBuilder> {
     for property in &line.0 {
         let number = builder.moves.len() + 1;
         let is_set_up = ["AB", "AW", "AE"].iter().any(|it| it.eq_ignore_ascii_case(property.name));
-        ensure!(
-            !is_set_up || number == 1,
-            "move {number}: discs are set up in the middle of the game"
-        );
+        if is_set_up && number > 1 {
+            bail!("move {number}: discs are set up in the middle of the game");
+        }
         if let Some(color) = Color::from_name(property.name) {
             let action = action(property.value.trim()).with_context(|| format!("move {number}"))?;
             builder.add(Some(color), action);
@@ -90,10 +85,7 @@ fn with_separator(date: &str, old: char, new: &str) -> String {
 /// In Quarry's dialect, which is that of the standard.
 pub(super) fn write(record: &GameRecord) -> String {
     let Tags { names, event, site, round, date, .. } = &record.tags;
-    let margin = record
-        .game
-        .final_discs()
-        .map_or(String::new(), |it| it.black.abs_diff(it.white).to_string());
+    let margin = record.game.final_margin().map_or(String::new(), |it| it.abs().to_string());
     let result = match record.decision() {
         Some(Decision::Win(color)) => format!("{}+{margin}", letter(color)),
         Some(Decision::Draw) => "0".into(),
@@ -109,9 +101,7 @@ pub(super) fn write(record: &GameRecord) -> String {
         ("PW", &names.white),
         ("RE", &result),
     ];
-    let mut text = String::from("(;GM[2]FF[4]CA[UTF-8]SZ[8]\n");
-    let fields = fields.iter().filter(|it| !it.1.is_empty());
-    text.extend(fields.map(|(name, value)| written(name, value) + "\n"));
+    let mut text = format!("(;GM[2]FF[4]CA[UTF-8]SZ[8]\n{}", written(&fields, "\n"));
     if let Some(start) = record.game.custom_start() {
         for (name, set) in [("AB", start.pieces.black), ("AW", start.pieces.white)] {
             let discs: String = squares(set).flat_map(|square| point(square as u8)).collect();

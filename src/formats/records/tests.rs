@@ -134,7 +134,7 @@ fn a_bad_game_is_explained_and_spoils_no_other() {
             pdn,
             "move 3: illegal move 33-29: capturing is compulsory",
         ),
-        ("[GameType \"0\"]\n1. c3-d4", pdn, "chess (GameType 0) "),
+        ("[GameType \"0\"]\n1. c3-d4", pdn, "chess (GameType 0)"),
         ("[Variant \"Dameo\"]\n1. 32-28", pdn, "'Dameo' is not supported"),
         ("[Event \"a\"]\n1. 11-15 {open", pdn, "a comment is not closed"),
         ("[Event \"a\"]\n1. 11-15 (9-13", pdn, "a variation is not closed"),

@@ -58,10 +58,8 @@ fn main_line(text: &str) -> (&str, Result<Vec<Property<'_>>>) {
             _ => {
                 let next =
                     next_opening(rest, |at| is_root(&rest[at..]) || rest[..at].ends_with('\n'));
-                return (
-                    &rest[next..],
-                    Err(anyhow!("cannot read {}", quoted(first_line(&rest[..next]).0))),
-                );
+                let (skipped, rest) = rest.split_at(next);
+                return (rest, Err(anyhow!("cannot read {}", quoted(first_line(skipped).0))));
             }
         }
         rest = &rest[1..];

@@ -31,21 +31,14 @@ pub(super) fn begins(start: &[u8]) -> bool {
 impl Wthor {
     pub(super) fn open(header: &[u8], input: Box<dyn Read>, path: &Path) -> Result<Self> {
         let left = u32::from(word(header, 4)) | u32::from(word(header, 6)) << 16;
-        ensure!(
-            left > 0 || word(header, 8) == 0,
-            "it is a WTHOR file of names; the games are in a .wtb"
-        );
+        let is_names = left == 0 && word(header, 8) != 0;
+        ensure!(!is_names, "it is a WTHOR file of names; the games are in a .wtb");
         let size = header[12];
         ensure!(matches!(size, 0 | 8), "the board size {size} is not supported, only 8x8");
         ensure!(header[13] == 0, "WTHOR's solitaires are not supported, only its games");
         let (players, tournaments) = (names(path, "WTHOR.JOU", 20), names(path, "WTHOR.TRN", 26));
-        Ok(Self {
-            input: BufReader::new(input),
-            left,
-            year: word(header, 10),
-            players,
-            tournaments,
-        })
+        let (input, year) = (BufReader::new(input), word(header, 10));
+        Ok(Self { input, left, year, players, tournaments })
     }
 
     pub(super) fn next_record(&mut self) -> Result<Option<Result<RecordBuilder>>> {

@@ -2,7 +2,6 @@
 
 use std::io::Write;
 use std::net::TcpStream;
-use std::sync::Arc;
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -11,7 +10,8 @@ use log::debug;
 
 use crate::formats::dxp::{Message, TERMINATOR, decode};
 use crate::platform::lines::{Line, split};
-use crate::protocol::inbox::{Inbox, Priority, Ticket};
+use crate::protocol::inbox::{Inbox, Priority};
+use crate::protocol::session::Controller;
 
 /// The least time between two messages with none from the other end between them. pydraughts loses
 /// the second of two that it reads together, and a socket does not tell what has been read.
@@ -19,8 +19,7 @@ const GAP: Duration = Duration::from_millis(200);
 
 pub(super) struct Connection {
     stream: TcpStream,
-    inbox: Arc<Inbox>,
-    ticket: Ticket,
+    input: Controller,
     /// When the last message went out, unless one has come in since.
     last_sent: Option<Instant>,
 }
@@ -34,19 +33,17 @@ impl Connection {
             Some(_) => Priority::Queue,
         };
         let inbox = Inbox::open(split(stream.try_clone()?, TERMINATOR, decode), classify)?;
-        Ok(Self { stream, inbox, ticket: Ticket::default(), last_sent: None })
+        Ok(Self { stream, input: Controller::new(inbox), last_sent: None })
     }
 
     /// Waits for the next message. There is none once the connection is closed.
     pub(super) fn receive(&mut self) -> Option<String> {
-        let (ticket, line) = self.inbox.next()?;
-        (self.ticket, self.last_sent) = (ticket, None);
-        Some(line.text)
+        self.input.next().map(|line| line.text).inspect(|_| self.last_sent = None)
     }
 
     /// Whether a further message has come, or the connection is closed.
     pub(super) fn has_input(&self) -> bool {
-        self.inbox.is_followed(self.ticket)
+        self.input.is_followed()
     }
 
     /// How long `send` would wait.

@@ -109,8 +109,7 @@ impl Peer<'_> {
                 Ok(())
             }
             (Some(Message::Move { action, .. }), Phase::Playing) => {
-                let mover = Some(!self.color);
-                let played = self.player.play(mover, &[action]);
+                let played = self.player.play(Some(!self.color), &[action]);
                 played.or_else(|illegal| self.refuse(text, &illegal.to_string()))
             }
             (Some(Message::Back { number, color }), Phase::Playing) => {
@@ -200,11 +199,8 @@ impl Peer<'_> {
         if let Some(claim) = self.claim() {
             return self.end(claim, false).map(drop);
         }
-        let mut choice = self.player.choose(
-            self.player.limits(),
-            &|| self.connection.has_input(),
-            &mut |_| {},
-        )?;
+        let (limits, stop) = (self.player.limits(), || self.connection.has_input());
+        let mut choice = self.player.choose(limits, &stop, &mut |_| {})?;
         // The new message may be the end of the game. If not, the search starts again after it.
         if self.connection.has_input() {
             return Ok(());

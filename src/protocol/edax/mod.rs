@@ -56,7 +56,7 @@ impl Adapter for Console {
         command("undo|u", |it, _| it.player.change_game(|game| game.undo(it.state.step()))),
         command("redo|r", |it, _| it.player.change_game(|game| game.redo(it.state.step()))),
         command("perft", |console, depth| console.reply(console.perft(depth)?)),
-        command("verbose", verbose),
+        command("verbose", |it, n| number(n, 0..=u8::MAX).map(|n| it.state.quiet = n == 0)),
         command("help|?", help),
         command("quit|q|exit", Session::quit),
     ];
@@ -145,11 +145,6 @@ impl Console {
     fn step(&self) -> usize {
         if self.sides.len() == 1 { 2 } else { 1 }
     }
-}
-
-fn verbose(console: &mut Session<Console>, level: &str) -> Result<()> {
-    console.state.quiet = number(level, 0..=u8::MAX)? == 0;
-    Ok(())
 }
 
 fn help(console: &mut Session<Console>, _: &str) -> Result<()> {

@@ -6,12 +6,11 @@ use std::time::Duration;
 
 use anyhow::Error;
 
-use crate::engine::{Analysis, ReportedScore};
+use crate::engine::{Analysis, AnalysisLine};
 use crate::formats::ggf::spell;
-use crate::game::{Action, Color};
+use crate::game::Color;
 use crate::platform::text::joined;
 use crate::protocol::session::explained;
-use crate::search::PvLine;
 
 pub(super) const HEADER: &str =
     " depth|score|       time   |  nodes (N)  |   N/s    | principal variation";
@@ -19,11 +18,7 @@ pub(super) const RULE: &str =
     "------+-----+--------------+-------------+----------+----------------------";
 
 /// Black's moves are in lower case, and White's in capitals.
-pub(super) fn row(
-    analysis: &Analysis,
-    line: &PvLine<Action, ReportedScore>,
-    turn: Color,
-) -> String {
+pub(super) fn row(analysis: &Analysis, line: &AnalysisLine, turn: Color) -> String {
     let moves = line.pv.iter().zip([turn, !turn].into_iter().cycle()).map(|(action, color)| {
         if color == Color::Black { spell(action).to_ascii_lowercase() } else { spell(action) }
     });

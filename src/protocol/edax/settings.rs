@@ -7,15 +7,16 @@ use anyhow::{Context, Result, ensure};
 use crate::player::{Level, Player, TimeControl, read_duration};
 use crate::protocol::arguments::number;
 use crate::protocol::command::{Command, command};
+use crate::protocol::othello::set_move_time;
 use crate::search::MAX_DEPTH;
 
 pub(crate) type Setting = Command<Player>;
 
 pub(crate) const SETTINGS: &[Setting] = &[
-    command("level|l", level),
-    command("depth|d", depth),
+    command("level|l", |player, n| number(n, 0..=60).map(|n| player.level = Level::graded(n))),
+    command("depth|d", |it, n| number(n, 1..=MAX_DEPTH).map(|n| it.level = Level::Plies(n))),
     command("game-time|t", game_time),
-    command("move-time", move_time),
+    command("move-time", set_move_time),
     command("n-tasks|n", |player, count| player.set_option("threads", count)),
     command("hash-table-size|h", hash),
     command("ponder", |player, value| player.set_option("ponder", value)),
@@ -30,24 +31,9 @@ pub(crate) fn apply(setting: &Setting, player: &mut Player, value: &str) -> Resu
     (setting.run)(player, value).with_context(|| format!("cannot set {}", setting.name()))
 }
 
-fn level(player: &mut Player, level: &str) -> Result<()> {
-    player.level = Level::graded(number(level, 0..=60)?);
-    Ok(())
-}
-
-fn depth(player: &mut Player, plies: &str) -> Result<()> {
-    player.level = Level::Plies(number(plies, 1..=MAX_DEPTH)?);
-    Ok(())
-}
-
 fn game_time(player: &mut Player, time: &str) -> Result<()> {
     let base = read_duration(time)?;
     player.set_time_control(TimeControl::PerGame { base, increment: Duration::ZERO });
-    Ok(())
-}
-
-fn move_time(player: &mut Player, time: &str) -> Result<()> {
-    player.set_time_control(TimeControl::PerMove(read_duration(time)?));
     Ok(())
 }
 
