@@ -10,8 +10,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, bail};
 use log::debug;
 
-use super::client::Channel;
-use super::fault::Fault;
+use super::client::{Channel, Fault};
 use super::process::{Process, printable};
 use super::spec::{EngineSpec, Protocol};
 use crate::formats::dxp::{Claim, Message, TERMINATOR, decode, full_address};

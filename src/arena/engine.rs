@@ -4,9 +4,8 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow};
 
-use super::client::{self, Client, Conditions, Start, Turn};
+use super::client::{self, Client, Conditions, Fault, Start, Turn};
 use super::connection::{Connection, Stop};
-use super::fault::Fault;
 use super::process::Process;
 use super::spec::EngineSpec;
 use super::timeouts::Timeouts;

@@ -57,10 +57,9 @@ impl Journal {
             let file = File::options().create(true).append(true).read(true).open(path)?;
             // Where the file system has no locks, the match goes on without.
             let is_taken = matches!(file.try_lock(), Err(TryLockError::WouldBlock));
-            ensure!(
-                !is_taken && JournalContents::read(&file)?.sound_length == earlier.sound_length,
-                "another match is writing to it"
-            );
+            let is_ours =
+                !is_taken && JournalContents::read(&file)?.sound_length == earlier.sound_length;
+            ensure!(is_ours, "another match is writing to it");
             if file.metadata()?.len() > earlier.sound_length {
                 File::options().write(true).open(path)?.set_len(earlier.sound_length)?;
             }
@@ -151,10 +150,9 @@ impl JournalContents {
 
     fn add(&mut self, line: Value, numbers: &mut HashSet<u64>) -> Result<()> {
         if let Some(version) = line.get(MARK) {
-            ensure!(
-                *version == VERSION,
-                "it has version {version}, and this program reads {VERSION}"
-            );
+            if *version != VERSION {
+                bail!("it has version {version}, and this program reads {VERSION}");
+            }
             let plan: Tournament = serde_json::from_value(line)?;
             plan.check()?;
             if let Some(earlier) = &self.plan {

@@ -6,7 +6,7 @@
 mod client;
 mod connection;
 mod engine;
-mod fault;
+
 mod game_file;
 mod journal;
 mod openings;

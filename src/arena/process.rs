@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, bail, ensure};
 use log::debug;
 
-use super::fault::Fault;
+use super::client::Fault;
 use super::spec::EngineSpec;
 use crate::platform::lines::MAX_LINE;
 use crate::platform::process::{self, Output};

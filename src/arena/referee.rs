@@ -5,9 +5,8 @@ use std::time::Duration;
 use anyhow::Result;
 use rand::RngExt;
 
-use super::client::{Start, Turn};
+use super::client::{Fault, Start, Turn};
 use super::engine::RunningEngine;
-use super::fault::Fault;
 use super::openings::Opening;
 use super::result::{GameResult, Termination, Winner};
 use super::tournament::Tournament;

@@ -9,7 +9,7 @@ use super::tournament::Tournament;
 use crate::formats::records::{Decision, GameRecord, Tags};
 use crate::game::{Action, ByColor, Color};
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct GameResult {
     pub(super) number: u64,
     pub(super) black: String,
@@ -32,17 +32,19 @@ pub(crate) struct GameResult {
 }
 
 /// The numbers are Black's half points.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(super) enum Winner {
     Black = 2,
     White = 0,
+    #[default]
     Draw = 1,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(super) enum Termination {
+    #[default]
     Rules,
     Resignation,
     Time,
@@ -100,19 +102,7 @@ impl GameResult {
     pub(super) fn of(plan: &Tournament, number: u64, result: Winner, moves: &str) -> Self {
         let engines = plan.scheduled(number).unwrap().engines;
         let [black, white] = engines.map(|index| plan.engines[index].name.clone());
-        Self {
-            number,
-            black,
-            white,
-            result,
-            reason: Termination::Rules,
-            detail: String::new(),
-            position: None,
-            moves: moves.into(),
-            opening_plies: 0,
-            times: Vec::new(),
-            cpu_seconds: [0.25, 0.5],
-            date: String::new(),
-        }
+        let (moves, cpu_seconds) = (moves.into(), [0.25, 0.5]);
+        Self { number, black, white, result, moves, cpu_seconds, ..Self::default() }
     }
 }

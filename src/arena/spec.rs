@@ -116,9 +116,9 @@ impl FromStr for EngineSpec {
             ensure!(seen.insert(key.to_ascii_lowercase()), "{} is given twice", quoted(key));
             spec.assign(key, value)?;
         }
+        let addresses = spec.address.iter().chain(&spec.listen).count();
         ensure!(
-            spec.address.iter().chain(&spec.listen).count()
-                == usize::from(spec.protocol == Protocol::Dxp),
+            addresses == usize::from(spec.protocol == Protocol::Dxp),
             "DXP, and no other protocol, takes either address (where the engine waits) or listen \
              (where the match does)"
         );
@@ -174,13 +174,7 @@ impl FromStr for Protocol {
 
 impl fmt::Display for Protocol {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(match self {
-            Self::Native => "native",
-            Self::Gtp => "GTP",
-            Self::NBoard => "NBoard",
-            Self::Hub => "Hub",
-            Self::Dxp => "DXP",
-        })
+        f.write_str(["native", "GTP", "NBoard", "Hub", "DXP"][*self as usize])
     }
 }
 

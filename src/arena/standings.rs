@@ -8,7 +8,7 @@ use super::tournament::Tournament;
 
 pub(crate) struct Standings<'a> {
     pub(super) plan: &'a Tournament,
-    pub(super) games: u64,
+    pub(crate) games: u64,
     /// One for each engine of the plan.
     pub(super) rows: Vec<EngineScore>,
     /// Black's half points in the games whose pair is not yet complete, by pair.
@@ -63,10 +63,6 @@ impl<'a> Standings<'a> {
                 _ => {}
             }
         }
-    }
-
-    pub(crate) fn games(&self) -> u64 {
-        self.games
     }
 
     /// Whether the SPRT has ended the match.

@@ -14,8 +14,8 @@ use crate::search::Score;
 const SHOWN_PLIES: usize = 10;
 
 pub(crate) struct Book {
-    pub(super) book_key: BookKey,
-    pub(super) entries: HashMap<PositionKey, BookEntry>,
+    pub(crate) book_key: BookKey,
+    entries: HashMap<PositionKey, BookEntry>,
 }
 
 /// A move that the book has a score for.
@@ -41,14 +41,10 @@ impl Book {
 
     /// A book for each game and goal that the rows are of.
     pub(crate) fn all_of(rows: &[BookRow]) -> Vec<Self> {
-        let mut book_keys: Vec<_> =
-            rows.iter().map(|row| row.book_key).collect::<HashSet<_>>().into_iter().collect();
+        let book_keys: HashSet<_> = rows.iter().map(|row| row.book_key).collect();
+        let mut book_keys: Vec<_> = book_keys.into_iter().collect();
         book_keys.sort_by_key(BookKey::to_string);
         book_keys.into_iter().map(|book_key| Self::of(book_key, rows)).collect()
-    }
-
-    pub(crate) fn book_key(&self) -> BookKey {
-        self.book_key
     }
 
     pub(crate) fn positions(&self) -> usize {

@@ -25,7 +25,7 @@ pub(crate) struct LearningFile {
     played: Vec<PlayedMove>,
 }
 
-/// The rows that hold for one game and one evaluation, in the forms that the root and the search use.
+/// The rows of one game and one evaluation: as a book for the root, and as scores for the search.
 struct LearntBook {
     weights: u32,
     book: Book,
@@ -53,13 +53,13 @@ impl LearningFile {
         Ok(Self { store, rows_at_open, unwritten, current, played })
     }
 
-    /// Takes in what any process has learnt about `book_key`: proofs, and the estimates of `weights`.
+    /// Reads what any process has learnt about this game: proofs, and the estimates of `weights`.
     pub(crate) fn refresh(&mut self, book_key: BookKey, weights: u32) {
         self.current
             .take_if(|current| (current.book.book_key, current.weights) != (book_key, weights));
         let current = self.current.get_or_insert_with(|| {
             if self.rows_at_open.is_none() {
-                self.store.rewind();
+                self.store.seen = 0;
             }
             LearntBook { weights, book: Book::of(book_key, []), learnt: LearntScores::default() }
         });
@@ -84,7 +84,7 @@ impl LearningFile {
         self.current.as_ref().map(|current| &current.learnt)
     }
 
-    /// The best `count` moves, if they were searched to `depth` before. Without one they must be proven.
+    /// The best `count` moves, if they were searched to `depth` before or, without one, proven.
     pub(crate) fn recall(
         &self,
         game: &dyn Game,
@@ -140,14 +140,9 @@ impl LearningFile {
         let kept =
             self.played.iter().take_while(|step| before.is_none() || step.before != before).count();
         self.played.truncate(kept);
-        self.played.push(PlayedMove {
-            mover: game.turn(),
-            ply: game.plies(),
-            before,
-            after: after(game, std::slice::from_ref(&line.mv)),
-            score: line.score.score(),
-            depth: line.depth,
-        });
+        let (mover, after) = (game.turn(), after(game, std::slice::from_ref(&line.mv)));
+        let (score, depth) = (line.score.score(), line.depth);
+        self.played.push(PlayedMove { mover, ply: game.plies(), before, after, score, depth });
     }
 
     /// Moves that were taken back are not to blame for how the game ends.

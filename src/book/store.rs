@@ -41,8 +41,8 @@ pub(crate) struct BookRow {
 pub(crate) struct BookFile {
     path: PathBuf,
     database: Connection,
-    /// The `id` of the last row that was read.
-    seen: i64,
+    /// The `id` of the last row that was read. At 0, the next read begins with the first.
+    pub(super) seen: i64,
 }
 
 impl BookFile {
@@ -62,11 +62,6 @@ impl BookFile {
         let rows = rows.map_err(cannot("read", &self.path))?;
         self.seen = rows.last().map_or(self.seen, |&(id, _)| id);
         Ok(rows.into_iter().map(|(_, row)| row).collect())
-    }
-
-    /// Makes the next read begin at the first row.
-    pub(super) fn rewind(&mut self) {
-        self.seen = 0;
     }
 
     /// Writes all of `rows` or none. The entries that they compete with are read under the same

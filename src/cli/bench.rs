@@ -53,8 +53,8 @@ fn measure(variant: Variant, suite: &BenchSuite) -> Result<(u64, Duration)> {
 
         tt.clear();
         let (engine, clock) = (variant.engine(Goal::Win), &Stopwatch::start(&|| false));
-        let analysis =
-            engine.search(&*game, Limits::to_depth(depth), Shared::new(tt, clock), &mut |_| {});
+        let (limits, shared) = (Limits::to_depth(depth), Shared::new(tt, clock));
+        let analysis = engine.search(&*game, limits, shared, &mut |_| {});
         let analysis = analysis.context("the game is over")?;
         nodes += analysis.nodes;
         time += analysis.time;

@@ -19,7 +19,7 @@ pub(super) struct Flags {
     pub(super) problems: Option<PathBuf>,
     dialect: Option<Dialect>,
     wants_console: bool,
-    verbosity: Option<u8>,
+    pub(super) verbosity: Option<u8>,
 }
 
 impl Flags {
@@ -60,10 +60,6 @@ impl Flags {
     pub(super) fn dialect(&self) -> Option<Dialect> {
         let console = Dialect::Edax { quiet: self.verbosity == Some(0) };
         self.dialect.or(self.wants_console.then_some(console))
-    }
-
-    pub(super) fn is_verbose(&self) -> bool {
-        self.verbosity >= Some(2)
     }
 
     /// Records the flag `word` with its value, and tells whether it is one of Edax's.

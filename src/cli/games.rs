@@ -32,7 +32,7 @@ pub(super) fn each_game(
             Err(cause) => Err(cause),
         };
         if let Err(cause) = taken {
-            bar.suspend(|| warn(format_args!("game {}: {cause:#}", games.number())));
+            bar.suspend(|| warn(format_args!("game {}: {cause:#}", games.count)));
             bad += 1;
         } else {
             good += 1;

@@ -150,7 +150,7 @@ fn play(arguments: &Arguments, game: Variant, games: u64) -> Result<()> {
     let (mut standings, length) = (Standings::new(&plan, &earlier.entries), plan.length());
     let mut played = Ok(());
     if !standings.is_decided() {
-        let bar = progress_bar(length)?.with_position(standings.games());
+        let bar = progress_bar(length)?.with_position(standings.games);
         bar.reset_eta();
         played = arena.run(&earlier.entries, |entry| {
             journal.as_mut().map_or(Ok(()), |journal| journal.append(entry))?;
@@ -167,7 +167,7 @@ fn play(arguments: &Arguments, game: Variant, games: u64) -> Result<()> {
     let reported = print_either(arguments.json, &standings.json(), &standings);
     played.and(reported)?;
     let advice = if journal.is_some() { "; --resume goes on from the journal" } else { "" };
-    ensure!(standings.is_decided() || standings.games() >= length, "interrupted{advice}");
+    ensure!(standings.is_decided() || standings.games >= length, "interrupted{advice}");
     Ok(())
 }
 

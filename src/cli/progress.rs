@@ -39,7 +39,7 @@ impl Commentary {
         self.failure = self.failure.take().or(written.err());
     }
 
-    /// Whether every line was written.
+    /// Fails unless every line was written.
     pub(super) fn finish(self) -> Result<()> {
         Ok(self.failure.map_or(Ok(()), Err)?)
     }

@@ -32,7 +32,7 @@ pub(super) fn run(arguments: &Arguments, flags: &Flags) -> Result<()> {
         protocol::edax::apply(setting, &mut player, value)?;
     }
     if let Some(path) = &flags.problems {
-        return protocol::edax::solve_file(player, path, flags.is_verbose());
+        return protocol::edax::solve_file(player, path, flags.verbosity >= Some(2));
     }
     let hub = arguments.hub.as_ref().map(|_| Dialect::Hub { paced: true });
     let dialect = hub.or(flags.dialect());

@@ -3,7 +3,6 @@
 use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::PathBuf;
-use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -13,7 +12,7 @@ use serde_json::json;
 
 use super::progress::progress_bar;
 use super::values::thread_count;
-use crate::engine::{Analysis, Engine, Game, Variant};
+use crate::engine::{Analysis, Game, Variant};
 use crate::formats::obf;
 use crate::game::{Action, Goal};
 use crate::platform::lines::{Line, file_lines};
@@ -67,11 +66,9 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
             continue;
         }
         problems += 1;
-        let outcome = match run.solve(&line) {
-            Ok(solution) => run.show(number, &solution).map(|()| solution.check())?,
-            Err(error) => Err(error),
-        };
-        if let Err(cause) = outcome {
+        let solution = run.solve(&line);
+        solution.as_ref().map_or(Ok(()), |solution| run.show(number, solution))?;
+        if let Err(cause) = solution.and_then(|solution| solution.check(&run.game.legal())) {
             failures += 1;
             run.bar.suspend(|| _ = writeln!(io::stderr(), "line {number} of {name}: {cause:#}"));
         }
@@ -108,7 +105,7 @@ impl Arguments {
 struct SolveRun<'a> {
     arguments: &'a Arguments,
     game: Box<dyn Game>,
-    engine: Arc<dyn Engine>,
+
     tt: TranspositionTable,
     pool: ThreadPool,
     bar: ProgressBar,
@@ -122,19 +119,17 @@ struct Solution {
     analysis: Option<Analysis>,
     score: i32,
     listed: Vec<(Action, f64)>,
-    legal: Vec<Action>,
 }
 
 impl<'a> SolveRun<'a> {
     fn new(arguments: &'a Arguments) -> Result<Self> {
-        let goal = Goal::losing_if(arguments.losing);
-        let (game, engine) = (Variant::Othello.game(goal), Variant::Othello.engine(goal));
+        let game = Variant::Othello.game(Goal::losing_if(arguments.losing));
         let mut tt =
             TranspositionTable::new(arguments.hash as usize, Variant::Othello.tt_layout())?;
         tt.make_resident();
         let bar = arguments.count().map_or(Ok(ProgressBar::hidden()), progress_bar)?;
         let pool = ThreadPool::new(arguments.threads)?;
-        Ok(Self { arguments, game, engine, tt, pool, bar, nodes: 0, time: Duration::ZERO })
+        Ok(Self { arguments, game, tt, pool, bar, nodes: 0, time: Duration::ZERO })
     }
 
     fn solve(&mut self, line: &Line) -> Result<Solution> {
@@ -142,15 +137,16 @@ impl<'a> SolveRun<'a> {
         let listed = obf::listed_scores(&line.text)?;
         self.tt.clear();
         let limits = Limits::default().multi_pv(if self.arguments.all { usize::MAX } else { 1 });
-        let clock = &Stopwatch::start(&|| false);
+        let (engine, clock) =
+            (Variant::Othello.engine(self.game.goal()), &Stopwatch::start(&|| false));
         let shared = Shared { pool: &self.pool, ..Shared::new(&self.tt, clock) };
         let analysis =
-            self.engine.search(&*self.game, limits, shared, &mut |Analysis { best, .. }| {
+            engine.search(&*self.game, limits, shared, &mut |Analysis { best, .. }| {
                 self.bar.set_message(format!("depth {}: {} {}", best.depth, best.mv, best.score));
             });
         let solved = analysis.as_ref().map(|analysis| analysis.best.score.discs() as i32);
         let score = solved.or(self.game.final_margin()).unwrap_or(0);
-        Ok(Solution { analysis, score, listed, legal: self.game.legal() })
+        Ok(Solution { analysis, score, listed })
     }
 
     fn show(&mut self, number: u64, solution: &Solution) -> io::Result<()> {
@@ -187,10 +183,10 @@ impl Solution {
     }
 
     /// Checks the listed scores against the moves that were solved, and against the best.
-    fn check(&self) -> Result<()> {
+    fn check(&self, legal: &[Action]) -> Result<()> {
         let differs = |listed: f64, solved: i32| (listed - f64::from(solved)).abs() > 0.5;
         for (mv, listed) in &self.listed {
-            let is_legal = self.legal.contains(mv) || *mv == Action::Pass;
+            let is_legal = legal.contains(mv) || *mv == Action::Pass;
             ensure!(is_legal, "{mv} is listed, but is not legal");
             if let Some((_, solved)) = self.scores().find(|&(solved, _)| solved == mv)
                 && differs(*listed, solved)

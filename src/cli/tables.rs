@@ -1,5 +1,6 @@
 //! `negaply tables`: building and checking the endgame tables of the draughts games.
 
+use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -158,21 +159,17 @@ impl TableFlags {
 
     fn line(&self, pieces: u32, slice: &str, statistics: Statistics) -> String {
         let Statistics { positions, wins, draws, losses, longest } = statistics;
-        if self.json {
-            let object = json!({
-                "pieces": pieces, "slice": slice, "positions": positions, "wins": wins,
-                "draws": draws, "losses": losses, "longest": longest,
-            });
-            return object.to_string();
-        }
-        let [pieces, positions, wins, draws, losses, longest] =
-            [pieces.into(), positions, wins, draws, losses, longest.into()]
-                .map(|it| it.to_string());
-        row([&pieces, slice, &positions, &wins, &draws, &losses, &longest])
+        let object = json!({
+            "pieces": pieces, "slice": slice, "positions": positions, "wins": wins,
+            "draws": draws, "losses": losses, "longest": longest,
+        });
+        let cells: [&dyn Display; 7] =
+            [&pieces, &slice, &positions, &wins, &draws, &losses, &longest];
+        if self.json { object.to_string() } else { row(cells) }
     }
 }
 
-fn row([pieces, slice, positions, wins, draws, losses, longest]: [&str; 7]) -> String {
+fn row([pieces, slice, positions, wins, draws, losses, longest]: [impl Display; 7]) -> String {
     format!(
         "{pieces:>6}  {slice:11} {positions:>11} {wins:>11} {draws:>11} {losses:>11} {longest:>7}"
     )

@@ -85,10 +85,6 @@ pub(super) fn describe<P: Notation>(root: &P, report: &Report<P::Move>) -> Analy
             depth: line.depth,
         }
     };
-    Report {
-        best: describe_line(&report.best),
-        others: report.others.iter().map(describe_line).collect(),
-        nodes: report.nodes,
-        time: report.time,
-    }
+    let others = report.others.iter().map(describe_line).collect();
+    Report { best: describe_line(&report.best), others, nodes: report.nodes, time: report.time }
 }

@@ -112,7 +112,6 @@ pub(crate) trait Game {
     /// Makes it `color`'s turn, by way of the other side's forced pass if need be.
     fn give_turn(&mut self, color: Color) -> Result<(), IllegalMove>;
 
-    /// Plays one move. `color`, if given, makes it.
     fn play_one(&mut self, color: Option<Color>, action: &Action) -> Result<(), IllegalMove> {
         self.play(color, std::slice::from_ref(action))
     }
@@ -152,7 +151,27 @@ impl fmt::Display for Status {
 /// The one implementation of [`Game`].
 pub(super) struct TypedGame<P: Notation>(pub(super) Variant, pub(super) GameState<P>);
 
+/// Methods that only call the [`GameState`]'s method of the same name.
+macro_rules! forward {
+    ($($name:ident($receiver:ty $(, $arg:ident: $type:ty)*) $(-> $result:ty)?;)*) => {
+        $(fn $name(self: $receiver $(, $arg: $type)*) $(-> $result)? { self.1.$name($($arg),*) })*
+    };
+}
+
 impl<P: Notation + Packing + Policy> Game for TypedGame<P> {
+    forward! {
+        goal(&Self) -> Goal;
+        legal(&Self) -> Vec<Action>;
+        history(&Self) -> Vec<Action>;
+        movers(&Self) -> Vec<Color>;
+        last_action(&Self) -> Option<Action>;
+        play(&mut Self, color: Option<Color>, actions: &[Action]) -> Result<(), IllegalMove>;
+        give_turn(&mut Self, color: Color) -> Result<(), IllegalMove>;
+        undo(&mut Self, count: usize) -> Result<(), OutOfMoves>;
+        rewind(&mut Self, kept: usize);
+        redo(&mut Self, count: usize) -> Result<(), OutOfMoves>;
+    }
+
     fn duplicate(&self) -> Box<dyn Game> {
         Box::new(Self(self.0, self.1.clone()))
     }
@@ -190,10 +209,6 @@ impl<P: Notation + Packing + Policy> Game for TypedGame<P> {
 
     fn final_score(&self) -> Score {
         self.1.position().final_score(self.goal())
-    }
-
-    fn goal(&self) -> Goal {
-        self.1.goal()
     }
 
     fn diagram(&self) -> String {
@@ -235,44 +250,8 @@ impl<P: Notation + Packing + Policy> Game for TypedGame<P> {
         self.1.position().moves_ahead()
     }
 
-    fn legal(&self) -> Vec<Action> {
-        self.1.legal()
-    }
-
-    fn history(&self) -> Vec<Action> {
-        self.1.history()
-    }
-
     fn plies(&self) -> usize {
         self.1.line().len() - 1
-    }
-
-    fn movers(&self) -> Vec<Color> {
-        self.1.movers()
-    }
-
-    fn last_action(&self) -> Option<Action> {
-        self.1.last_action()
-    }
-
-    fn play(&mut self, color: Option<Color>, actions: &[Action]) -> Result<(), IllegalMove> {
-        self.1.play(color, actions)
-    }
-
-    fn give_turn(&mut self, color: Color) -> Result<(), IllegalMove> {
-        self.1.give_turn(color)
-    }
-
-    fn undo(&mut self, count: usize) -> Result<(), OutOfMoves> {
-        self.1.undo(count)
-    }
-
-    fn rewind(&mut self, kept: usize) {
-        self.1.rewind(kept);
-    }
-
-    fn redo(&mut self, count: usize) -> Result<(), OutOfMoves> {
-        self.1.redo(count)
     }
 
     fn perft(&self, depth: u32, interrupted: &dyn Fn() -> bool) -> Option<u64> {

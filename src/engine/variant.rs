@@ -57,7 +57,6 @@ impl Variant {
         alternatives(Self::ALL)
     }
 
-    /// A game at its start.
     pub(crate) fn game(self, goal: Goal) -> Box<dyn Game> {
         (self.apply(Erase).game)(self, goal)
     }

@@ -18,8 +18,6 @@ pub(crate) fn listed_scores(line: &str) -> Result<Vec<(Action, f64)>> {
         let [mv] = Action::read_all(mv).ok()?.try_into().ok()?;
         Some((mv, score.trim().parse().ok()?))
     };
-    entries
-        .filter(|entry| !entry.is_empty())
-        .map(|entry| read(entry).with_context(|| format!("{} is no MOVE:SCORE", quoted(entry))))
-        .collect()
+    let checked = |it| read(it).with_context(|| format!("{} is no MOVE:SCORE", quoted(it)));
+    entries.filter(|entry| !entry.is_empty()).map(checked).collect()
 }

@@ -40,7 +40,7 @@ impl Books {
     }
 
     pub(super) fn of(&mut self, book_key: BookKey) -> &Book {
-        self.opened.take_if(|book| book.book_key() != book_key);
+        self.opened.take_if(|book| book.book_key != book_key);
         self.opened.get_or_insert_with(|| match &self.rows {
             None => Book::of(book_key, &book::text::builtin(book_key.variant)),
             Some(rows) => Book::of(book_key, rows),

@@ -4,7 +4,8 @@ use std::ops::RangeInclusive;
 use std::path::Path;
 use std::str::FromStr;
 
-use anyhow::anyhow;
+use anyhow::{Context, Result, bail};
+use thiserror::Error;
 
 use super::knowledge::{Books, Tablebases};
 use super::state::Player;
@@ -20,21 +21,13 @@ pub(crate) struct OptionSpec {
     pub(crate) values: &'static str,
     /// The value, in a form that `set` accepts.
     pub(crate) get: fn(&Player) -> String,
-    set: fn(&mut Player, &str) -> Result<(), Refusal>,
+    set: fn(&mut Player, &str) -> Result<()>,
 }
 
-enum Refusal {
-    /// The value is not among those that the table lists.
-    Unlisted,
-    /// The memory, the threads or the file that the value asks for are not to be had.
-    Resource(anyhow::Error),
-}
-
-impl<E: Into<anyhow::Error>> From<E> for Refusal {
-    fn from(error: E) -> Self {
-        Self::Resource(error.into())
-    }
-}
+/// A value that is not among those of its option. Other errors are of memory, threads or files.
+#[derive(Debug, Error)]
+#[error("the value is not listed")]
+struct Unlisted;
 
 const ALGORITHMS: &[(&str, Option<Algorithm>)] = &[
     ("full", None),
@@ -95,7 +88,7 @@ pub(crate) const OPTIONS: &[OptionSpec] = &[
         get: |player| shown_or(player.options.overhead, "auto"),
         set: |player, text| {
             let seconds =
-                |text: &str| read_seconds(text).ok().filter(|&s| s >= 0.0).ok_or(Refusal::Unlisted);
+                |text: &str| read_seconds(text).ok().filter(|&s| s >= 0.0).context(Unlisted);
             unless(text, "auto", seconds).map(|overhead| player.options.overhead = overhead)
         },
     },
@@ -123,7 +116,7 @@ pub(crate) const OPTIONS: &[OptionSpec] = &[
         get: |player| shown_or(player.options.learn.as_ref(), "off"),
         set: |player, text| {
             player.learning =
-                unless(text, "off", |name| Ok(LearningFile::open(Path::new(unquoted(name)))?))?;
+                unless(text, "off", |name| LearningFile::open(Path::new(unquoted(name))))?;
             player.options.learn = player.learning.as_ref().map(|_| text.into());
             player.forget_searches();
             Ok(())
@@ -173,40 +166,38 @@ pub(crate) const OPTIONS: &[OptionSpec] = &[
 ];
 
 impl Player {
-    pub(crate) fn option(&self, name: &str) -> anyhow::Result<String> {
+    pub(crate) fn option(&self, name: &str) -> Result<String> {
         Ok((find(name)?.get)(self))
     }
 
-    pub(crate) fn set_option(&mut self, name: &str, value: &str) -> anyhow::Result<()> {
+    pub(crate) fn set_option(&mut self, name: &str, value: &str) -> Result<()> {
         let OptionSpec { name, values, set, .. } = *find(name)?;
-        set(self, value).map_err(|refusal| match refusal {
-            Refusal::Unlisted => anyhow!("{name} cannot be {}: it takes {values}", quoted(value)),
-            Refusal::Resource(error) => error,
-        })
+        match set(self, value) {
+            Err(error) if error.is::<Unlisted>() => {
+                bail!("{name} cannot be {}: it takes {values}", quoted(value))
+            }
+            outcome => outcome,
+        }
     }
 }
 
-fn find(name: &str) -> anyhow::Result<&'static OptionSpec> {
+fn find(name: &str) -> Result<&'static OptionSpec> {
     let found = OPTIONS.iter().find(|option| option.name.eq_ignore_ascii_case(name));
     let names = || joined(OPTIONS.iter().map(|option| option.name), ", ");
-    found.ok_or_else(|| anyhow!("unknown option {}: the options are {}", quoted(name), names()))
+    found.with_context(|| format!("unknown option {}: the options are {}", quoted(name), names()))
 }
 
-fn number<T: FromStr + PartialOrd>(text: &str, range: RangeInclusive<T>) -> Result<T, Refusal> {
-    text.parse().ok().filter(|number| range.contains(number)).ok_or(Refusal::Unlisted)
+fn number<T: FromStr + PartialOrd>(text: &str, range: RangeInclusive<T>) -> Result<T> {
+    text.parse().ok().filter(|number| range.contains(number)).context(Unlisted)
 }
 
-fn choice<T: Copy>(text: &str, choices: &[(&str, T)]) -> Result<T, Refusal> {
+fn choice<T: Copy>(text: &str, choices: &[(&str, T)]) -> Result<T> {
     let found = choices.iter().find(|(word, _)| word.eq_ignore_ascii_case(text));
-    found.map(|&(_, value)| value).ok_or(Refusal::Unlisted)
+    found.map(|&(_, value)| value).context(Unlisted)
 }
 
 /// No value if `text` is `word`, and else what `read` makes of it.
-fn unless<T>(
-    text: &str,
-    word: &str,
-    read: impl Fn(&str) -> Result<T, Refusal>,
-) -> Result<Option<T>, Refusal> {
+fn unless<T>(text: &str, word: &str, read: impl Fn(&str) -> Result<T>) -> Result<Option<T>> {
     if text.eq_ignore_ascii_case(word) { Ok(None) } else { read(text).map(Some) }
 }
 

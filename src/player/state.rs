@@ -10,7 +10,7 @@ use super::level::Level;
 use super::time_control::TimeControl;
 use crate::book::{BookKey, LearningFile};
 use crate::engine::{Engine, Game, Status, Variant};
-use crate::formats::records::{GameRecord, Tags};
+use crate::formats::records::{GameRecord, Tags, today};
 use crate::game::random::{Random, generator};
 use crate::game::{Action, BadPosition, ByColor, Color, Goal, Outcome, Setup};
 use crate::search::{Algorithm, ThreadPool, TranspositionTable, TtTooLarge};
@@ -90,10 +90,11 @@ impl Player {
 
     /// The game so far. A loaded one keeps its tags, and its result while its moves are the same.
     pub(crate) fn record(&self) -> GameRecord {
-        let tags = self.origin.as_ref().map_or_else(Tags::today, |(tags, moves)| Tags {
-            result: tags.result.filter(|_| *moves == self.game().history()),
-            ..tags.clone()
-        });
+        let tags = match &self.origin {
+            Some((tags, moves)) if *moves == self.game.history() => tags.clone(),
+            Some((tags, _)) => Tags { result: None, ..tags.clone() },
+            None => Tags { date: today(), ..Tags::default() },
+        };
         GameRecord { game: self.game.duplicate(), tags }
     }
 

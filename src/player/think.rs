@@ -43,8 +43,8 @@ impl Player {
         self.limits_in(self.game(), Limits::default(), None)
     }
 
-    /// The same where a controller has its own. Its depth and nodes hold beside the player's, so that
-    /// a level from the command line weakens the engine in any GUI. Its clock replaces the player's.
+    /// The same with a controller's limits. Its depth and nodes hold beside the player's, so that a
+    /// level from the command line weakens the engine in any GUI. Its clock replaces the player's.
     pub(crate) fn limits_with(&self, caps: Limits, clock: Option<GameClock>) -> Limits {
         self.limits_in(self.game(), caps, clock)
     }
@@ -155,9 +155,8 @@ impl Player {
             // Where the game is over, the rules decide whether a pass will do.
             (analysis.as_ref().map_or(Action::Pass, |it| it.best.mv.clone()), analysis)
         };
-        if let (Some(learning), Some(Report { best, .. }), None) =
-            (&mut self.learning, &analysis, handicap)
-        {
+        let learning = self.learning.as_mut().filter(|_| handicap.is_none());
+        if let Some((learning, Report { best, .. })) = learning.zip(analysis.as_ref()) {
             learning.note_move(game, best);
             // A loser is not always told of the last move, so it learns once the loss is proven.
             if best.exact && best.score.score() < Score::DRAW {
@@ -218,9 +217,8 @@ impl Player {
         // Of an iteration that was cut short, only a proof is worth keeping.
         let finished = analysis.clone().filter(|it| it.lines().all(|line| line.exact)).or(finished);
         // What the tablebase answered, with no nodes, needs no keeping.
-        if let (Some(learning), Some(finished @ Report { nodes: 1.., .. }), true) =
-            (&mut self.learning, &finished, learns)
-        {
+        let finished = finished.filter(|it| learns && it.nodes > 0);
+        if let Some((learning, finished)) = self.learning.as_mut().zip(finished.as_ref()) {
             learning.learn(game, finished);
         }
         analysis

@@ -48,10 +48,8 @@ pub(super) fn allocate(
     let most = usable * if to_go == Some(1) { 0.9 } else { MAX_FRACTION };
     let lag = lag(overhead, share.min(most));
     let hard = ((share - lag) * MAX_SHARES).min(most - lag);
-    Some(TimeBudget {
-        soft: duration(((share - lag) * SOFT_FRACTION).min(hard)),
-        hard: duration(hard),
-    })
+    let soft = ((share - lag) * SOFT_FRACTION).min(hard);
+    Some(TimeBudget { soft: duration(soft), hard: duration(hard) })
 }
 
 /// The seconds that the other end is taken to see on top of a move's own time.
@@ -91,7 +89,7 @@ mod tests {
 
     type Usage = fn(TimeBudget) -> Duration;
 
-    /// Plays `moves` moves with `lag` on each. Returns the least time left, and the time spent in all.
+    /// Plays `moves` moves with `lag` on each. Returns the least time left and the total spent.
     fn simulate(control: &str, moves: u32, lag: f64, usage: Usage) -> (f64, f64) {
         let mut clock = clock(control);
         let (mut lowest, mut total) = (f64::MAX, 0.0);

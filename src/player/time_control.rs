@@ -4,6 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 use std::time::Duration;
 
+use anyhow::{Context, Result};
 use nom::branch::alt;
 use nom::bytes::complete::tag_no_case;
 use nom::character::complete::{char, space0, u32};
@@ -12,7 +13,6 @@ use nom::multi::many_m_n;
 use nom::number::complete::recognize_float;
 use nom::sequence::{preceded, separated_pair, terminated};
 use nom::{IResult, Parser};
-use thiserror::Error;
 
 use crate::platform::text::{parse_all, quoted};
 
@@ -41,25 +41,18 @@ pub(crate) enum TimeControl {
     },
 }
 
-#[derive(Debug, Error)]
-pub(crate) enum BadTime {
-    #[error(
-        "cannot read the time control {0}: write 0.5 or 500ms a move, 60+1 or 5:00+0 a game, \
-         40/120 for moves in a period, or off"
-    )]
-    Control(String),
-    #[error("cannot read {0} as a time: write seconds, as in 12.5, 500ms or 5:00")]
-    Seconds(String),
-}
-
 /// Reads a time in seconds, which may be negative.
-pub(crate) fn read_seconds(text: &str) -> Result<f64, BadTime> {
-    parse_all(seconds, text).ok_or_else(|| BadTime::Seconds(quoted(text)))
+pub(crate) fn read_seconds(text: &str) -> Result<f64> {
+    parse_all(seconds, text).with_context(|| unreadable(text))
 }
 
 /// Reads a time that is not negative.
-pub(crate) fn read_duration(text: &str) -> Result<Duration, BadTime> {
-    parse_all(duration, text).ok_or_else(|| BadTime::Seconds(quoted(text)))
+pub(crate) fn read_duration(text: &str) -> Result<Duration> {
+    parse_all(duration, text).with_context(|| unreadable(text))
+}
+
+fn unreadable(text: &str) -> String {
+    format!("cannot read {} as a time: write seconds, as in 12.5, 500ms or 5:00", quoted(text))
 }
 
 impl TimeControl {
@@ -76,9 +69,9 @@ impl TimeControl {
 }
 
 impl FromStr for TimeControl {
-    type Err = BadTime;
+    type Err = anyhow::Error;
 
-    fn from_str(text: &str) -> Result<Self, BadTime> {
+    fn from_str(text: &str) -> Result<Self> {
         let joint = |symbol| (space0, char(symbol), space0);
         let period = || separated_pair(verify(u32, |&moves| moves > 0), joint('/'), duration);
         let control = alt((
@@ -90,7 +83,10 @@ impl FromStr for TimeControl {
                 .map(|(base, increment)| Self::PerGame { base, increment }),
             duration.map(Self::PerMove),
         ));
-        parse_all(control, text).ok_or_else(|| BadTime::Control(quoted(text)))
+        let forms = "0.5 or 500ms a move, 60+1 or 5:00+0 a game, 40/120 for moves in a period";
+        let advice =
+            || format!("cannot read the time control {}: write {forms}, or off", quoted(text));
+        parse_all(control, text).with_context(advice)
     }
 }
 

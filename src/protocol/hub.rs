@@ -111,9 +111,8 @@ fn new_game(hub: &mut Session<Hub>, _: &str) -> Result<()> {
 
 fn position(hub: &mut Session<Hub>, arguments: &str) -> Result<()> {
     let text = required(arguments, "pos")?;
-    let (variant, start) = hub::read_position(text, hub.player.variant()).with_context(|| {
-        format!("{} is not W or B and then 50 or 32 of w, b, W, B and e", quoted(text))
-    })?;
+    let form = || format!("{} is not W or B and then 50 or 32 of w, b, W, B and e", quoted(text));
+    let (variant, start) = hub::read_position(text, hub.player.variant()).with_context(form)?;
     let moves = Action::read_all(words::value(arguments, "moves").unwrap_or(""))?;
     let moves: Vec<_> = moves.into_iter().map(hub::reinterpret).collect();
     hub.player.set_game(variant, start, &moves)?;

@@ -168,9 +168,8 @@ impl Inbox {
 
     fn lock_when(&self, is_ready: impl Fn(&Queue) -> bool) -> MutexGuard<'_, Queue> {
         let queue = self.queue.lock().unwrap_or_else(PoisonError::into_inner);
-        self.changed
-            .wait_while(queue, |queue| !is_ready(queue))
-            .unwrap_or_else(PoisonError::into_inner)
+        let waited = self.changed.wait_while(queue, |queue| !is_ready(queue));
+        waited.unwrap_or_else(PoisonError::into_inner)
     }
 }
 

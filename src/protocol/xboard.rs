@@ -89,8 +89,7 @@ impl Adapter for XBoard {
 }
 
 fn variant(_: &mut Session<XBoard>, name: &str) -> Result<()> {
-    ensure!(name.eq_ignore_ascii_case("reversi"), "the only variant is reversi");
-    Ok(())
+    name.eq_ignore_ascii_case("reversi").then_some(()).context("the only variant is reversi")
 }
 
 fn new_game(xboard: &mut Session<XBoard>, _: &str) -> Result<()> {

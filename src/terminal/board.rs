@@ -28,11 +28,8 @@ impl BoardView<'_> {
     pub(super) fn lines(&self) -> Vec<String> {
         let (size, last) = (self.game.variant().spec().board_size, self.game.last_action());
         let place = |line: usize| if self.is_turned { size - 1 - line } else { line };
-        let rows = (0..size).map(|row| {
-            (0..size)
-                .map(|column| self.cell(place(row), place(column), last.as_ref()))
-                .collect::<String>()
-        });
+        let cell = |row, column| self.cell(place(row), place(column), last.as_ref());
+        let rows = (0..size).map(|row| (0..size).map(|it| cell(row, it)).collect::<String>());
         if self.game.variant().is_draughts() {
             return rows.map(|row| format!(" {row}")).collect();
         }

@@ -30,20 +30,16 @@ impl Clocks {
 
     /// Ends the turn of `mover`, and begins the next.
     pub(super) fn press(&mut self, mover: Color) {
-        let spent = self.lap();
-        self.sides.iter_mut().for_each(|sides| sides[mover].press(spent));
+        self.sides.iter_mut().for_each(|sides| sides[mover].press(self.turn_began.elapsed()));
+        self.turn_began = Instant::now();
     }
 
     /// Ends a turn in which no move was made. It costs `mover` its time, and earns none.
     pub(super) fn stop(&mut self, mover: Option<Color>) {
-        let spent = self.lap();
-        if let Some((sides, mover)) = self.sides.as_mut().zip(mover) {
-            let left = sides[mover].left().saturating_sub(spent);
+        let left = mover.and_then(|color| Some((color, self.left(color, mover)?)));
+        if let Some((sides, (mover, left))) = self.sides.as_mut().zip(left) {
             sides[mover].set_left(left.as_secs_f64());
         }
-    }
-
-    fn lap(&mut self) -> Duration {
-        std::mem::replace(&mut self.turn_began, Instant::now()).elapsed()
+        self.turn_began = Instant::now();
     }
 }

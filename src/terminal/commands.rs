@@ -17,6 +17,7 @@ use crate::search::Limits;
 
 /// The time for a hint, which is searched at full strength whatever the level.
 const HINT_SECONDS: f64 = 0.5;
+const GOES_ON: &str = "The game goes on.";
 const IS_OVER: &str = "The game is over. Type new for another.";
 
 const COMMANDS: &[Command<Terminal>] = &[
@@ -171,7 +172,7 @@ fn save(terminal: &mut Terminal, argument: &str) -> Result<()> {
     }
     records::save(&path, &terminal.record())?;
     say(format!("Saved as {}.", path.display()))?;
-    terminal.note_saved(path);
+    (terminal.current.saved, terminal.current.saved_as) = (terminal.state(), Some(path));
     Ok(())
 }
 
@@ -185,7 +186,7 @@ fn load(terminal: &mut Terminal, argument: &str) -> Result<()> {
         _ => (saved_game(&typed_path(name), variant), number),
     };
     let record = records::load(&path, number.map_or(Ok(1), str::parse)?, variant)?;
-    leave_game(terminal)?;
+    ensure!(offer_to_save(terminal)? == Answer::Leave, GOES_ON);
     terminal.player.load(record);
     terminal.current = CurrentGame::of(&terminal.player);
     Ok(())
@@ -197,7 +198,7 @@ fn typed_path(name: &str) -> PathBuf {
     in_home.unwrap_or_else(|| name.into())
 }
 
-/// The file that `save` would have made of this name, unless the name is that of a file as it stands.
+/// The file of this name if it exists, or else the one that `save` would have made of it.
 pub(crate) fn saved_game(name: &Path, likely: Variant) -> PathBuf {
     let games = std::iter::once(likely).chain(Variant::ALL);
     let mut completed = games.map(|game| name.with_added_extension(Format::usual_extension(game)));
@@ -210,7 +211,7 @@ fn resign(terminal: &mut Terminal, _: &str) -> Result<()> {
 }
 
 fn new(terminal: &mut Terminal, _: &str) -> Result<()> {
-    leave_game(terminal)?;
+    ensure!(offer_to_save(terminal)? == Answer::Leave, GOES_ON);
     let game = terminal.player.game();
     let (variant, goal, start) = (game.variant(), game.goal(), game.custom_start());
     terminal.player.new_game(variant, goal);
@@ -249,17 +250,9 @@ enum Answer {
     Silence,
 }
 
-const GOES_ON: &str = "The game goes on.";
-
-/// Fails unless the user is willing to give this game up for another.
-fn leave_game(terminal: &mut Terminal) -> Result<()> {
-    ensure!(offer_to_save(terminal)? == Answer::Leave, GOES_ON);
-    Ok(())
-}
-
 /// Asks until the game is saved or the user declines.
 fn offer_to_save(terminal: &mut Terminal) -> Result<Answer> {
-    while terminal.is_unsaved() {
+    while terminal.player.game().plies() > 0 && terminal.current.saved != terminal.state() {
         let question = "Save this game? Name a file, press Enter not to, or type cancel: ";
         let Some(answer) = terminal.console.ask(question)? else { return Ok(Answer::Silence) };
         let name = match &*answer.to_ascii_lowercase() {

@@ -44,7 +44,7 @@ pub(super) struct CurrentGame {
     /// A game goes into the score history only the first time that it ends.
     pub(super) is_scored: bool,
     /// The moves when the game was last saved or loaded, and whether it had been forfeited.
-    saved: (Vec<Action>, bool),
+    pub(super) saved: (Vec<Action>, bool),
     pub(super) saved_as: Option<PathBuf>,
     pub(super) is_shown: bool,
 }
@@ -89,15 +89,8 @@ impl Terminal {
         (self.current.forfeit, self.current.is_shown) = (Some((loser, how)), false);
     }
 
-    pub(super) fn note_saved(&mut self, path: PathBuf) {
-        (self.current.saved, self.current.saved_as) = (self.state(), Some(path));
-    }
-
-    pub(super) fn is_unsaved(&self) -> bool {
-        self.player.game().plies() > 0 && self.current.saved != self.state()
-    }
-
-    fn state(&self) -> (Vec<Action>, bool) {
+    /// What tells whether the game has changed since it was saved.
+    pub(super) fn state(&self) -> (Vec<Action>, bool) {
         (self.player.game().history(), self.current.forfeit.is_some())
     }
 

@@ -2,8 +2,7 @@
 
 use anyhow::{Result, ensure};
 
-use super::interface::{Channel, Client, Conditions, Start, Turn};
-use crate::arena::fault::Fault;
+use super::interface::{Answer, Channel, Client, Conditions, Fault, Start, Turn};
 use crate::arena::spec::EngineSpec;
 use crate::formats::dxp::{Claim, Code, GameRequest, MAX_COUNT, Message};
 use crate::game::{Action, Goal};
@@ -19,8 +18,9 @@ impl Dxp {
     pub(super) fn new(spec: &EngineSpec, conditions: Conditions) -> Result<Self> {
         ensure!(conditions.variant.spec().dxp, "DXP carries only international draughts");
         ensure!(conditions.goal == Goal::Win, "DXP cannot tell an engine to play to lose");
+        let is_plain = spec.level.is_none() && spec.nodes.is_none() && spec.options.is_empty();
         ensure!(
-            spec.level.is_none() && spec.nodes.is_none() && spec.options.is_empty(),
+            is_plain,
             "DXP has no levels, node limits or options: set them in the engine itself"
         );
         let clock = GameClock::new(spec.time());
@@ -89,7 +89,7 @@ impl Client for Dxp {
         Ok(())
     }
 
-    fn choose(&mut self, channel: &mut dyn Channel, turn: &Turn) -> Result<Option<Action>, Fault> {
+    fn choose(&mut self, channel: &mut dyn Channel, turn: &Turn) -> Answer {
         if self.is_playing {
             for ply in turn.new_moves {
                 let seconds = u16::try_from(ply.spent.as_secs()).unwrap_or(u16::MAX);

@@ -1,10 +1,11 @@
 //! GTP 2, for Othello. It is written in lower case, as some engines read nothing else.
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 
 use super::framing::Batch;
-use super::interface::{Channel, Client, Conditions, Start, Turn, require_plain_othello};
-use crate::arena::fault::Fault;
+use super::interface::{
+    Answer, Channel, Client, Conditions, Fault, Start, Turn, require_plain_othello,
+};
 use crate::arena::spec::EngineSpec;
 use crate::formats::ggf::TimedMove;
 use crate::game::Action;
@@ -17,14 +18,11 @@ pub(super) struct Gtp {
 impl Gtp {
     pub(super) fn new(spec: &EngineSpec, conditions: Conditions) -> Result<Self> {
         require_plain_othello(spec, conditions)?;
-        ensure!(
-            !conditions.has_set_ups,
-            "GTP cannot set up a position: give the openings as moves"
-        );
-        ensure!(
-            spec.level.is_none() && spec.options.is_empty(),
-            "GTP has no levels or options: put the engine's own flags in cmd"
-        );
+        if conditions.has_set_ups {
+            bail!("GTP cannot set up a position: give the openings as moves");
+        }
+        let is_plain = spec.level.is_none() && spec.options.is_empty();
+        ensure!(is_plain, "GTP has no levels or options: put the engine's own flags in cmd");
         Ok(Self { control: spec.time() })
     }
 }
@@ -52,14 +50,14 @@ impl Client for Gtp {
         batch.run(channel).map(drop)
     }
 
-    fn choose(&mut self, channel: &mut dyn Channel, turn: &Turn) -> Result<Option<Action>, Fault> {
+    fn choose(&mut self, channel: &mut dyn Channel, turn: &Turn) -> Answer {
         let (mut batch, color) = (Batch::default(), turn.game.turn());
         play(&mut batch, turn.new_moves);
         if self.control != TimeControl::Off {
             let (left, moves_to_go) = (turn.clock.left(), turn.clock.moves_to_go());
             batch.offer(&format!("time_left {color} {} {moves_to_go}", left.as_secs()));
         }
-        batch.ask_for_move(channel, color)
+        batch.genmove(channel, color)
     }
 }
 

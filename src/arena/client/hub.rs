@@ -4,14 +4,13 @@ use std::fmt::Write;
 
 use anyhow::{Result, ensure};
 
-use super::interface::{Channel, Client, Conditions, Start, Turn, read_move};
-use crate::arena::fault::Fault;
+use super::interface::{Answer, Channel, Client, Conditions, Fault, Start, Turn, read_move};
 use crate::arena::spec::EngineSpec;
 use crate::engine::Variant;
 use crate::formats::ggf::TimedMove;
 use crate::formats::hub::{reinterpret, spell, write_position};
 use crate::formats::words::{pair, value};
-use crate::game::{Action, Goal};
+use crate::game::Goal;
 use crate::platform::text::{quoted, shortened};
 use crate::player::{GameClock, TimeControl};
 
@@ -77,7 +76,7 @@ impl Client for Hub {
         await_line(channel, "pong", |_| {}).map(drop)
     }
 
-    fn choose(&mut self, channel: &mut dyn Channel, turn: &Turn) -> Result<Option<Action>, Fault> {
+    fn choose(&mut self, channel: &mut dyn Channel, turn: &Turn) -> Answer {
         self.note(turn.own.into_iter().chain(turn.new_moves));
         let mut text = format!("pos pos={}", self.position);
         if !self.moves.is_empty() {

@@ -1,14 +1,31 @@
 //! What the referee asks of a client, and what the clients share.
 
 use anyhow::{Result, ensure};
+use thiserror::Error;
 
-use crate::arena::fault::Fault;
 use crate::arena::spec::EngineSpec;
 use crate::engine::{Game, Variant};
 use crate::formats::ggf::TimedMove;
 use crate::game::{Action, Goal, Setup};
 use crate::platform::text::quoted;
 use crate::player::{GameClock, TimeControl};
+
+/// The ways in which a conversation with an engine goes wrong.
+#[derive(Debug, Error, PartialEq, Eq)]
+pub(in crate::arena) enum Fault {
+    #[error("it ended")]
+    Gone,
+    #[error("it wrote a line without end")]
+    Flood,
+    #[error("it did not answer in time")]
+    Late,
+    /// It answered, but with a refusal or with something other than a legal move.
+    #[error("{0}")]
+    Wrong(String),
+    /// No fault of the engine's.
+    #[error("the match was interrupted")]
+    Stopped,
+}
 
 /// Lines to and from an engine.
 pub(in crate::arena) trait Channel {
@@ -19,6 +36,9 @@ pub(in crate::arena) trait Channel {
     fn receive(&mut self) -> Result<String, Fault>;
 }
 
+/// An engine's move, which need not be legal. `None` is resignation.
+pub(super) type Answer = Result<Option<Action>, Fault>;
+
 pub(in crate::arena) trait Client: Send {
     /// Shakes hands with an engine that has just started, and gives it its settings.
     fn greet(&mut self, _: &mut dyn Channel) -> Result<(), Fault> {
@@ -28,8 +48,7 @@ pub(in crate::arena) trait Client: Send {
     /// Starts a game, and returns once the engine is ready to think.
     fn begin(&mut self, channel: &mut dyn Channel, start: &Start) -> Result<(), Fault>;
 
-    /// Asks for a move, which need not be legal. `None` is resignation.
-    fn choose(&mut self, channel: &mut dyn Channel, turn: &Turn) -> Result<Option<Action>, Fault>;
+    fn choose(&mut self, channel: &mut dyn Channel, turn: &Turn) -> Answer;
 }
 
 /// What a match asks of every engine.

@@ -14,7 +14,7 @@ use anyhow::Result;
 
 use super::spec::{EngineSpec, Protocol};
 
-pub(super) use self::interface::{Channel, Client, Conditions, Start, Turn};
+pub(super) use self::interface::{Channel, Client, Conditions, Fault, Start, Turn};
 
 /// The client for `spec`, unless its protocol cannot express what the spec or the match asks for.
 pub(super) fn for_spec(spec: &EngineSpec, conditions: Conditions) -> Result<Box<dyn Client>> {

@@ -1,12 +1,10 @@
 //! The protocol of `protocol.md`.
 
 use super::framing::Batch;
-use super::interface::{Channel, Client, Conditions, Start, Turn};
-use crate::arena::fault::Fault;
+use super::interface::{Answer, Channel, Client, Conditions, Fault, Start, Turn};
 use crate::arena::spec::EngineSpec;
 use crate::engine::Variant;
 use crate::formats::ggf::TimedMove;
-use crate::game::Action;
 use crate::platform::text::joined;
 use crate::player::TimeControl;
 
@@ -34,12 +32,9 @@ impl Client for Native {
             let quote = if value.contains('#') { "\"" } else { "" };
             batch.require(&format!("set {name} {quote}{value}{quote}"));
         }
-        if let Some(level) = &self.spec.level {
-            batch.require(&format!("level {level}"));
-        }
-        if let Some(nodes) = self.spec.nodes {
-            batch.require(&format!("set nodes {nodes}"));
-        }
+        let level = self.spec.level.iter().map(|level| format!("level {level}"));
+        let nodes = self.spec.nodes.map(|nodes| format!("set nodes {nodes}"));
+        level.chain(nodes).for_each(|command| batch.require(&command));
         batch.require(&format!("time {}", self.spec.time()));
         batch.run(channel).map(drop)
     }
@@ -57,13 +52,13 @@ impl Client for Native {
         batch.run(channel).map(drop)
     }
 
-    fn choose(&mut self, channel: &mut dyn Channel, turn: &Turn) -> Result<Option<Action>, Fault> {
+    fn choose(&mut self, channel: &mut dyn Channel, turn: &Turn) -> Answer {
         let (mut batch, color) = (Batch::default(), turn.game.turn());
         play(&mut batch, turn.new_moves);
         if let TimeControl::PerGame { .. } | TimeControl::PerPeriod { .. } = turn.clock.control {
             batch.require(&format!("time left {color} {:.6}", turn.clock.left().as_secs_f64()));
         }
-        batch.ask_for_move(channel, color)
+        batch.genmove(channel, color)
     }
 }
 

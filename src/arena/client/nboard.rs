@@ -6,12 +6,11 @@ use std::time::Duration;
 use anyhow::{Result, bail};
 
 use super::interface::{
-    Channel, Client, Conditions, Start, Turn, read_move, require_plain_othello,
+    Answer, Channel, Client, Conditions, Fault, Start, Turn, read_move, require_plain_othello,
 };
-use crate::arena::fault::Fault;
 use crate::arena::spec::EngineSpec;
 use crate::formats::ggf;
-use crate::game::{Action, ByColor};
+use crate::game::ByColor;
 use crate::player::TimeControl;
 
 /// A game record must have a clock. This one leaves the depth as the only limit.
@@ -65,15 +64,12 @@ impl Client for NBoard {
     }
 
     fn begin(&mut self, channel: &mut dyn Channel, start: &Start) -> Result<(), Fault> {
-        let record = ggf::GgfGame {
-            start: start.position,
-            clocks: ByColor { black: self.clock, white: self.clock }.map(Some),
-            plies: start.opening.to_vec(),
-        };
+        let clocks = ByColor { black: self.clock, white: self.clock }.map(Some);
+        let record = ggf::GgfGame { start: start.position, clocks, plies: start.opening.to_vec() };
         self.sync(channel, &format!("set game {record}\n"))
     }
 
-    fn choose(&mut self, channel: &mut dyn Channel, turn: &Turn) -> Result<Option<Action>, Fault> {
+    fn choose(&mut self, channel: &mut dyn Channel, turn: &Turn) -> Answer {
         // `go` plays nothing, so the engine's own move comes back to it. The seconds set its clock.
         let mut text = String::new();
         for ply in turn.own.into_iter().chain(turn.new_moves) {

@@ -3,7 +3,6 @@
 use std::time::Duration;
 
 use super::*;
-use crate::arena::fault::Fault;
 use crate::engine::{Game, Variant};
 use crate::formats::ggf::TimedMove;
 use crate::game::{Action, Goal};

@@ -54,11 +54,9 @@ impl OpeningGenerator {
 
     fn is_level(&mut self, game: &dyn Game) -> bool {
         self.tt.clear();
-        let (engine, clock) =
-            (self.variant.classic_engine(self.goal), &Stopwatch::start(&|| false));
-        let (limits, shared) = (Limits::to_depth(self.recipe.depth), Shared::new(&self.tt, clock));
-        let score =
-            engine.search(game, limits, shared, &mut |_| {}).map(|analysis| analysis.best.score);
+        let (engine, clock) = (self.variant.classic_engine(self.goal), Stopwatch::start(&|| false));
+        let (limits, shared) = (Limits::to_depth(self.recipe.depth), Shared::new(&self.tt, &clock));
+        let score = engine.search(game, limits, shared, &mut |_| {}).map(|it| it.best.score);
         matches!(score, Some(ReportedScore::Lead(lead)) if lead.abs() <= self.recipe.lead)
     }
 }

@@ -104,13 +104,10 @@ mod tests {
 
     #[test]
     fn a_line_is_moves_or_a_position_or_both() {
+        let before_pass = "d3 c3 b3 b2 f5 a3 a1 c1";
         for (variant, line, opening) in [
             (Variant::Othello, "F5d6 c3".into(), "|f5 d6 c3".into()),
-            (
-                Variant::Othello,
-                "d3c3b3b2f5a3a1c1e3".into(),
-                "|d3 c3 b3 b2 f5 a3 a1 c1 pass e3".into(),
-            ),
+            (Variant::Othello, format!("{before_pass} e3"), format!("|{before_pass} pass e3")),
             (Variant::Othello, format!("{CELLS} X; F5"), "|f5".into()),
             (Variant::Othello, format!("{CELLS} O; E3:+0;"), format!("{CELLS} O|")),
             (Variant::Checkers, "1. 11-15 22-18 2.15-22".into(), "|11-15 22-18 15x22".into()),

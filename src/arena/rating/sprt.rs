@@ -35,10 +35,8 @@ pub(in crate::arena) enum Hypothesis {
 
 impl Sprt {
     pub(in crate::arena) fn check(self) -> Result<()> {
-        ensure!(
-            -MAX_ELO <= self.elo0 && self.elo0 < self.elo1 && self.elo1 <= MAX_ELO,
-            "ELO0 must be below ELO1, and both within {MAX_ELO} of zero"
-        );
+        let is_ordered = -MAX_ELO <= self.elo0 && self.elo0 < self.elo1 && self.elo1 <= MAX_ELO;
+        ensure!(is_ordered, "ELO0 must be below ELO1, and both within {MAX_ELO} of zero");
         let is_rate = |rate| 0.0 < rate && rate < 0.5;
         ensure!(is_rate(self.alpha) && is_rate(self.beta), "ALPHA and BETA lie between 0 and 0.5");
         Ok(())

@@ -142,7 +142,7 @@ fn import(path: &Path, source: &Path, json: bool) -> Result<()> {
     // The store compares only entries of the same weights, and a book plays from those of any.
     for book in Book::all_of(&known) {
         rows.retain(|row| {
-            row.book_key != book.book_key()
+            row.book_key != book.book_key
                 || book.entry(row.key).is_none_or(|old| !old.outranks(row.entry))
         });
     }

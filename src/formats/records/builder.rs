@@ -15,7 +15,7 @@ pub(super) struct RecordBuilder {
     /// Each with its colour, if the format gives one.
     pub(super) moves: Vec<(Option<Color>, Written)>,
     pub(super) tags: Tags,
-    /// A result such as `2-0` or `34-30`, which begins with the side that the game's rules let start.
+    /// A result such as `2-0` or `34-30`, with the first mover's points first.
     pub(super) points: Option<(f64, f64)>,
 }
 

@@ -33,7 +33,8 @@ const READERS: [(Sign, Reader); 4] =
 
 pub(crate) struct Collection {
     source: Source,
-    count: u64,
+    /// The number of the last game that was read.
+    pub(crate) count: u64,
     /// The game of the last record, as a collection tends to be of one.
     likely: Variant,
     /// Whether a line of the title is a legal game, as when files of two formats were joined.
@@ -53,7 +54,7 @@ struct Text {
     has_more: bool,
 }
 
-/// Game `number` of a file, from 1. It is of the `likely` game unless it or the records before it tell.
+/// Game `number` of a file, from 1. `likely` is its variant where the file does not tell.
 pub(crate) fn load(path: &Path, number: u64, likely: Variant) -> Result<GameRecord> {
     let find = || {
         let mut games = Collection { likely, ..Collection::open(files::open(path)?, path)? };
@@ -82,11 +83,6 @@ impl Collection {
             (Source::Text(text, reader), has_game)
         };
         Ok(Self { source, count: 0, likely: Variant::Othello, has_game_in_title })
-    }
-
-    /// The number of the last game that was read.
-    pub(crate) fn number(&self) -> u64 {
-        self.count
     }
 
     /// After a bad game the next can be read. After an error of the file itself, none can.
@@ -121,11 +117,8 @@ impl Text {
         let lines = self.window.split_inclusive('\n').take_while(is_text);
         let starts =
             lines.scan(0, |end, line| Some((std::mem::replace(end, *end + line.len()), line)));
-        let starts: Vec<_> = starts
-            .filter(|(_, line)| !line.trim().is_empty())
-            .map(|it| it.0)
-            .take(TITLE_LINES)
-            .collect();
+        let starts = starts.filter(|(_, line)| !line.trim().is_empty());
+        let starts: Vec<_> = starts.map(|(start, _)| start).take(TITLE_LINES).collect();
         let text = |&at: &usize| self.window[at..].trim_start();
         // Properties and tags are sure signs, and a title may happen to look like any other format.
         let readers =
@@ -168,7 +161,7 @@ impl Text {
         }
     }
 
-    /// Passes over the rest of a line that the window could not hold, or it would be taken for a game.
+    /// Skips the rest of a line that the window could not hold, lest it be taken for a game.
     fn skip_line(&mut self) -> Result<()> {
         loop {
             self.fill()?;

@@ -50,12 +50,9 @@ fn parse(record: &Value) -> Result<RecordBuilder> {
     let is_usual = kind.is_empty() || (kind.starts_with("reversi") && !kind.ends_with(['0', '6']));
     ensure!(is_usual, "the game {} is not supported", quoted(kind));
 
-    let tags = Tags {
-        names: ByColor { black: "/players/0/name", white: "/players/1/name" }
-            .map(|it| tidy(text(it))),
-        date: tidy(&text("/created").split('T').next().unwrap_or("").replace('-', ".")),
-        ..Tags::default()
-    };
+    let names = ByColor { black: "/players/0/name", white: "/players/1/name" };
+    let date = tidy(&text("/created").split('T').next().unwrap_or("").replace('-', "."));
+    let tags = Tags { names: names.map(|it| tidy(text(it))), date, ..Tags::default() };
     let mut builder = RecordBuilder::othello(tags);
     let moves = record.pointer("/position/moves").or(Some(record).filter(|it| it.is_array()));
     let moves = moves.context("it has no position with moves, as Othello Quest writes")?;

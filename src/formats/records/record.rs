@@ -58,12 +58,6 @@ pub(crate) fn today() -> String {
 
 pub(super) const DATE_FORMAT: &str = "%Y.%m.%d";
 
-impl Tags {
-    pub(crate) fn today() -> Self {
-        Self { date: today(), ..Self::default() }
-    }
-}
-
 /// A tag's value on one line. A lone question mark stands for none.
 pub(super) fn tidy(value: &str) -> String {
     let is_unknown = matches!(value, "?" | "????.??.??");

@@ -151,10 +151,8 @@ fn a_bad_game_is_explained_and_spoils_no_other() {
         ("(;GM[Othello]BO[4 ---- -O*- -*O- ---- *];)", sgf, "size '4'"),
     ] {
         let games = read(format!("{bad}{next}"));
-        assert!(
-            games.len() == 2 && games[0].contains(cause) && !games[1].starts_with('!'),
-            "{games:?}"
-        );
+        let [first, second] = &games[..] else { panic!("{games:?}") };
+        assert!(first.contains(cause) && !second.starts_with('!'), "{games:?}");
     }
 }
 

@@ -37,8 +37,7 @@ const MODES: [&[Color]; 4] = [&[Color::White], &[Color::Black], &[Color::Black, 
 
 pub(super) fn serve(mut player: Player, inbox: Arc<Inbox>, quiet: bool) -> io::Result<()> {
     othello::new_game(&mut player);
-    let start = player.game().position();
-    Session::serve(player, inbox, Console { quiet, sides: &[], start })
+    Session::serve(player, inbox, Console { quiet, sides: &[], start: Variant::Othello.start() })
 }
 
 impl Adapter for Console {

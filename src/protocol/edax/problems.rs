@@ -31,7 +31,8 @@ pub(crate) fn solve_file(mut player: Player, path: &Path, is_detailed: bool) -> 
     let mut run = ProblemRun { player, controller, is_detailed, nodes: 0, time: Duration::ZERO };
 
     let (mut line_number, mut problems, mut failures) = (0_u64, 0, 0);
-    run.summarize(&format!(" # |{HEADER}\n---+{RULE}"));
+    let frame = |run: &ProblemRun, text| (!is_detailed).then(|| run.controller.say(text));
+    frame(&run, format!(" # |{HEADER}\n---+{RULE}"));
     while let Some(line) = run.controller.next() {
         line_number += 1;
         if obf::is_remark(&line.text) {
@@ -43,7 +44,7 @@ pub(crate) fn solve_file(mut player: Player, path: &Path, is_detailed: bool) -> 
             failures += 1;
         }
     }
-    run.summarize(&format!("---+{RULE}"));
+    frame(&run, format!("---+{RULE}"));
 
     let ProblemRun { controller, nodes, time, .. } = run;
     let (speed, time) = (output::speed(nodes, time).unwrap_or(0), output::clock(time));
@@ -96,20 +97,11 @@ impl ProblemRun {
         };
         // Where no limit is set, a problem is solved to the end.
         let is_untimed = self.player.time_control() == TimeControl::Off;
-        let limits = self
-            .player
-            .limits_with(Limits::default(), is_untimed.then(|| GameClock::new(TimeControl::Off)));
-        let analysis =
-            self.player.search(limits.multi_pv(1), &|| controller.is_stopped(), progress)?;
+        let endless = is_untimed.then(|| GameClock::new(TimeControl::Off));
+        let limits = self.player.limits_with(Limits::default(), endless).multi_pv(1);
+        let analysis = self.player.search(limits, &|| controller.is_stopped(), progress)?;
         self.nodes += analysis.nodes;
         self.time += analysis.time;
         Ok(row(&analysis))
-    }
-
-    /// Writes what frames the table of one row for each position.
-    fn summarize(&self, text: &str) {
-        if !self.is_detailed {
-            self.controller.say(text);
-        }
     }
 }
