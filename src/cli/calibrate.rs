@@ -3,34 +3,43 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, ensure};
 use clap::{ValueEnum, value_parser};
 
 use super::progress::progress_bar;
-use crate::engine::Evaluation;
+use super::train::{check_out, open_weights, save_weights};
+use crate::eval::Features;
 use crate::game::Goal;
 use crate::game::random::generator;
 use crate::othello::Board;
 use crate::othello::calibration::{Deviations, Rankings};
+use crate::platform::text::joined;
 use crate::search::{Shared, Solvable, Stopwatch, TranspositionTable, TtLayout};
 use crate::train::positions;
 
-/// Fit figures that a build embeds for its Othello search, after its weights have changed
+/// Fit the figures that tune the Othello search to a set of weights
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
-  negaply calibrate deviations a.samples > new && mv new src/othello/data/deviations.in
-  negaply calibrate ranking a.samples > new && mv new src/othello/data/ranking.in")]
+  negaply calibrate deviations a.samples --weights mine.weights --out mine.weights
+  negaply calibrate ranking a.samples --weights mine.weights --out mine.weights")]
 pub(super) struct Arguments {
-    subject: Subject,
+    #[arg(value_name = "SUBJECT")]
+    figures: Figures,
     /// Othello samples from `selfplay`, to take positions from
     samples: PathBuf,
     /// How many positions to measure, each from another game
     #[arg(long, default_value_t = 2000, value_name = "N", value_parser = value_parser!(u32).range(10..))]
     positions: u32,
+    /// The weights to calibrate, a file or builtin
+    #[arg(long, default_value = "builtin", value_name = "WEIGHTS")]
+    weights: PathBuf,
+    /// Write the weights with the new figures to this file
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-enum Subject {
+enum Figures {
     /// How far deep searches land from shallow ones, for ProbCut
     Deviations,
     /// The order in which the solver tries moves
@@ -38,16 +47,16 @@ enum Subject {
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<()> {
-    let Evaluation::<Board>::Trained { evaluator, .. } = &*Evaluation::builtin(Goal::Win) else {
-        bail!("this build has no Othello weights");
-    };
+    arguments.out.as_deref().map_or(Ok(()), check_out)?;
+    let mut network = open_weights::<Board>(Goal::Win, &arguments.weights)?;
+    let evaluator = &Board::trained(network.clone(), Goal::Win);
     let boards = arguments.boards()?;
-    // A ranking is judged by trees that no earlier move has left in the tt.
+    // A ranking is judged by trees that no earlier move has left in the TT.
     let mut tt = TranspositionTable::new(
         8,
-        match arguments.subject {
-            Subject::Deviations => TtLayout::HalfForSolver,
-            Subject::Ranking => TtLayout::SearchOnly,
+        match arguments.figures {
+            Figures::Deviations => TtLayout::HalfForSolver,
+            Figures::Ranking => TtLayout::SearchOnly,
         },
     )?;
     let (mut deviations, mut rankings) = (Deviations::default(), Rankings::default());
@@ -56,24 +65,27 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
         tt.clear();
         let clock = &Stopwatch::start(&|| false);
         let shared = Shared::new(&tt, clock);
-        match arguments.subject {
-            Subject::Deviations => deviations.measure(board, evaluator, shared),
-            Subject::Ranking => rankings.measure(board, evaluator, shared, random),
+        match arguments.figures {
+            Figures::Deviations => deviations.measure(board, evaluator, shared),
+            Figures::Ranking => rankings.measure(board, evaluator, shared, random),
         }
     }
     bar.finish_and_clear();
-    let text = match arguments.subject {
-        Subject::Deviations => deviations.fitted(),
-        Subject::Ranking => rankings.fitted(),
+    let (lists, decimals) = match arguments.figures {
+        Figures::Deviations => (deviations.fitted(), 4),
+        Figures::Ranking => (rankings.fitted(), 0),
     };
-    Ok(write!(io::stdout(), "{text}")?)
+    let rows = lists.iter().map(|(_, figures)| format!("{figures:.decimals$?}"));
+    writeln!(io::stdout(), "({})", joined(rows, ",\n "))?;
+    network.calibration.extend(lists.into_iter().map(|(name, figures)| (name.into(), figures)));
+    arguments.out.as_ref().map_or(Ok(()), |out| save_weights::<Board>(Goal::Win, &network, out))
 }
 
 impl Arguments {
     fn boards(&self) -> Result<Vec<Board>> {
-        let empties = |taken: usize| match self.subject {
-            Subject::Deviations => 10 + taken as i32 % 44,
-            Subject::Ranking => Rankings::EMPTIES,
+        let empties = |taken: usize| match self.figures {
+            Figures::Deviations => 10 + taken as i32 % 44,
+            Figures::Ranking => Rankings::EMPTIES,
         };
         let is_wanted = |taken, board: &Board| board.plies_to_end() == Some(empties(taken));
         let boards = positions(&self.samples, self.positions as usize, is_wanted)?;

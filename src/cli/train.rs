@@ -9,7 +9,7 @@ use serde_json::json;
 
 use super::progress::{Commentary, progress_bar};
 use crate::engine::{ForGame, Playable, read_weights};
-use crate::eval::Weights;
+use crate::eval::{LANES, Network, Shape, Weights};
 use crate::game::Goal;
 use crate::platform::files;
 use crate::platform::memory::require_memory;
@@ -31,6 +31,12 @@ pub(super) struct Arguments {
     /// Refine these weights, a file or builtin, instead of starting from nothing
     #[arg(long, value_name = "WEIGHTS")]
     from: Option<PathBuf>,
+    /// The numbers in each embedding; other widths than 16 are evaluated more slowly
+    #[arg(long, default_value_t = LANES, value_name = "N", value_parser = layer, conflicts_with = "from")]
+    width: usize,
+    /// The hidden units of each phase's head; the same holds here
+    #[arg(long, default_value_t = LANES, value_name = "N", value_parser = layer, conflicts_with = "from")]
+    hidden: usize,
     /// The passes over the samples
     #[arg(long, default_value_t = 3, value_name = "N", value_parser = value_parser!(u32).range(1..=10_000))]
     epochs: u32,
@@ -52,6 +58,11 @@ pub(super) struct Arguments {
     json: bool,
 }
 
+fn layer(text: &str) -> Result<usize, String> {
+    let size = text.parse().ok().filter(|&size| Shape::is_layer(size));
+    size.ok_or(format!("it takes a multiple of {LANES}, up to {}", Shape::MAX_LAYER))
+}
+
 fn between(least: f32, most: f32) -> impl Fn(&str) -> Result<f32, String> + Clone {
     move |text| {
         let number = text.parse().ok().filter(|number| (least..=most).contains(number));
@@ -62,9 +73,7 @@ fn between(least: f32, most: f32) -> impl Fn(&str) -> Result<f32, String> + Clon
 pub(super) fn run(arguments: &Arguments) -> Result<()> {
     let first = arguments.samples.first().context("no samples were given")?;
     let (variant, header) = describe(first)?;
-    let out = arguments.out.display();
-    ensure!(!holds_samples(&arguments.out), "{out} holds samples, which --out would destroy");
-    files::check_writable(&arguments.out).with_context(|| format!("cannot write {out}"))?;
+    check_out(&arguments.out)?;
     variant.apply(Training(arguments, header.goal))
 }
 
@@ -75,17 +84,21 @@ impl ForGame for Training<'_> {
 
     fn run<P: Playable>(self) -> Result<()> {
         let Self(arguments, goal) = self;
-        let Arguments { epochs, rate, ridge, seed, .. } = *arguments;
+        let Arguments { epochs, rate, ridge, seed, width, hidden, .. } = *arguments;
         let start =
-            arguments.from.as_deref().map(|name| read_start::<P>(goal, name)).transpose()?;
+            arguments.from.as_deref().map(|name| open_weights::<P>(goal, name)).transpose()?;
         let (usual_rate, usual_ridge) = if start.is_some() { (0.1, 5.0) } else { (0.2, 10.0) };
         let (rate, ridge) = (rate.unwrap_or(usual_rate), ridge.unwrap_or(usual_ridge));
+        let shape =
+            start.as_ref().map_or(Shape { width, hidden, phases: P::PHASES }, |it| it.shape);
         let mut examples = arguments.load::<P>(goal)?;
         let (training, validation) = examples.sizes();
         let bar = progress_bar(u64::from(epochs) * training as u64)?;
-        let mut fit = Fit::new(&examples, Settings { goal, epochs, rate, ridge, seed });
-        if let Some(weights) = start {
-            fit.start_from(&weights.network);
+        require_memory(P::feature_count() * shape.width * size_of::<f32>())
+            .context("the samples leave too little memory to train")?;
+        let mut fit = Fit::new(&examples, Settings { goal, shape, epochs, rate, ridge, seed });
+        if let Some(network) = start {
+            fit.start_from(network);
         }
         let mut commentary = Commentary::default();
         for epoch in 1..=epochs {
@@ -110,18 +123,29 @@ impl ForGame for Training<'_> {
             commentary.say(&bar, &line);
         }
         bar.finish_and_clear();
-        let file = Weights::encode::<P>(goal, &fit.network());
-        files::save(&arguments.out, [&file[..]])
-            .with_context(|| format!("cannot write {}", arguments.out.display()))?;
+        save_weights::<P>(goal, &fit.network(), &arguments.out)?;
         commentary.finish()
     }
 }
 
-fn read_start<P: Playable>(goal: Goal, name: &Path) -> Result<Weights> {
+/// `name` is a file, or `builtin`.
+pub(super) fn open_weights<P: Playable>(goal: Goal, name: &Path) -> Result<Network> {
     if name == Path::new("builtin") {
-        return Ok(Weights::read::<P>(goal, P::builtin(goal).file)?);
+        return Ok(Weights::read::<P>(goal, P::builtin(goal).file)?.network);
     }
-    Ok(read_weights::<P>(goal, name)?)
+    Ok(read_weights::<P>(goal, name)?.network)
+}
+
+/// Finds a wrong path before the hours of work, and not after them.
+pub(super) fn check_out(path: &Path) -> Result<()> {
+    let out = path.display();
+    ensure!(!holds_samples(path), "{out} holds samples, which --out would destroy");
+    files::check_writable(path).with_context(|| format!("cannot write {out}"))
+}
+
+pub(super) fn save_weights<P: Playable>(goal: Goal, network: &Network, path: &Path) -> Result<()> {
+    files::save(path, [&Weights::encode::<P>(goal, network)[..]])
+        .with_context(|| format!("cannot write {}", path.display()))
 }
 
 impl Arguments {
@@ -131,7 +155,7 @@ impl Arguments {
         for path in bar.wrap_iter(self.samples.iter()) {
             examples.load(path, goal, self.lambda)?;
         }
-        require_memory(0).context("the samples leave too little memory to train")?;
+
         examples.settle();
         bar.finish_and_clear();
         ensure!(examples.sizes().0 > 0, "there are no samples to train on");

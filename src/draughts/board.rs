@@ -2,8 +2,8 @@
 
 use std::marker::PhantomData;
 
-use super::geometry::Direction;
-use super::rules::Rules;
+use super::geometry::Step;
+use super::rules::{Crowning, End, Ending, EndingDraw, Rules};
 use crate::game::{
     ByColor, Color, Goal, Key, Outcome, Packing, Position, Reason, Setup, bit, squares,
 };
@@ -24,6 +24,11 @@ pub(crate) struct Board<R> {
 /// is which. Captures that differ only in their route are thereby one move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Move(pub(super) u64);
+
+impl Move {
+    /// A bit that no square uses. It marks a capture in which a man is crowned on its way.
+    pub(super) const CROWNS: u64 = 1 << 63;
+}
 
 impl<R: Rules> Board<R> {
     pub(super) const fn new(pieces: ByColor<u64>, kings: u64, turn: Color) -> Self {
@@ -86,6 +91,12 @@ impl<R: Rules> Board<R> {
         mv.0 & self.other
     }
 
+    /// Whether the game is over although there may be moves.
+    #[inline(always)]
+    pub(super) fn has_lost_to_a_king(&self) -> bool {
+        R::RULES.end == End::FirstKing && self.other & self.kings != 0
+    }
+
     /// Whether a piece could move if captures were set aside.
     #[inline(always)]
     pub(super) fn can_step(&self) -> bool {
@@ -98,7 +109,7 @@ impl<R: Rules> Board<R> {
 
     /// The empty squares that kings on `from` pass on their way in one direction.
     #[inline(always)]
-    pub(super) fn king_reach(from: u64, direction: Direction, empty: u64) -> u64 {
+    pub(super) fn king_reach(from: u64, direction: impl Step, empty: u64) -> u64 {
         let mut reach = direction.step(from) & empty;
         let mut front = reach;
         while R::KINGS_FLY && front != 0 {
@@ -149,29 +160,31 @@ impl<R: Rules> Board<R> {
         count
     }
 
-    /// The plies allowed for beating a lone king, if this is such an ending.
+    /// The draw count of this ending, if it has one of its own.
     #[inline(always)]
-    fn lone_king_limit(&self) -> Option<u32> {
-        if !R::LONE_KING_LIMITS || self.own & self.kings == 0 || self.other & self.kings == 0 {
+    fn ending_draw(&self) -> Option<EndingDraw> {
+        if self.own & self.kings == 0 || self.other & self.kings == 0 {
             return None;
         }
-        let (own, other) = (self.own.count_ones(), self.other.count_ones());
-        match (own.min(other), own.max(other)) {
-            (1, 1 | 2) => Some(10),
-            (1, 3) => Some(32),
-            _ => None,
-        }
+        let pieces = self.pieces();
+        let has_lone_king = self.own.is_power_of_two() || self.other.is_power_of_two();
+        R::RULES.ending_draws.iter().copied().find(|draw| match draw.ending {
+            Ending::LoneKing { max_pieces, min_kings } => {
+                has_lone_king && pieces <= max_pieces + 1 && self.kings.count_ones() > min_kings
+            }
+            Ending::FewPieces { max_pieces } => pieces <= max_pieces,
+        })
     }
 }
 
 impl<R: Rules> Position for Board<R> {
     type Move = Move;
 
-    const NAME: &str = R::NAME;
+    const NAME: &str = R::RULES.name;
     const START: Self = {
-        let (geometry, rows) = (R::GEOMETRY, R::GEOMETRY.size / 2 - 1);
-        let (black, white) = (geometry.rows(0, rows), geometry.rows(rows + 2, rows));
-        Self::new(ByColor { black, white }, 0, R::FIRST_MOVER)
+        let (geometry, rows) = (R::GEOMETRY, R::RULES.rows_of_men);
+        let (black, white) = (geometry.rows(0, rows), geometry.rows(geometry.size - rows, rows));
+        Self::new(ByColor { black, white }, 0, R::RULES.first_mover)
     };
 
     #[inline(always)]
@@ -208,6 +221,7 @@ impl<R: Rules> Position for Board<R> {
     #[inline(always)]
     fn generate(&self, cpu: impl Cpu, moves: &mut Vec<Move>) {
         match self.capturers() {
+            _ if self.has_lost_to_a_king() => {}
             0 => self.generate_quiet(moves),
             capturers => self.generate_captures(cpu, capturers, moves),
         }
@@ -216,6 +230,7 @@ impl<R: Rules> Position for Board<R> {
     #[inline(always)]
     fn count_moves(&self, cpu: impl Cpu, scratch: &mut Vec<Move>) -> usize {
         match self.capturers() {
+            _ if self.has_lost_to_a_king() => 0,
             0 => self.count_quiet() as usize,
             capturers => self.count_captures(cpu, capturers, scratch),
         }
@@ -224,7 +239,9 @@ impl<R: Rules> Position for Board<R> {
     #[inline(always)]
     fn after(&self, _: impl Cpu, mv: Move) -> Self {
         let (from, to) = (self.origin(mv), self.destination(mv));
-        let crowned = if from & self.kings == 0 { R::GEOMETRY.crowning_row(self.turn) } else { to };
+        let is_king = from & self.kings != 0
+            || (R::RULES.crowning == Crowning::AtOnce && mv.0 & Move::CROWNS != 0);
+        let crowned = if is_king { to } else { R::GEOMETRY.crowning_row(self.turn) };
         Self {
             own: self.other & !mv.0,
             other: self.own ^ from ^ to,
@@ -238,20 +255,25 @@ impl<R: Rules> Position for Board<R> {
         Outcome { winner: Some(goal.winner(!self.turn)), reason: Reason::NoMove(self.turn) }
     }
 
-    /// An ending against a lone king begins with a capture or a crowning, and its limit is the
-    /// shorter one. So a single count serves both rules.
+    /// An ending with a count of its own begins with a capture or a crowning, which restarts the
+    /// usual count too. So a single count serves all the rules.
     #[inline(always)]
     fn draw_limit(&self) -> Option<u32> {
-        Some(self.lone_king_limit().unwrap_or(R::QUIET_LIMIT))
+        Some(self.ending_draw().map_or(R::RULES.draw_plies, |draw| draw.plies))
     }
 
     #[inline(always)]
     fn restarts_count(&self, before: &Self) -> bool {
-        if let Some(limit) = self.lone_king_limit() {
-            return before.lone_king_limit() != Some(limit);
-        }
         let captured = self.own != before.other;
-        captured || self.other & !self.kings != before.own & !before.kings
+        match self.ending_draw() {
+            None => captured || self.other & !self.kings != before.own & !before.kings,
+            Some(EndingDraw { ending: Ending::LoneKing { .. }, plies }) => {
+                before.ending_draw().is_none_or(|draw| draw.plies != plies)
+            }
+            Some(EndingDraw { ending: Ending::FewPieces { .. }, .. }) => {
+                captured || self.kings.count_ones() != before.kings.count_ones()
+            }
+        }
     }
 }
 

@@ -10,6 +10,8 @@ pub(crate) struct Geometry {
     /// The squares along one side, light ones included.
     pub(super) size: usize,
     pub(super) all: u64,
+    /// On a mirrored board, the squares of one row: the first unused bit comes that much earlier.
+    offset: usize,
 }
 
 /// The number of the square in a row and column from the top left, if it is a dark one.
@@ -17,17 +19,35 @@ pub(crate) const fn number_at(size: usize, row: usize, column: usize) -> Option<
     if (row + column) % 2 == 1 { Some(row * size / 2 + column / 2 + 1) } else { None }
 }
 
+pub(super) trait Step: Copy {
+    /// Moves every square of `set` one step. The result has stray bits off the board.
+    fn step(self, set: u64) -> u64;
+}
+
+/// A step to the next dark square in a row or a column. The unused bits do not stop it at the edge,
+/// so it has the squares from which it stays on the board.
+#[derive(Clone, Copy)]
+pub(super) struct Orthogonal(Direction, u64);
+
+impl Step for Orthogonal {
+    #[inline(always)]
+    fn step(self, set: u64) -> u64 {
+        self.0.step(set & self.1)
+    }
+}
+
 /// A diagonal step, as a rotation of the word.
 #[derive(Clone, Copy)]
 pub(super) struct Direction(u32);
 
-impl Direction {
-    /// Moves every square of `set` one step. The result has stray bits off the board.
+impl Step for Direction {
     #[inline(always)]
-    pub(super) fn step(self, set: u64) -> u64 {
+    fn step(self, set: u64) -> u64 {
         set.rotate_left(self.0)
     }
+}
 
+impl Direction {
     #[inline(always)]
     pub(super) fn step_back(self, set: u64) -> u64 {
         set.rotate_right(self.0)
@@ -35,9 +55,26 @@ impl Direction {
 }
 
 impl Geometry {
+    /// The usual board, whose top left corner is a light square.
     pub(super) const fn new(size: usize) -> Self {
-        let bare = Self { size, all: 0 };
-        Self { size, all: bare.rows(0, size) }
+        Self::with_offset(size, 0)
+    }
+
+    /// A board with square 1 in the top left corner, as in Italy.
+    #[cfg_attr(not(test), allow(dead_code, reason = "no game so far has such a board"))]
+    pub(super) const fn mirrored(size: usize) -> Self {
+        Self::with_offset(size, size / 2)
+    }
+
+    const fn with_offset(size: usize, offset: usize) -> Self {
+        let bare = Self { size, all: 0, offset };
+        Self { all: bare.rows(0, size), ..bare }
+    }
+
+    /// The number of the square in a row and column from the top left, if it is a dark one.
+    pub(super) const fn number_at(self, row: usize, column: usize) -> Option<usize> {
+        let is_dark = (row + column).is_multiple_of(2) == (self.offset > 0);
+        if is_dark { Some(row * self.size / 2 + column / 2 + 1) } else { None }
     }
 
     /// The highest square number.
@@ -54,17 +91,17 @@ impl Geometry {
     }
 
     pub(super) const fn index(self, number: usize) -> usize {
-        number - 1 + (number - 1) / self.size
+        number - 1 + (number - 1 + self.offset) / self.size
     }
 
     pub(super) const fn number(self, index: usize) -> u8 {
-        (index - index / (self.size + 1) + 1) as u8
+        (index - (index + self.offset) / (self.size + 1) + 1) as u8
     }
 
     /// Where the square at `index` would be if `color` sat on White's side.
     #[inline(always)]
-    pub(super) fn seen_by(self, color: Color, index: usize) -> usize {
-        if color == Color::White { index } else { self.index(self.squares()) - index }
+    pub(super) const fn seen_by(self, color: Color, index: usize) -> usize {
+        if matches!(color, Color::White) { index } else { self.index(self.squares()) - index }
     }
 
     /// `set` on the board turned round.
@@ -75,16 +112,16 @@ impl Geometry {
 
     /// `set` with square N at bit N - 1.
     pub(super) fn without_gaps(self, set: u64) -> u64 {
-        (0..self.size / 2).map(|pair| set >> pair & self.row_pair(pair)).sum()
+        (0..=self.size / 2).map(|pair| set >> pair & self.row_pair(pair)).sum()
     }
 
     pub(super) fn with_gaps(self, set: u64) -> u64 {
-        (0..self.size / 2).map(|pair| (set & self.row_pair(pair)) << pair).sum()
+        (0..=self.size / 2).map(|pair| (set & self.row_pair(pair)) << pair).sum()
     }
 
     /// The bits of two rows, in a set without gaps.
     fn row_pair(self, pair: usize) -> u64 {
-        (bit(self.size) - 1) << (pair * self.size)
+        (bit(self.size) - 1) << (pair * self.size) >> self.offset & (bit(self.squares()) - 1)
     }
 
     /// The squares of `count` rows from the `first`, which is 0 on Black's side.
@@ -106,7 +143,7 @@ impl Geometry {
     ) -> u64 {
         let (mut set, mut cell) = (0, 0);
         while cell < height * width {
-            if let Some(number) = number_at(self.size, top + cell / width, left + cell % width) {
+            if let Some(number) = self.number_at(top + cell / width, left + cell % width) {
                 set |= bit(self.index(number));
             }
             cell += 1;
@@ -133,7 +170,17 @@ impl Geometry {
         }
     }
 
-    /// All four directions, the two forward ones of `color` first.
+    pub(super) const fn orthogonals(self) -> [Orthogonal; 4] {
+        let (size, two_rows) = (self.size, self.size as u32 + 1);
+        [
+            Orthogonal(Direction(1), self.rectangle(0, 0, size, size - 2)),
+            Orthogonal(Direction(63), self.rectangle(0, 2, size, size - 2)),
+            Orthogonal(Direction(two_rows), self.rows(0, size - 2)),
+            Orthogonal(Direction(64 - two_rows), self.rows(2, size - 2)),
+        ]
+    }
+
+    /// All four diagonal directions, the two forward ones of `color` first.
     #[inline(always)]
     pub(super) fn directions(self, color: Color) -> [Direction; 4] {
         let ([a, b], [c, d]) = (self.forwards(color), self.forwards(!color));

@@ -1,7 +1,7 @@
 //! The features of kings, which the windows over the men do not see.
 
 use super::board::Board;
-use super::geometry::Direction;
+use super::geometry::{Direction, Step};
 use super::rules::Rules;
 use crate::game::{Color, bit, squares};
 

@@ -1,4 +1,4 @@
-//! English checkers and international draughts: one implementation, specialised by [`Rules`].
+//! Every kind of draughts: one implementation, specialised by [`Rules`].
 
 mod board;
 mod captures;
@@ -8,7 +8,11 @@ mod geometry;
 mod kings;
 mod notation;
 mod policy;
+#[cfg(test)]
+mod pruning_tests;
 mod rules;
+#[cfg(test)]
+mod rules_tests;
 mod tablebase;
 #[cfg(test)]
 mod tests;
@@ -17,5 +21,5 @@ mod trained;
 pub(crate) use board::Board;
 pub(crate) use classic::Classic;
 pub(crate) use geometry::number_at;
-pub(crate) use rules::{Checkers, International};
+pub(crate) use rules::*;
 pub(crate) use tablebase::{BadTablebase, Material, Slices, Statistics, TablebaseFolder};

@@ -2,8 +2,8 @@
 
 use super::board::{Board, Move};
 use super::fen;
-use super::geometry::number_at;
-use super::rules::Rules;
+
+use super::rules::{Precedence, Rules};
 use crate::game::{Action, BadPosition, Color, Notation, Objection, Piece, Position, squares};
 use crate::platform::text::joined;
 
@@ -15,7 +15,7 @@ impl<R: Rules> Notation for Board<R> {
     fn diagram(&self) -> String {
         let size = R::GEOMETRY.size;
         let rows = (0..size).map(|row| {
-            let numbers = (0..size).map(|column| number_at(size, row, column));
+            let numbers = (0..size).map(|column| R::GEOMETRY.number_at(row, column));
             let pieces = numbers.clone().map(|number| number.map_or(' ', |n| self.symbol(n)));
             let key = numbers.map(|number| number.map_or("  ".into(), |n| format!("{n:2}")));
             format!("{}    {}", joined(pieces, " "), joined(key, "").trim_end())
@@ -87,10 +87,13 @@ impl<R: Rules> Board<R> {
             format!("there is no piece on {number}")
         } else if self.capturers() == 0 {
             format!("the piece on {number} cannot move there")
-        } else if R::MAJORITY_CAPTURE {
-            "capturing is compulsory, and the most pieces must be taken".into()
         } else {
-            "capturing is compulsory, and a capture must be completed".into()
+            let duty = match R::RULES.precedence {
+                Precedence::Free => "a capture must be completed",
+                Precedence::MostPieces => "the most pieces must be taken",
+                _ => "the capture that ranks highest must be made",
+            };
+            format!("capturing is compulsory, and {duty}")
         }
     }
 

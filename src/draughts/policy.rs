@@ -20,7 +20,7 @@ impl<R: Rules> Policy for Board<R> {
 
     #[inline(always)]
     fn is_quiet(&self, _: impl Cpu) -> bool {
-        self.capturers() == 0 && self.can_step()
+        self.capturers() == 0 && self.can_step() && !self.has_lost_to_a_king()
     }
 
     #[inline(always)]

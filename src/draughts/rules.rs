@@ -1,24 +1,108 @@
-//! What differs between the two games. All of it is constant, so each gets its own generator.
+//! What differs between the kinds of draughts. All of it is constant, so each game gets a move
+//! generator of its own from the one source.
+#![cfg_attr(not(test), allow(dead_code, reason = "the games so far use only some of the rules"))]
 
 use std::fmt::Debug;
 
 use super::geometry::Geometry;
 use crate::game::Color;
 
+/// A kind of draughts, as a type. Only `RULES` needs to be given.
 pub(crate) trait Rules: Copy + Eq + Debug + Send + Sync + 'static {
-    const NAME: &str;
-    const GEOMETRY: Geometry;
-    const FIRST_MOVER: Color;
-    const MEN_CAPTURE_BACKWARDS: bool;
-    const KINGS_FLY: bool;
-    /// Whether only the captures that take the most pieces are legal.
-    const MAJORITY_CAPTURE: bool;
+    const RULES: RuleSet;
+
+    const GEOMETRY: Geometry = Self::RULES.geometry;
+    const KINGS_FLY: bool = !matches!(Self::RULES.king_range, KingRange::OneStep);
+}
+
+pub(crate) struct RuleSet {
+    /// The game's name in commands and files, in lower-case letters.
+    pub(super) name: &'static str,
+    pub(super) geometry: Geometry,
+    /// The rows that each side fills at the start. Black has the low numbers.
+    pub(super) rows_of_men: usize,
+    pub(super) first_mover: Color,
+    pub(super) capture_directions: CaptureDirections,
+    pub(super) men_capture: MenCapture,
+    pub(super) precedence: Precedence,
+    pub(super) crowning: Crowning,
+    pub(super) king_range: KingRange,
+    pub(super) end: End,
     /// The plies without a capture or a man's move that draw the game.
-    const QUIET_LIMIT: u32;
-    /// Whether three pieces or fewer must beat a lone king within a shorter limit.
-    const LONE_KING_LIMITS: bool;
-    /// The most pieces for which endgame tables can be built. One more would take some 50 GB.
-    const TABLE_PIECES: u32;
+    pub(super) draw_plies: u32,
+    /// Endings with a count of their own. The first that fits replaces `draw_plies`.
+    pub(super) ending_draws: &'static [EndingDraw],
+    /// The most pieces for which a tablebase can be built. One more would take some 50 GB.
+    pub(super) tablebase_pieces: u32,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum CaptureDirections {
+    /// Men capture only forwards, and kings along all diagonals.
+    MenForwards,
+    Diagonal,
+    /// Along rows and columns too, as in Frisian draughts.
+    DiagonalAndOrthogonal,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum MenCapture {
+    MenAndKings,
+    /// As in Italian draughts.
+    MenOnly,
+}
+
+/// Which captures are legal when there are several.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Precedence {
+    Free,
+    MostPieces,
+    /// As in Spanish draughts.
+    MostPiecesThenKings,
+    /// The most pieces, then with a king, then the most kings, then a king earliest.
+    Italian,
+    /// The most value, where a king is worth just under two men, then with a king. As in Frisian.
+    MostValue,
+}
+
+/// What becomes of a man that reaches the far row within a capture.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Crowning {
+    /// It goes on as a man if it can, and is crowned only if it stops there.
+    AtEndOfMove,
+    /// It goes on as a king, as in Russian draughts.
+    AtOnce,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum KingRange {
+    OneStep,
+    Flying,
+    /// It flies, but must stop just behind its last victim if that is a king.
+    Killer,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum End {
+    /// The side without a move loses.
+    NoMove,
+    /// So does the side whose opponent has a king, as in breakthrough.
+    FirstKing,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct EndingDraw {
+    pub(super) ending: Ending,
+    pub(super) plies: u32,
+}
+
+/// In each of these, both sides have a king.
+#[derive(Clone, Copy)]
+pub(super) enum Ending {
+    /// What faces a lone king. The count runs from when the ending arose.
+    LoneKing { max_pieces: u32, min_kings: u32 },
+    /// The pieces of both sides together. A capture or a crowning restarts the count.
+    FewPieces { max_pieces: u32 },
 }
 
 /// English checkers, by the rules of the WCDF.
@@ -26,15 +110,21 @@ pub(crate) trait Rules: Copy + Eq + Debug + Send + Sync + 'static {
 pub(crate) struct Checkers;
 
 impl Rules for Checkers {
-    const NAME: &str = "checkers";
-    const GEOMETRY: Geometry = Geometry::new(8);
-    const FIRST_MOVER: Color = Color::Black;
-    const MEN_CAPTURE_BACKWARDS: bool = false;
-    const KINGS_FLY: bool = false;
-    const MAJORITY_CAPTURE: bool = false;
-    const QUIET_LIMIT: u32 = 80;
-    const LONE_KING_LIMITS: bool = false;
-    const TABLE_PIECES: u32 = 6;
+    const RULES: RuleSet = RuleSet {
+        name: "checkers",
+        geometry: Geometry::new(8),
+        rows_of_men: 3,
+        first_mover: Color::Black,
+        capture_directions: CaptureDirections::MenForwards,
+        men_capture: MenCapture::MenAndKings,
+        precedence: Precedence::Free,
+        crowning: Crowning::AtEndOfMove,
+        king_range: KingRange::OneStep,
+        end: End::NoMove,
+        draw_plies: 80,
+        ending_draws: &[],
+        tablebase_pieces: 6,
+    };
 }
 
 /// International draughts, by the rules of the FMJD.
@@ -42,13 +132,20 @@ impl Rules for Checkers {
 pub(crate) struct International;
 
 impl Rules for International {
-    const NAME: &str = "international";
-    const GEOMETRY: Geometry = Geometry::new(10);
-    const FIRST_MOVER: Color = Color::White;
-    const MEN_CAPTURE_BACKWARDS: bool = true;
-    const KINGS_FLY: bool = true;
-    const MAJORITY_CAPTURE: bool = true;
-    const QUIET_LIMIT: u32 = 50;
-    const LONE_KING_LIMITS: bool = true;
-    const TABLE_PIECES: u32 = 5;
+    const RULES: RuleSet = RuleSet {
+        name: "international",
+        geometry: Geometry::new(10),
+        rows_of_men: 4,
+        first_mover: Color::White,
+        capture_directions: CaptureDirections::Diagonal,
+        precedence: Precedence::MostPieces,
+        king_range: KingRange::Flying,
+        draw_plies: 50,
+        ending_draws: &[
+            EndingDraw { ending: Ending::LoneKing { max_pieces: 2, min_kings: 1 }, plies: 10 },
+            EndingDraw { ending: Ending::LoneKing { max_pieces: 3, min_kings: 1 }, plies: 32 },
+        ],
+        tablebase_pieces: 5,
+        ..Checkers::RULES
+    };
 }

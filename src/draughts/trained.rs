@@ -4,19 +4,18 @@
 //! one half of the network's inputs, and the opponent's the other.
 
 use std::marker::PhantomData;
-use std::sync::LazyLock;
 
 use super::board::Board;
 use super::classic::material;
-use super::geometry::Geometry;
+use super::geometry::{Geometry, Step};
 use super::kings;
-use super::rules::{Checkers, International, Rules};
-use crate::eval::{Features, Indices, Network, Patterns, Prediction, Sum};
-use crate::game::{Color, Goal, Position, squares};
+use super::rules::Rules;
+use crate::eval::{Features, Indices, Network, Patterns, Prediction, Vector, add_embedding};
+use crate::game::{Color, Goal, Position};
 use crate::platform::cpu::Cpu;
 use crate::search::{Evaluator, Margin, Margins, Score};
 
-const MARGINS: Margins = Margins {
+pub(super) const MARGINS: Margins = Margins {
     threat_extension: Some(40),
     reverse_futility: Margin { base: 15, per_ply: 14 },
     futility: Margin { base: 30, per_ply: 25 },
@@ -37,74 +36,55 @@ const LANES: usize = 2 * SIDE_LANES;
 /// The counts that tell one balance of material from another; higher ones are lumped together.
 const MEN_COUNTS: usize = 21;
 const KING_COUNTS: usize = 4;
-const ARMIES: usize = MEN_COUNTS * KING_COUNTS;
+const MATERIALS: usize = MEN_COUNTS * KING_COUNTS;
 
 // The first feature of each term.
 const THREAT: usize = 0;
-const ARMY: usize = 1;
-const MAN_MOVES: usize = ARMY + ARMIES;
-const LOPSIDED: usize = MAN_MOVES + 64;
-const MATERIAL: usize = LOPSIDED + 32;
-const OPPOSITION: usize = MATERIAL + ARMIES * ARMIES;
+const OWN_MATERIAL: usize = 1;
+const MAN_MOVES: usize = OWN_MATERIAL + MATERIALS;
+const IMBALANCE: usize = MAN_MOVES + 64;
+const MATERIAL: usize = IMBALANCE + 32;
+const OPPOSITION: usize = MATERIAL + MATERIALS * MATERIALS;
 const KINGS: usize = OPPOSITION + MEN_COUNTS * 3 * 4;
 const WINDOWS: usize = KINGS + kings::COUNT;
 
-/// Where a game's windows stand.
-pub(crate) trait Windowed: Rules {
-    /// The columns from one window to the next. Every row starts windows.
-    const STRIDE: usize;
-
-    /// One side's windows: the far half. The opponent's, turned round, cover the near half.
-    const COUNT: usize = {
-        let room = Self::GEOMETRY.size - WINDOW;
-        ((room + 1) * (room / Self::STRIDE + 1)).div_ceil(2)
-    };
-
-    fn patterns() -> &'static Patterns<LANES>;
+/// The columns from one window to the next. Every row starts windows.
+const fn stride(geometry: Geometry) -> usize {
+    if geometry.size > 8 { 2 } else { 1 }
 }
 
-impl Windowed for Checkers {
-    const STRIDE: usize = 1;
+/// One side's windows cover the far half. The opponent's, turned round, cover the near half.
+const fn window_count(geometry: Geometry) -> usize {
+    let spare = geometry.size - WINDOW;
+    ((spare + 1) * (spare / stride(geometry) + 1)).div_ceil(2)
+}
 
-    fn patterns() -> &'static Patterns<LANES> {
-        static PATTERNS: LazyLock<Patterns<LANES>> = LazyLock::new(windows::<Checkers>);
-        &PATTERNS
+/// White's men are the positive ones. Black's lanes negate them, so that each side's own men are
+/// positive to it.
+const fn windows(geometry: Geometry) -> Patterns<LANES> {
+    let across = (geometry.size - WINDOW) / stride(geometry) + 1;
+    let (mut patterns, mut number) = (Patterns::EMPTY, 0);
+    while number < window_count(geometry) {
+        let (top, left) = (number / across, number % across * stride(geometry));
+        let (mut window, mut place) = (geometry.rectangle(top, left, WINDOW, WINDOW), 0);
+        while window != 0 {
+            let square = window.trailing_zeros() as usize;
+            patterns.set_digit(number, place, geometry.seen_by(Color::Black, square), -1);
+            patterns.set_digit(SIDE_LANES + number, place, square, 1);
+            (window, place) = (window & (window - 1), place + 1);
+        }
+        number += 1;
     }
-}
-
-impl Windowed for International {
-    const STRIDE: usize = 2;
-
-    fn patterns() -> &'static Patterns<LANES> {
-        static PATTERNS: LazyLock<Patterns<LANES>> = LazyLock::new(windows::<International>);
-        &PATTERNS
-    }
-}
-
-/// White's men are the positive ones. Black's lanes negate them, so each side sees its own so.
-fn windows<R: Windowed>() -> Patterns<LANES> {
-    let across = (R::GEOMETRY.size - WINDOW) / R::STRIDE + 1;
-    let lane = |lane: usize| {
-        let (number, side) = (lane % SIDE_LANES, [Color::Black, Color::White][lane / SIDE_LANES]);
-        let (top, left) = (number / across, number % across * R::STRIDE);
-        let window =
-            if number < R::COUNT { R::GEOMETRY.rectangle(top, left, WINDOW, WINDOW) } else { 0 };
-        let squares: Vec<_> =
-            squares(window).map(|index| R::GEOMETRY.seen_by(side, index)).collect();
-        (squares, if side == Color::White { 1 } else { -1 })
-    };
-    let lanes: Vec<_> = (0..LANES).map(lane).collect();
-    Patterns::new(lanes.iter().map(|(squares, sign)| (&squares[..], *sign)))
+    patterns
 }
 
 pub(crate) struct Trained<R> {
-    patterns: &'static Patterns<LANES>,
     network: Network,
     goal: Goal,
     rules: PhantomData<R>,
 }
 
-impl<R: Windowed> Evaluator<Board<R>> for Trained<R> {
+impl<R: Rules> Evaluator<Board<R>> for Trained<R> {
     type State = Indices<LANES>;
 
     #[inline(always)]
@@ -115,7 +95,7 @@ impl<R: Windowed> Evaluator<Board<R>> for Trained<R> {
     #[inline(always)]
     fn state(&self, board: &Board<R>) -> Self::State {
         let men = board.men();
-        self.patterns.indices(men.white, men.black)
+        Board::<R>::PATTERNS.indices(men.white, men.black)
     }
 
     #[inline(always)]
@@ -124,28 +104,31 @@ impl<R: Windowed> Evaluator<Board<R>> for Trained<R> {
         let taken = before.other & !before.kings & !after.own;
         let sign = if before.turn == Color::White { 1 } else { -1 };
         let mut indices = *state;
-        self.patterns.add(&mut indices, has & !had | taken, sign);
-        self.patterns.add(&mut indices, had & !has, -sign);
+        Board::<R>::PATTERNS.add(&mut indices, has & !had | taken, sign);
+        Board::<R>::PATTERNS.add(&mut indices, had & !has, -sign);
         indices
     }
 
     #[inline(always)]
     fn evaluate(&self, cpu: impl Cpu, board: &Board<R>, state: &Self::State) -> Score {
-        let embeddings = &self.network.embeddings[..Board::<R>::feature_count()];
-        let mut halves = [Sum::default(); 2];
-        board.visit_features(
-            state,
-            #[inline(always)]
-            |half, feature| halves[half].add(cpu, &embeddings[feature]),
-        );
-        let score =
-            self.network.heads[board.phase()].score(cpu, halves, Board::<R>::PREDICTION.scale());
+        let score = if self.network.is_standard() {
+            let embeddings = &self.network.embeddings[..Board::<R>::feature_count()];
+            let mut halves = [Vector::default(); 2];
+            board.visit_features(
+                state,
+                #[inline(always)]
+                |half, feature| add_embedding(cpu, &mut halves[half], &embeddings[feature]),
+            );
+            board.standard_output(cpu, &self.network, halves)
+        } else {
+            board.general_output(&self.network)
+        };
         let limit = Score::SLOWEST_WIN.get() - 1;
         Score::new((score + board.prior(self.goal)).clamp(-limit, limit))
     }
 }
 
-impl<R: Windowed> Features for Board<R> {
+impl<R: Rules> Features for Board<R> {
     type Trained = Trained<R>;
 
     const PATTERN_SET: &str = "windows-kings";
@@ -154,19 +137,19 @@ impl<R: Windowed> Features for Board<R> {
 
     #[inline(always)]
     fn feature_count() -> usize {
-        WINDOWS + R::COUNT * WINDOW_CONTENTS
+        WINDOWS + Self::WINDOW_COUNT * WINDOW_CONTENTS
     }
 
     #[inline(always)]
-    fn phase(&self) -> usize {
+    fn phase(&self, phases: usize) -> usize {
         let all = const { (Self::START.own | Self::START.other).count_ones() };
-        (self.own | self.other).count_ones().min(all - 1) as usize * Self::PHASES / all as usize
+        (self.own | self.other).count_ones().min(all - 1) as usize * phases / all as usize
     }
 
     #[inline(always)]
     fn features(&self, _: impl Cpu, visit: impl FnMut(usize, usize)) {
         let men = self.men();
-        self.visit_features(&R::patterns().indices(men.white, men.black), visit);
+        self.visit_features(&Self::PATTERNS.indices(men.white, men.black), visit);
     }
 
     /// Games that are already won teach nothing, yet a further capture must still count as a gain.
@@ -177,11 +160,14 @@ impl<R: Windowed> Features for Board<R> {
     }
 
     fn trained(network: Network, goal: Goal) -> Trained<R> {
-        Trained { patterns: R::patterns(), network, goal, rules: PhantomData }
+        Trained { network, goal, rules: PhantomData }
     }
 }
 
-impl<R: Windowed> Board<R> {
+impl<R: Rules> Board<R> {
+    const PATTERNS: &Patterns<LANES> = &windows(R::GEOMETRY);
+    const WINDOW_COUNT: usize = window_count(R::GEOMETRY);
+
     #[inline(always)]
     fn visit_features(&self, indices: &Indices<LANES>, mut visit: impl FnMut(usize, usize)) {
         let waiting = self.with_turn_passed();
@@ -195,7 +181,7 @@ impl<R: Windowed> Board<R> {
             #[inline(always)]
             |feature| visit(1, feature),
         );
-        visit(0, MATERIAL + self.army() * ARMIES + waiting.army());
+        visit(0, MATERIAL + self.material_index() * MATERIALS + waiting.material_index());
         visit(0, OPPOSITION + self.opposition());
         if waiting.capturers() != 0 {
             visit(1, THREAT);
@@ -210,7 +196,7 @@ impl<R: Windowed> Board<R> {
 
     #[inline(always)]
     fn visit_mover_features(&self, indices: &Indices<LANES>, mut visit: impl FnMut(usize)) {
-        let lanes = &indices.0[self.turn as usize * SIDE_LANES..][..R::COUNT];
+        let lanes = &indices.0[self.turn as usize * SIDE_LANES..][..Self::WINDOW_COUNT];
         for (window, &index) in lanes.iter().enumerate() {
             let centre = WINDOWS + window * WINDOW_CONTENTS + WINDOW_CONTENTS / 2;
             visit(centre.wrapping_add_signed(index.into()));
@@ -219,9 +205,9 @@ impl<R: Windowed> Board<R> {
         let (men, empty) = (self.own & !self.kings, self.empty());
         let [left, right] = R::GEOMETRY.forwards(self.turn).map(|way| way.step(men) & empty);
         let on_left = (men & const { left_half(R::GEOMETRY) }).count_ones();
-        visit(ARMY + self.army());
+        visit(OWN_MATERIAL + self.material_index());
         visit(MAN_MOVES + (left.count_ones() + right.count_ones()) as usize);
-        visit(LOPSIDED + men.count_ones().abs_diff(2 * on_left) as usize);
+        visit(IMBALANCE + men.count_ones().abs_diff(2 * on_left) as usize);
     }
 
     /// Numbers who has "the move", which decides many endings and which no sum of windows can tell:
@@ -239,7 +225,7 @@ impl<R: Windowed> Board<R> {
 
     /// Numbers the mover's material.
     #[inline(always)]
-    fn army(&self) -> usize {
+    fn material_index(&self) -> usize {
         let men = ((self.own & !self.kings).count_ones() as usize).min(MEN_COUNTS - 1);
         men * KING_COUNTS + ((self.own & self.kings).count_ones() as usize).min(KING_COUNTS - 1)
     }

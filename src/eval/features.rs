@@ -1,22 +1,30 @@
-//! A trained evaluation as the trainer sees it.
+//! What a game tells its network about a position, and evaluating a network of any shape.
 
-use super::network::Network;
+use super::kernels::add_embedding;
+use super::network::{Calibration, Network};
+use super::shape::{LANES, Shape, Vector};
 use crate::game::Goal;
-use crate::platform::cpu::Cpu;
+use crate::platform::cpu::{Cpu, Portable, dispatch};
 use crate::search::{Evaluator, Policy};
 
-/// What a [`Network`] is told about a position.
 pub(crate) trait Features: Policy {
     type Trained: Evaluator<Self> + Send;
 
-    /// Names the meaning and order of the features and phases. Any change needs a new name.
+    /// Names the meaning and order of the features. Any change needs a new name.
     const PATTERN_SET: &str;
+    /// The phases of a new network, and of every file of version 1.
     const PHASES: usize;
     const PREDICTION: Prediction;
 
     fn feature_count() -> usize;
 
-    fn phase(&self) -> usize;
+    /// Which of so many `phases` the game is in.
+    fn phase(&self, phases: usize) -> usize;
+
+    /// The calibration of a new network, and of every file of version 1.
+    fn default_calibration() -> Calibration {
+        Calibration::new()
+    }
 
     /// Calls `visit` with the half, 0 or 1, and the number of each feature of the position.
     fn features(&self, cpu: impl Cpu, visit: impl FnMut(usize, usize));
@@ -28,6 +36,43 @@ pub(crate) trait Features: Policy {
     }
 
     fn trained(network: Network, goal: Goal) -> Self::Trained;
+
+    /// The fast path: the output of a standard network, whose embeddings the game has summed.
+    #[inline(always)]
+    fn standard_output(&self, cpu: impl Cpu, network: &Network, mut halves: [Vector; 2]) -> i32 {
+        let shape = Shape::standard(network.shape.phases);
+        network.output(
+            cpu,
+            (shape, self.phase(shape.phases)),
+            &mut halves,
+            Self::PREDICTION.scale(),
+        )
+    }
+
+    /// The output of a network of any shape. It is slower, as it lists the features from nothing.
+    #[cold]
+    #[inline(never)]
+    fn general_output(&self, network: &Network) -> i32 {
+        let (shape, parts) = (network.shape, network.shape.width / LANES);
+        let sums = &mut [Vector::default(); 2 * Shape::MAX_LAYER / LANES][..2 * parts];
+        dispatch!(|cpu| cpu.enter(
+            #[inline(always)]
+            || {
+                self.features(cpu, |half, feature| {
+                    let embedding = &network.embeddings[feature * parts..][..parts];
+                    for (sum, part) in sums[half * parts..].iter_mut().zip(embedding) {
+                        add_embedding(Portable, sum, part);
+                    }
+                });
+                network.output(
+                    cpu,
+                    (shape, self.phase(shape.phases)),
+                    sums,
+                    Self::PREDICTION.scale(),
+                )
+            }
+        ))
+    }
 }
 
 /// What a score predicts. The scale, in steps of a score, is about the error of a good evaluation.

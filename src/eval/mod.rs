@@ -1,13 +1,22 @@
-//! What every trained evaluation is made of: features, pattern indices, a network and its file.
+//! What every trained evaluation is made of: patterns, features, a network and its weights file.
+
+// Each module imports only from those above it; the blank lines keep rustfmt from sorting them.
+mod adam;
+mod patterns;
+mod shape;
+
+mod kernels;
+
+mod network;
 
 mod features;
-mod file;
-mod network;
-mod patterns;
 
+mod file;
+
+pub(crate) use adam::Adam;
 pub(crate) use features::{Features, Prediction};
 pub(crate) use file::Weights;
-pub(crate) use network::{
-    Embedding, HIDDEN, Head, INPUTS, Network, Sum, VALUE_BITS, WEIGHT_BITS, WIDTH,
-};
+pub(crate) use kernels::add_embedding;
+pub(crate) use network::{Calibration, Network};
 pub(crate) use patterns::{Indices, Patterns};
+pub(crate) use shape::{Embedding, LANES, Shape, VALUE_BITS, Vector, WEIGHT_BITS};

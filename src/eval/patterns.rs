@@ -29,15 +29,11 @@ pub(crate) struct Patterns<const N: usize> {
 }
 
 impl<const N: usize> Patterns<N> {
-    /// Takes each pattern's squares, least significant first, and the digit for a positive piece.
-    pub(crate) fn new<'a>(patterns: impl IntoIterator<Item = (&'a [usize], i16)>) -> Self {
-        let mut digits = [Indices::ZERO; 64];
-        for (lane, (squares, sign)) in patterns.into_iter().enumerate() {
-            for (place, &square) in (0..).zip(squares) {
-                digits[square].0[lane] = sign * 3_i16.pow(place);
-            }
-        }
-        Self { digits }
+    pub(crate) const EMPTY: Self = Self { digits: [Indices::ZERO; 64] };
+
+    /// Makes `square` the digit at `place` of the pattern in `lane`. A positive piece counts as `sign`.
+    pub(crate) const fn set_digit(&mut self, lane: usize, place: u32, square: usize, sign: i16) {
+        self.digits[square].0[lane] = sign * 3_i16.pow(place);
     }
 
     /// Adds `factor` to the digit of each square in `set`.

@@ -87,7 +87,12 @@ impl Layout {
             }
             placements.extend(distinct);
         }
-        let patterns = Patterns::new(placements.iter().map(|squares| (&squares[..], 1)));
+        let mut patterns = Patterns::EMPTY;
+        for (lane, squares) in placements.into_iter().enumerate() {
+            (0..)
+                .zip(squares)
+                .for_each(|(place, square)| patterns.set_digit(lane, place, square, 1));
+        }
         Self { patterns, features, feature_count }
     }
 }

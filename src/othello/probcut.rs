@@ -1,13 +1,23 @@
 //! Multi-ProbCut's model: the standard deviation of a deep search's score from a shallow one's.
 //! `negaply calibrate` fits it.
 
+use crate::eval::Calibration;
 use crate::search::{Depth, Sigmas};
 
 pub(super) const MIDGAME_TERMS: usize = 11;
 pub(super) const ENDING_TERMS: usize = 6;
 
-/// The logarithm of a standard deviation is the sum of these times the terms.
-const COEFFICIENTS: ([f64; MIDGAME_TERMS], [f64; ENDING_TERMS]) = include!("data/deviations.in");
+/// The logarithm of a standard deviation is the sum of these coefficients times the terms.
+pub(super) const DEFAULT_CALIBRATION: [(&str, &[f64]); 2] = [
+    (
+        "probcut_midgame",
+        &[5.3492, -0.3772, 0.1863, -0.018, 0.2748, 0.0038, -0.0093, 0.1533, -0.2646, -0.06, 0.0808],
+    ),
+    ("probcut_ending", &[8.1444, -0.5334, -1.658, -0.212, 0.029, -0.0437]),
+];
+
+/// No score strays further, whatever a file's coefficients say.
+const MAX_SIGMA: f64 = 12_800.0;
 
 /// The shallow search is two plies deeper for every so many plies of the deep one.
 const MIDGAME_STEP: Depth = 4;
@@ -19,14 +29,16 @@ const CHEAP_EMPTIES: Depth = 8;
 pub(super) struct SigmaTable(Vec<[Sigmas; 64]>);
 
 impl SigmaTable {
-    pub(super) fn new() -> Self {
+    pub(super) fn new(calibration: &Calibration) -> Self {
+        let coefficients = DEFAULT_CALIBRATION
+            .map(|(name, default)| calibration.get(name).map_or(default, Vec::as_slice));
         let sigmas = |empties: i32, depth: Depth| {
             if !(1..=empties).contains(&depth) {
                 return Sigmas::default();
             }
             let shallow = shallow_depth(empties, depth);
             let [of_static_eval, of_shallow_search] =
-                [0, shallow].map(|shallow| sigma(empties, shallow, depth));
+                [0, shallow].map(|shallow| sigma(coefficients, empties, shallow, depth));
             Sigmas { of_static_eval, of_shallow_search, shallow_depth: shallow }
         };
         Self(
@@ -55,14 +67,14 @@ fn shallow_depth(empties: i32, depth: Depth) -> Depth {
     }
 }
 
-fn sigma(empties: i32, shallow: Depth, depth: Depth) -> i32 {
+fn sigma([midgame, ending]: [&[f64]; 2], empties: i32, shallow: Depth, depth: Depth) -> i32 {
     let sum = |terms: &[f64], factors: &[f64]| terms.iter().zip(factors).map(|(a, b)| a * b).sum();
     let logarithm: f64 = if depth == empties {
-        sum(&ending_terms(empties, shallow), &COEFFICIENTS.1)
+        sum(&ending_terms(empties, shallow), ending)
     } else {
-        sum(&midgame_terms(empties, shallow, depth), &COEFFICIENTS.0)
+        sum(&midgame_terms(empties, shallow, depth), midgame)
     };
-    logarithm.exp().round() as i32
+    logarithm.exp().min(MAX_SIGMA).round() as i32
 }
 
 /// Depths enter as logarithms, which stay sensible far beyond those that can be measured.

@@ -8,25 +8,29 @@ use super::board::{Board, Discs};
 use super::layout::{
     CENTRES, CORNER_PATTERNS, COUNT_SLOTS, FIRST_SLOTS, LANES, LAYOUT, Layout, PATTERNS,
 };
-use super::probcut::SigmaTable;
-use crate::eval::{Embedding, Features, Head, Indices, Network, Prediction, Sum};
+use super::probcut::{self, SigmaTable};
+use super::solver::ranking;
+use crate::eval::{
+    Calibration, Embedding, Features, Indices, Network, Prediction, Vector, add_embedding,
+};
 use crate::game::Goal;
 use crate::platform::cpu::Cpu;
 use crate::platform::memory::huge_zeroed;
 use crate::search::{Depth, Evaluator, Score, Sigmas};
 
-const PHASE_EMPTIES: usize = 4;
+/// The phases divide up this many empty squares. With more, the game is in the last of them.
+const PHASED_EMPTIES: usize = 56;
 
 /// The slots, and room for any 16-bit index after the last shape, so that none needs checking.
-type Table = [Embedding; FIRST_SLOTS[PATTERNS - 1] + (1 << 16)];
+type SlotTable = [Embedding; FIRST_SLOTS[PATTERNS - 1] + (1 << 16)];
 
 const HUGE_PAGE: usize = 2 << 20;
 
 pub(crate) struct Trained {
     layout: &'static Layout,
-    /// The embedding of each slot.
+    /// The embedding of each slot, if the network has the standard shape.
     table: MmapMut,
-    heads: Vec<Head>,
+    network: Network,
     sigmas: SigmaTable,
 }
 
@@ -51,21 +55,28 @@ impl Evaluator<Board> for Trained {
 
     #[inline(always)]
     fn evaluate(&self, cpu: impl Cpu, board: &Board, indices: &Self::State) -> Score {
-        let mut halves = [Sum::default(); 2];
-        let table: &Table = bytemuck::from_bytes(&self.table[..size_of::<Table>()]);
+        if !self.network.is_standard() {
+            return Board::estimate(board.general_output(&self.network));
+        }
+        let mut halves = [Vector::default(); 2];
+        let table: &SlotTable = bytemuck::from_bytes(&self.table[..size_of::<SlotTable>()]);
         visit_slots(
             cpu,
             board.discs,
             indices,
             #[inline(always)]
-            |half, slot| halves[half].add(cpu, &table[slot]),
+            |half, slot| add_embedding(cpu, &mut halves[half], &table[slot]),
         );
-        Board::estimate(self.heads[board.phase()].score(cpu, halves, Board::PREDICTION.scale()))
+        Board::estimate(board.standard_output(cpu, &self.network, halves))
     }
 
     #[inline(always)]
     fn sigmas(&self, board: &Board, depth: Depth) -> Option<Sigmas> {
         self.sigmas.get(board.discs.empties(), depth)
+    }
+
+    fn calibration(&self, name: &str) -> Option<&[f64]> {
+        self.network.calibration.get(name).map(Vec::as_slice)
     }
 }
 
@@ -81,8 +92,13 @@ impl Features for Board {
     }
 
     #[inline(always)]
-    fn phase(&self) -> usize {
-        (self.discs.empties() as usize / PHASE_EMPTIES).min(Self::PHASES - 1)
+    fn phase(&self, phases: usize) -> usize {
+        (self.discs.empties() as usize).min(PHASED_EMPTIES - 1) * phases / PHASED_EMPTIES
+    }
+
+    fn default_calibration() -> Calibration {
+        let lists = probcut::DEFAULT_CALIBRATION.iter().chain(&ranking::DEFAULT_CALIBRATION);
+        lists.map(|&(name, figures)| (name.into(), figures.into())).collect()
     }
 
     #[inline(always)]
@@ -97,16 +113,18 @@ impl Features for Board {
         );
     }
 
-    fn trained(Network { embeddings, heads }: Network, _: Goal) -> Trained {
-        let bytes = size_of::<Table>().next_multiple_of(HUGE_PAGE);
+    fn trained(mut network: Network, _: Goal) -> Trained {
+        let bytes = size_of::<SlotTable>().next_multiple_of(HUGE_PAGE);
         let mut table = huge_zeroed(bytes)
-            .unwrap_or_else(|_| alloc::handle_alloc_error(alloc::Layout::new::<Table>()));
-        for (slot, &feature) in
-            bytemuck::cast_slice_mut::<u8, Embedding>(&mut table).iter_mut().zip(&LAYOUT.features)
-        {
-            *slot = embeddings[feature as usize];
+            .unwrap_or_else(|_| alloc::handle_alloc_error(alloc::Layout::new::<SlotTable>()));
+        if network.is_standard() {
+            let embeddings = std::mem::take(&mut network.embeddings);
+            let slots = bytemuck::cast_slice_mut::<u8, Embedding>(&mut table);
+            for (slot, &feature) in slots.iter_mut().zip(&LAYOUT.features) {
+                *slot = embeddings[feature as usize];
+            }
         }
-        Trained { layout: &LAYOUT, table, heads, sigmas: SigmaTable::new() }
+        Trained { layout: &LAYOUT, table, sigmas: SigmaTable::new(&network.calibration), network }
     }
 }
 

@@ -90,4 +90,9 @@ pub(crate) trait Evaluator<P>: Sync {
     fn sigmas(&self, _position: &P, _depth: Depth) -> Option<Sigmas> {
         None
     }
+
+    /// A list of figures that was fitted to this evaluation, such as a solver's ordering weights.
+    fn calibration(&self, _name: &str) -> Option<&[f64]> {
+        None
+    }
 }

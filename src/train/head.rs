@@ -1,180 +1,156 @@
-//! The head of the network in floating point: its output, its gradient, and its optimiser.
+//! A head of the network in floating point: its forward pass, its backward pass and its updates.
 
 use std::array::from_fn;
 
-use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
+use bytemuck::cast_slice;
 use rand::RngExt;
 
-use crate::eval::{self as weights, HIDDEN, INPUTS, VALUE_BITS, WEIGHT_BITS};
+use crate::eval::{Adam, LANES, Shape, VALUE_BITS, WEIGHT_BITS};
 use crate::game::random::Random;
 
 /// The examples whose gradients make one step.
 const BATCH: u32 = 128;
 /// How much of itself a weight loses in a step of size 1.
-const DECAY: f32 = 0.05;
-
-pub(super) type Inputs = [f32; INPUTS];
-
-/// The fields are those of [`weights::Head`].
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C, align(32))]
-struct Parameters {
-    input_bias: Inputs,
-    hidden: [Inputs; HIDDEN],
-    hidden_bias: [f32; HIDDEN],
-    from_inputs: Inputs,
-    from_positive_inputs: Inputs,
-    from_hidden: [f32; HIDDEN],
-}
-
-impl Parameters {
-    #[inline(always)]
-    fn all(&mut self) -> &mut [f32] {
-        cast_slice_mut(std::slice::from_mut(self))
-    }
-}
+const WEIGHT_DECAY: f32 = 0.05;
 
 #[derive(Clone)]
-pub(super) struct Head {
-    values: Parameters,
+pub(super) struct FloatHead {
+    shape: Shape,
+    /// In the order of `Shape::head_parts`, with each hidden unit's weights in a row.
+    values: Vec<f32>,
     /// Summed over the examples since the last step.
-    gradient: Parameters,
+    gradient: Vec<f32>,
     examples: u32,
-    /// Adam's running means of the gradient and of its square.
-    momentum: Parameters,
-    energy: Parameters,
+    adam: Adam,
 }
 
-/// What an example left in the units.
-pub(super) struct Activity {
-    inputs: Inputs,
-    hidden: [f32; HIDDEN],
-    pub(super) output: f32,
+/// What one example leaves in the layers. It is kept from one to the next, for its memory.
+pub(super) struct Activations {
+    /// The summed embeddings, to which the forward pass adds the bias.
+    pub(super) inputs: Vec<f32>,
+    hidden: Vec<f32>,
+    /// How much each input counts in the output, leaving the hidden units aside.
+    slopes: Vec<f32>,
+    pub(super) input_gradient: Vec<f32>,
 }
 
-impl Head {
-    pub(super) fn random(random: &mut Random) -> Self {
-        let mut values = Parameters::zeroed();
-        values.all().fill_with(|| random.random_range(-0.35..0.35));
-        Self::at(&values)
+impl Activations {
+    pub(super) fn new(shape: Shape) -> Self {
+        let [inputs, slopes, input_gradient] = from_fn(|_| vec![0.0; 2 * shape.width]);
+        Self { inputs, hidden: vec![0.0; shape.hidden], slopes, input_gradient }
+    }
+}
+
+impl FloatHead {
+    pub(super) fn random(shape: Shape, random: &mut Random) -> Self {
+        let range = 0.35 * (LANES as f32 / shape.width as f32).sqrt();
+        let values = (0..shape.head_size()).map(|_| random.random_range(-range..range));
+        Self::new(shape, values.collect())
     }
 
-    /// Undoes `quantized`, but for its rounding.
-    pub(super) fn restored(head: &weights::Head) -> Self {
-        let [value, weight] = [VALUE_BITS, WEIGHT_BITS]
-            .map(|bits| move |number: i16| f32::from(number) / f32::from(1_u16 << bits));
-        Self::at(&Parameters {
-            input_bias: head.input_bias.map(value),
-            hidden: from_fn(|unit| from_fn(|i| weight(head.hidden[i / 2][unit][i % 2]))),
-            hidden_bias: head.hidden_bias.map(value),
-            from_inputs: head.from_inputs.map(weight),
-            from_positive_inputs: head.from_positive_inputs.map(weight),
-            from_hidden: head.from_hidden.map(weight),
-        })
+    /// Undoes `quantize`, but for its rounding.
+    pub(super) fn dequantize(shape: Shape, head: &[i16]) -> Self {
+        let values = quantization(shape).map(|(index, one)| f32::from(head[index]) / one);
+        Self::new(shape, values.collect())
     }
 
-    fn at(&values: &Parameters) -> Self {
-        let zero = Parameters::zeroed();
-        Self { values, gradient: zero, examples: 0, momentum: zero, energy: zero }
+    fn new(shape: Shape, values: Vec<f32>) -> Self {
+        let (gradient, adam) = (vec![0.0; values.len()], Adam::new(values.len(), 0.01));
+        Self { shape, values, gradient, examples: 0, adam }
     }
 
-    #[inline(always)]
-    pub(super) fn forward(&self, mut inputs: Inputs) -> Activity {
-        let values = &self.values;
-        add_scaled(&mut inputs, &values.input_bias, 1.0);
-        let mut hidden = values.hidden_bias;
-        for (unit, weights) in hidden.iter_mut().zip(&values.hidden) {
-            *unit = positive(*unit + dot(&inputs, weights));
+    pub(super) fn quantize(&self) -> Vec<i16> {
+        let mut head = vec![0; self.values.len()];
+        for ((index, one), value) in quantization(self.shape).zip(&self.values) {
+            head[index] = (value * one).round() as i16;
         }
-        let output = dot(&inputs, &self.slopes(&inputs)) + dot(&hidden, &values.from_hidden);
-        Activity { inputs, hidden, output }
+        head
     }
 
-    /// Takes in the gradient of the loss at the output, and returns that at the inputs.
     #[inline(always)]
-    pub(super) fn backward(&mut self, activity: &Activity, error: f32, rate: f32) -> Inputs {
-        let Activity { inputs, hidden, .. } = activity;
-        let mut at_inputs = [0.0; INPUTS];
-        add_scaled(&mut at_inputs, &self.slopes(inputs), error);
+    pub(super) fn forward(
+        &self,
+        Activations { inputs, hidden, slopes, .. }: &mut Activations,
+    ) -> f32 {
+        let [input_bias, weights, hidden_bias, from_inputs, from_positive, from_hidden] =
+            self.shape.head_parts().map(|part| &self.values[part]);
+        add_scaled(inputs, input_bias, 1.0);
+        let rows = weights.chunks_exact(inputs.len()).zip(hidden_bias);
+        for (unit, (weights, bias)) in hidden.iter_mut().zip(rows) {
+            *unit = relu(bias + dot(inputs, weights));
+        }
+        let terms = inputs.iter().zip(from_inputs).zip(from_positive);
+        for (slope, ((&input, always), &if_positive)) in slopes.iter_mut().zip(terms) {
+            *slope = always + if input > 0.0 { if_positive } else { 0.0 };
+        }
+        dot(inputs, slopes) + dot(hidden, from_hidden)
+    }
+
+    /// Takes in the gradient of the loss at the output, and works out that at the inputs.
+    #[inline(always)]
+    pub(super) fn backward(&mut self, activations: &mut Activations, error: f32, rate: f32) {
+        let Activations { inputs, hidden, slopes, input_gradient } = activations;
+        let [input_bias, weights, hidden_bias, from_inputs, from_positive, from_hidden] =
+            self.shape.head_parts();
         let (values, gradient) = (&self.values, &mut self.gradient);
+        input_gradient.fill(0.0);
+        add_scaled(input_gradient, slopes, error);
         for (unit, &active) in hidden.iter().enumerate() {
-            let at_unit = error * values.from_hidden[unit] * f32::from(active > 0.0);
-            add_scaled(&mut at_inputs, &values.hidden[unit], at_unit);
-            add_scaled(&mut gradient.hidden[unit], inputs, at_unit);
-            gradient.hidden_bias[unit] += at_unit;
+            let at_unit = error * values[from_hidden.start + unit] * f32::from(active > 0.0);
+            let row = weights.start + unit * inputs.len();
+            add_scaled(input_gradient, &values[row..], at_unit);
+            add_scaled(&mut gradient[row..], inputs, at_unit);
+            gradient[hidden_bias.start + unit] += at_unit;
         }
-        add_scaled(&mut gradient.from_hidden, hidden, error);
-        add_scaled(&mut gradient.from_inputs, inputs, error);
-        for (gradient, &input) in gradient.from_positive_inputs.iter_mut().zip(inputs) {
-            *gradient += error * positive(input);
+        add_scaled(&mut gradient[from_hidden], hidden, error);
+        add_scaled(&mut gradient[from_inputs], inputs, error);
+        for (gradient, &input) in gradient[from_positive].iter_mut().zip(&*inputs) {
+            *gradient += error * relu(input);
         }
-        add_scaled(&mut gradient.input_bias, &at_inputs, 1.0);
+        add_scaled(&mut gradient[input_bias], input_gradient, 1.0);
         self.examples += 1;
         if self.examples == BATCH {
-            self.step(rate);
+            for (value, step) in self.values.iter_mut().zip(self.adam.steps(gradient)) {
+                *value -= rate * (step + WEIGHT_DECAY * *value);
+            }
+            gradient.fill(0.0);
+            self.examples = 0;
         }
-        at_inputs
     }
+}
 
-    pub(super) fn quantized(&self) -> weights::Head {
-        let [value, weight] = [VALUE_BITS, WEIGHT_BITS]
-            .map(|bits| move |number: f32| (number * f32::from(1_u16 << bits)).round() as i16);
-        let values = &self.values;
-        weights::Head {
-            input_bias: values.input_bias.map(value),
-            hidden: from_fn(|pair| {
-                values.hidden.map(|unit| from_fn(|i| weight(unit[2 * pair + i])))
-            }),
-            hidden_bias: values.hidden_bias.map(value),
-            from_inputs: values.from_inputs.map(weight),
-            from_positive_inputs: values.from_positive_inputs.map(weight),
-            from_hidden: values.from_hidden.map(weight),
+/// For each of a head's values, its place among the integers and the integer that stands for 1.
+fn quantization(shape: Shape) -> impl Iterator<Item = (usize, f32)> {
+    let ([input_bias, weights, hidden_bias, ..], inputs) = (shape.head_parts(), 2 * shape.width);
+    (0..shape.head_size()).map(move |mut index| {
+        let is_bias = input_bias.contains(&index) || hidden_bias.contains(&index);
+        if weights.contains(&index) {
+            let offset = index - weights.start;
+            index = weights.start + shape.hidden_weight_index(offset / inputs, offset % inputs);
         }
-    }
-
-    /// How much each input counts, leaving the hidden units aside.
-    #[inline(always)]
-    fn slopes(&self, inputs: &Inputs) -> Inputs {
-        let mut slopes = self.values.from_inputs;
-        for ((slope, &input), &more) in
-            slopes.iter_mut().zip(inputs).zip(&self.values.from_positive_inputs)
-        {
-            *slope += if input > 0.0 { more } else { 0.0 };
-        }
-        slopes
-    }
-
-    #[inline(always)]
-    fn step(&mut self, rate: f32) {
-        let means = self.momentum.all().iter_mut().zip(self.energy.all());
-        for ((value, gradient), (momentum, energy)) in
-            self.values.all().iter_mut().zip(self.gradient.all()).zip(means)
-        {
-            // The tiny terms keep the means of a dead unit from turning denormal, which is slow.
-            *momentum += 0.1 * (*gradient - *momentum) + 1e-12;
-            *energy += 0.01 * (*gradient * *gradient - *energy) + 1e-9;
-            *value -= rate * (*momentum / (energy.sqrt() + 1e-3) + DECAY * *value);
-            *gradient = 0.0;
-        }
-        self.examples = 0;
-    }
+        (index, f32::from(1_u16 << if is_bias { VALUE_BITS } else { WEIGHT_BITS }))
+    })
 }
 
 #[inline(always)]
-fn positive(value: f32) -> f32 {
+fn relu(value: f32) -> f32 {
     if value > 0.0 { value } else { 0.0 }
 }
 
+/// It ends with the shorter of the two lists, which are whole vectors.
 #[inline(always)]
-pub(super) fn add_scaled<const N: usize>(sums: &mut [f32; N], values: &[f32; N], factor: f32) {
-    for (sum, value) in sums.iter_mut().zip(values) {
-        *sum += factor * value;
+pub(super) fn add_scaled(sums: &mut [f32], values: &[f32], factor: f32) {
+    for (sums, &values) in
+        sums.as_chunks_mut::<LANES>().0.iter_mut().zip(values.as_chunks::<LANES>().0)
+    {
+        let old = *sums;
+        *sums = from_fn(|lane| old[lane] + factor * values[lane]);
     }
 }
 
 /// Sums in eight lanes, in an order that is the same with and without vector instructions.
 #[inline(always)]
-pub(super) fn dot<const N: usize>(a: &[f32; N], b: &[f32; N]) -> f32 {
+pub(super) fn dot(a: &[f32], b: &[f32]) -> f32 {
     let mut lanes = [0.0; 8];
     for (a, b) in cast_slice::<f32, [f32; 8]>(a).iter().zip(cast_slice::<f32, [f32; 8]>(b)) {
         for lane in 0..8 {

@@ -9,7 +9,7 @@ use super::samples::{Reader, Sample, SampledGame};
 use super::{Examples, Fit, SamplesFile, SelfPlay, Settings};
 use crate::draughts::{self, Checkers, International};
 use crate::engine::{Evaluation, Playable};
-use crate::eval::{Network, Weights};
+use crate::eval::{Features, LANES, Network, Shape, Vector, Weights};
 use crate::game::random::generator;
 use crate::game::{Goal, Position};
 use crate::othello;
@@ -44,7 +44,7 @@ fn read<P: Playable>(path: &Path) -> Result<Vec<SampledGame<P>>, String> {
         .collect()
 }
 
-fn assert_training_learns<P: Playable>() {
+fn assert_training_learns<P: Playable>(shape: Shape) {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("samples");
     assert_eq!(record::<P>(&path, 200), read(&path).unwrap());
@@ -53,15 +53,22 @@ fn assert_training_learns<P: Playable>() {
     examples.load(&path, Goal::Win, 0.5).unwrap();
     let mut fit = Fit::new(
         &examples,
-        Settings { goal: Goal::Win, epochs: 2, rate: 0.2, ridge: 10.0, seed: 1 },
+        Settings { goal: Goal::Win, shape, epochs: 2, rate: 0.2, ridge: 10.0, seed: 1 },
     );
+
     let before = fit.validate(&examples).unwrap();
     (0..2).for_each(|_| _ = fit.epoch(&mut examples, drop));
     let after = fit.validate(&examples).unwrap();
-    assert!(after < 0.8 * before, "{}: from {before} to {after}", P::NAME);
+    // A wider network needs more games to learn as much.
+    assert!(
+        after < if shape.width == LANES { 0.8 } else { 0.9 } * before,
+        "{}: from {before} to {after}",
+        P::NAME
+    );
 
     // What the search computes in integers, move by move, is what the trainer fitted.
-    let trained = P::trained(fit.network(), Goal::Win);
+    let file = Weights::encode::<P>(Goal::Win, &fit.network());
+    let trained = P::trained(Weights::read::<P>(Goal::Win, &file[..]).unwrap().network, Goal::Win);
     for example in &mut examples.validation {
         let before = example.position;
         example.position = before.after(Portable, before.moves()[0]);
@@ -75,9 +82,12 @@ fn assert_training_learns<P: Playable>() {
 
 #[test]
 fn samples_come_back_and_training_predicts_games_it_has_not_seen() {
-    assert_training_learns::<othello::Board>();
-    assert_training_learns::<CheckersBoard>();
-    assert_training_learns::<InternationalBoard>();
+    let wide = Shape { width: 2 * LANES, hidden: 2 * LANES, phases: 3 };
+    assert_training_learns::<othello::Board>(Shape::standard(othello::Board::PHASES));
+    assert_training_learns::<othello::Board>(wide);
+    assert_training_learns::<CheckersBoard>(Shape::standard(CheckersBoard::PHASES));
+    assert_training_learns::<CheckersBoard>(wide);
+    assert_training_learns::<InternationalBoard>(Shape::standard(InternationalBoard::PHASES));
 }
 
 #[test]
@@ -104,16 +114,16 @@ fn a_weights_file_is_refused_unless_it_is_whole_and_for_this_game() {
     let refusal =
         |goal, bytes: &[u8]| Weights::read::<CheckersBoard>(goal, bytes).err().unwrap().to_string();
     let read = Weights::read::<CheckersBoard>(Goal::Win, &file[..]).unwrap().network;
-    assert!(read.embeddings == network.embeddings && read.heads == network.heads);
+    assert!(read == network && file.len() < size_of_val(&network.embeddings[..]) * 3 / 4);
     assert_eq!(refusal(Goal::Lose, &file), "it is for checkers, not for checkers losing");
     assert_eq!(refusal(Goal::Win, &file[..file.len() - 1]), "it is cut short");
     assert_eq!(refusal(Goal::Win, &[&file[..], b"!"].concat()), "it is damaged");
     assert_eq!(refusal(Goal::Win, b"GIF89a"), "it is not a negaply weights file");
-    assert!(refusal(Goal::Win, b"negaply weights 2 what ever\n").contains("newer negaply"));
+    assert!(refusal(Goal::Win, b"negaply weights 3 what ever\n").contains("newer negaply"));
     assert!(
         refusal(Goal::Win, b"negaply weights 1 checkers win other\n").contains("pattern set other")
     );
-    for at in (0..60).chain((60..file.len()).step_by(99_991)) {
+    for at in (0..120).chain((120..file.len()).step_by(99_991)) {
         let mut flipped = file.clone();
         flipped[at] ^= 1;
         assert!(Weights::read::<CheckersBoard>(Goal::Win, &flipped[..]).is_err(), "{at}");
@@ -131,15 +141,29 @@ fn targets_blend_scores_with_the_future_but_not_across_a_random_move() {
     assert_eq!(targets(&game, 0.5).map(|(_, target)| target).collect::<Vec<_>>(), [6.0, 2.0, -0.5]);
 }
 
+/// Random weights, where every third embedding is zero.
 fn noise<P: Playable>() -> Network {
-    let mut random = generator(Some(1));
-    let mut network = Network {
-        embeddings: vec![Default::default(); P::feature_count()],
-        heads: vec![bytemuck::Zeroable::zeroed(); P::PHASES],
+    let (mut random, shape) = (generator(Some(1)), Shape::standard(P::PHASES));
+    let embedding = |feature| if feature % 3 == 0 { [0; LANES] } else { random.random() };
+    let embeddings = (0..P::feature_count()).map(embedding).collect();
+    let heads = (0..shape.phases * shape.head_size() / LANES).map(|_| Vector(random.random()));
+    Network { shape, embeddings, heads: heads.collect(), calibration: P::default_calibration() }
+}
+
+#[test]
+fn a_calibration_comes_back_and_must_fit_the_game() {
+    let mut network = noise::<othello::Board>();
+    let read = |network: &Network| {
+        Weights::read::<othello::Board>(
+            Goal::Win,
+            &Weights::encode::<othello::Board>(Goal::Win, network)[..],
+        )
     };
-    random.fill(bytemuck::cast_slice_mut::<_, u8>(&mut network.embeddings));
-    random.fill(bytemuck::cast_slice_mut::<_, u8>(&mut network.heads));
-    network
+    let first = read(&network).unwrap().checksum;
+    network.calibration.get_mut("probcut_ending").unwrap()[0] = 7.25;
+    assert!(read(&network).is_ok_and(|it| it.network == network && it.checksum != first));
+    network.calibration.get_mut("probcut_ending").unwrap().pop();
+    assert!(read(&network).is_err());
 }
 
 #[test]

@@ -45,7 +45,7 @@ pub(super) struct Slice<R> {
 
 impl<R: Rules> Slice<R> {
     pub(super) fn path(folder: &Path, material: Material) -> PathBuf {
-        folder.join(format!("{}-{material}.table", R::NAME))
+        folder.join(format!("{}-{material}.table", R::RULES.name))
     }
 
     /// Reads the whole file once, so that nothing of a damaged one is ever used.
@@ -65,7 +65,7 @@ impl<R: Rules> Slice<R> {
         let map = unsafe { Mmap::map(&file?) }?;
         let (index, mut rest) = (Index::new(material), &map[..]);
         let header = Header::read(KIND, &mut rest)?;
-        header.expect(R::NAME, Goal::Win)?;
+        header.expect(R::RULES.name, Goal::Win)?;
         if header.details != material.to_string() {
             return Err(BadFile::Mismatch { found: header.details, wanted: material.to_string() });
         }
@@ -83,7 +83,7 @@ impl<R: Rules> Slice<R> {
         material: Material,
         entries: &[u8],
     ) -> Result<(), BadTablebase> {
-        let (game, details) = (R::NAME.into(), material.to_string());
+        let (game, details) = (R::RULES.name.into(), material.to_string());
         let header = Header { kind: KIND, game, goal: Goal::Win, details }.to_string();
         let path = Self::path(folder, material);
         let checksum = files::checksum([header.as_bytes(), entries]).to_le_bytes();

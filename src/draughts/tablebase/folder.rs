@@ -34,7 +34,7 @@ pub(crate) trait TablebaseFolder: Tablebase {
 
 impl<R: Rules> TablebaseFolder for Slices<R> {
     fn limit(&self) -> u32 {
-        R::TABLE_PIECES
+        R::RULES.tablebase_pieces
     }
 
     fn size(&self, material: Material) -> u64 {
@@ -43,7 +43,11 @@ impl<R: Rules> TablebaseFolder for Slices<R> {
 
     fn pieces_on_disk(&self) -> Option<u32> {
         let exists = |&material: &Material| Slice::<R>::path(&self.folder, material).exists();
-        let all = if self.folder.is_dir() { Material::up_to(R::TABLE_PIECES) } else { Vec::new() };
+        let all = if self.folder.is_dir() {
+            Material::up_to(R::RULES.tablebase_pieces)
+        } else {
+            Vec::new()
+        };
         all.into_iter().rfind(exists).map(Material::pieces)
     }
 

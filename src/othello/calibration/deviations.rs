@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::game::Goal;
-use crate::othello::probcut::{ending_terms, midgame_terms};
+use crate::othello::probcut::{DEFAULT_CALIBRATION, ending_terms, midgame_terms};
 use crate::othello::{Board, Trained};
 use crate::platform::cpu::{Portable, dispatch};
 use crate::search::{Depth, Evaluator, Limits, Report, Root, Score, Shared, search};
@@ -34,29 +34,30 @@ impl Deviations {
         for depth in [DEEPEST.min(empties - 1)].into_iter().chain(solving) {
             dispatch!(|cpu| search(cpu, root, Limits::to_depth(depth), shared, progress));
         }
-        for (&probe, shallow) in
+        for (&shallow_depth, shallow) in
             scores.iter().filter(|(_, score)| score.get().abs() <= LARGEST_LEAD)
         {
-            for (&depth, deep) in scores.range(probe + 1..) {
-                let (count, squares) = self.0.entry((empties, probe, depth)).or_default();
+            for (&depth, deep) in scores.range(shallow_depth + 1..) {
+                let (count, squares) = self.0.entry((empties, shallow_depth, depth)).or_default();
                 *count += 1.0;
                 *squares += f64::from(deep.get() - shallow.get()).powi(2);
             }
         }
     }
 
-    pub(crate) fn fitted(&self) -> String {
+    pub(crate) fn fitted(&self) -> Vec<(&'static str, Vec<f64>)> {
         let (mut midgame, mut ending) = (Vec::new(), Vec::new());
-        for (&(empties, probe, depth), &(count, squares)) in &self.0 {
+        for (&(empties, shallow_depth, depth), &(count, squares)) in &self.0 {
             let logarithm = (squares / count + 1.0).ln() / 2.0;
-            // Deeper probes would not pay, and would bend the model where it is used.
-            if depth == empties && probe + 6 <= depth {
-                ending.push((ending_terms(empties, probe), logarithm, count));
-            } else if depth < empties && 2 * probe <= depth + 2 {
-                midgame.push((midgame_terms(empties, probe, depth), logarithm, count));
+            // Deeper shallow searches would not pay, and would bend the model where it is used.
+            if depth == empties && shallow_depth + 6 <= depth {
+                ending.push((ending_terms(empties, shallow_depth), logarithm, count));
+            } else if depth < empties && 2 * shallow_depth <= depth + 2 {
+                midgame.push((midgame_terms(empties, shallow_depth, depth), logarithm, count));
             }
         }
-        format!("({:.4?},\n {:.4?})\n", least_squares(midgame), least_squares(ending))
+        let lists = [least_squares(midgame).to_vec(), least_squares(ending).to_vec()];
+        DEFAULT_CALIBRATION.iter().map(|list| list.0).zip(lists).collect()
     }
 }
 

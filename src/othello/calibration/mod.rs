@@ -1,4 +1,4 @@
-//! Fitting the figures that steer the search. Each result is the text of a file in `data`.
+//! Fitting the figures that steer the search. A weights file holds them as its calibration.
 
 mod deviations;
 mod ranking;

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use arrayvec::ArrayVec;
 
 use super::ordering;
+use super::ranking::{OrderingWeights, Ranker};
 use super::shallow::{self, Shallow};
 use super::split::{self, SplitPoint, SplitPool};
 use super::tt::SolverTt;
@@ -36,7 +37,11 @@ impl<'a, E: Evaluator<Board>, C: Cpu> Solver<'a, E, C> {
             cpu: worker.cpu,
             selectivity: Selectivity::EXACT,
             tt: SolverTt(worker.shared.tt.solver_memory()),
-            shallow: Shallow::new(worker.cpu, worker.root.goal),
+            shallow: Shallow::new(
+                worker.cpu,
+                worker.root.goal,
+                OrderingWeights::of(worker.root.evaluator),
+            ),
             worker,
             splits,
             split: None,
@@ -172,7 +177,8 @@ impl<'a, E: Evaluator<Board>, C: Cpu> Solver<'a, E, C> {
             best = self.try_move(&children.swap_remove(index), threshold)?;
         }
         if best.0 < threshold && children.len() > 1 {
-            ordering::sort(&mut self.worker, discs, children, (threshold, lead))?;
+            let ranker = Ranker::new(&self.shallow.weights, discs);
+            ordering::sort(&mut self.worker, &ranker, discs, children, (threshold, lead))?;
         }
         let mut rest = &children[..];
         while best.0 < threshold

@@ -1,6 +1,6 @@
 //! Move ordering at a deep node.
 
-use super::ranking::{Outlook, Ranker, THOROUGH_EMPTIES};
+use super::ranking::{MoveEstimate, Ranker, THOROUGH_EMPTIES};
 use super::types::Child;
 use crate::game::{Position, squares};
 use crate::othello::board::{Board, Discs, Move};
@@ -17,11 +17,12 @@ const EMPTIES_A_PLY: i32 = 3;
 #[inline(always)]
 pub(super) fn sort<E: Evaluator<Board>>(
     worker: &mut Worker<Board, E, impl Cpu>,
+    ranker: &Ranker,
     discs: Discs,
     children: &mut [Child],
     (threshold, lead): (i32, i32),
 ) -> Result<(), Stopped> {
-    let (cpu, ranker) = (worker.cpu, Ranker::new(discs));
+    let cpu = worker.cpu;
     // Where every move will fail, their order does not matter.
     if lead < -(discs.empties() - 9) * HOPELESS {
         for child in children.iter_mut() {
@@ -30,9 +31,9 @@ pub(super) fn sort<E: Evaluator<Board>>(
     } else {
         let state = worker.root.evaluator.state(&Board::of(discs));
         for child in children.iter_mut() {
-            let outlook = outlook(worker, (discs, &state), child.discs, threshold)?;
-            child.rank = ranker.informed(cpu, child.square.into(), child.discs, outlook);
-            child.lead = outlook.lead;
+            let estimate = estimate(worker, (discs, &state), child.discs, threshold)?;
+            child.rank = ranker.informed(cpu, child.square.into(), child.discs, estimate);
+            child.lead = estimate.lead;
         }
     }
     // The library's sort is a call, which costs more than sorting so few.
@@ -48,26 +49,28 @@ pub(super) fn sort<E: Evaluator<Board>>(
 }
 
 #[inline(always)]
-pub(super) fn outlook<E: Evaluator<Board>>(
+pub(super) fn estimate<E: Evaluator<Board>>(
     worker: &mut Worker<Board, E, impl Cpu>,
     (discs, state): (Discs, &E::State),
     child: Discs,
     threshold: i32,
-) -> Result<Outlook, Stopped> {
+) -> Result<MoveEstimate, Stopped> {
     let (cpu, child, evaluator) = (worker.cpu, Board::of(child), worker.root.evaluator);
     let state = evaluator.update(state, &Board::of(discs), &child);
     let bar = Score::new(threshold * Score::UNIT);
     if discs.empties() < THOROUGH_EMPTIES {
-        return Ok(Outlook::of_lead(-evaluator.evaluate(cpu, &child, &state).get() - bar.get()));
+        return Ok(MoveEstimate::of_lead(
+            -evaluator.evaluate(cpu, &child, &state).get() - bar.get(),
+        ));
     }
     let depth = (discs.empties() - SEARCHED_EMPTIES).max(0) / EMPTIES_A_PLY;
     let window = Window { alpha: bar - 16 * Score::UNIT, beta: bar + 30 * Score::UNIT };
-    let (mut outlook, replies) = (Outlook::NO_REPLY_YET, child.discs.placements(cpu));
+    let (mut estimate, replies) = (MoveEstimate::NO_REPLY_YET, child.discs.placements(cpu));
     for reply in squares(replies).map(Move::place).chain((replies == 0).then_some(Move::PASS)) {
         let after = child.after(cpu, reply);
         let state = evaluator.update(&state, &child, &after);
         let score = worker.search::<true>(&Frame::detached(after, state), window, depth)?;
-        outlook.add_reply(cpu, after.discs, score.get() - bar.get());
+        estimate.add_reply(cpu, after.discs, score.get() - bar.get());
     }
-    Ok(outlook)
+    Ok(estimate)
 }

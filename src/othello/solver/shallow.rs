@@ -7,7 +7,7 @@ use std::hint::select_unpredictable;
 use std::marker::PhantomData;
 
 use super::last;
-use super::ranking::{Ranker, odd_quadrants};
+use super::ranking::{OrderingWeights, Ranker, odd_quadrants};
 use super::types::{BEST, NO_SCORE};
 use crate::game::{Goal, bit, squares};
 use crate::othello::board::Discs;
@@ -32,6 +32,7 @@ type Eleven = Ranked<Ten>;
 pub(super) struct Shallow<C> {
     cpu: C,
     goal: Goal,
+    pub(super) weights: OrderingWeights,
     pub(super) nodes: u64,
     cache: Box<[Cached; 1 << CACHE_BITS]>,
 }
@@ -46,8 +47,8 @@ struct Cached {
 }
 
 impl<C: Cpu> Shallow<C> {
-    pub(super) fn new(cpu: C, goal: Goal) -> Self {
-        Self { cpu, goal, nodes: 0, cache: bytemuck::zeroed_box() }
+    pub(super) fn new(cpu: C, goal: Goal, weights: OrderingWeights) -> Self {
+        Self { cpu, goal, weights, nodes: 0, cache: bytemuck::zeroed_box() }
     }
 
     pub(super) fn clear_cache(&mut self) {
@@ -255,7 +256,7 @@ impl<Next: Tier> Ranked<Next> {
         }
         // A key is a move's rank, then its square, then its place in these lists.
         let (mut keys, mut flips) = ([i32::MIN; 16], [0; 16]);
-        let (ranker, mut left, mut top) = (Ranker::new(discs), 0, i32::MIN);
+        let (ranker, mut left, mut top) = (Ranker::new(&solver.weights, discs), 0, i32::MIN);
         for square in squares(placements) {
             let place = left % 16;
             flips[place] = discs.flips(solver.cpu, square);

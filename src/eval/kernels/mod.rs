@@ -1,0 +1,63 @@
+//! The network's integer arithmetic, for each CPU path. It wraps, as a file may hold any weights.
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+mod portable;
+
+use super::shape::{Embedding, Head, Vector};
+use crate::platform::cpu::Cpu;
+
+#[inline(always)]
+#[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
+pub(crate) fn add_embedding(cpu: impl Cpu, sum: &mut Vector, embedding: &Embedding) {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(token) = cpu.avx2() {
+        return avx2::add_embedding(token, sum, embedding);
+    }
+    portable::add_embedding(sum, embedding);
+}
+
+/// The head's output for the summed embeddings, which it overwrites.
+#[inline(always)]
+#[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
+pub(super) fn output(cpu: impl Cpu, head: Head, inputs: &mut [Vector]) -> i32 {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(token) = cpu.avx2() {
+        return avx2::output(token, head, inputs);
+    }
+    portable::output(head, inputs)
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::RngExt;
+
+    use super::*;
+    use crate::eval::{LANES, Shape};
+    use crate::game::random::generator;
+    use crate::platform::cpu::{Portable, dispatch};
+
+    fn evaluate(cpu: impl Cpu, head: Head, embeddings: &[Embedding]) -> i32 {
+        let count = head.input_bias.len();
+        let mut inputs = vec![Vector::default(); count];
+        for (index, embedding) in embeddings.iter().enumerate() {
+            add_embedding(cpu, &mut inputs[index % count], embedding);
+        }
+        output(cpu, head, &mut inputs)
+    }
+
+    #[test]
+    fn every_path_agrees_on_any_weights() {
+        let mut random = generator(Some(1));
+        for case in 0..300 {
+            let shape =
+                Shape { width: LANES << (case % 3), hidden: LANES << (case % 2), phases: 1 };
+            let vector = |_| Vector(random.random::<[i16; LANES]>().map(|it| it >> (case / 30)));
+            let heads: Vec<_> = (0..shape.head_size() / LANES).map(vector).collect();
+            let (head, embeddings): (_, [Embedding; 24]) =
+                (Head::new(shape, &heads, 0), random.random());
+            let tuned = dispatch!(|cpu| evaluate(cpu, head, &embeddings));
+            assert_eq!(tuned, evaluate(Portable, head, &embeddings));
+        }
+    }
+}
