@@ -156,7 +156,7 @@ impl Arguments {
             examples.load(path, goal, self.lambda)?;
         }
 
-        examples.settle();
+        examples.sort();
         bar.finish_and_clear();
         ensure!(examples.sizes().0 > 0, "there are no samples to train on");
         Ok(examples)

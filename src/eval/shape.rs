@@ -58,11 +58,18 @@ impl Shape {
     /// Where the parts of a head lie among its numbers, in the order of the fields of [`Head`].
     #[inline(always)]
     pub(crate) fn head_parts(self) -> [Range<usize>; 6] {
-        let (inputs, mut end) = (2 * self.width, 0);
-        [inputs, inputs * self.hidden, self.hidden, inputs, inputs, self.hidden].map(|size| {
-            end += size;
-            end - size..end
-        })
+        let (inputs, hidden) = (2 * self.width, self.hidden);
+        let hidden_bias = inputs + inputs * hidden;
+        let from_inputs = hidden_bias + hidden;
+        let from_hidden = from_inputs + 2 * inputs;
+        [
+            0..inputs,
+            inputs..hidden_bias,
+            hidden_bias..from_inputs,
+            from_inputs..from_inputs + inputs,
+            from_inputs + inputs..from_hidden,
+            from_hidden..from_hidden + hidden,
+        ]
     }
 
     /// Where a hidden unit's weight for an input lies among the hidden weights. Sixteen units stand
@@ -85,17 +92,22 @@ pub(super) struct Head<'a> {
 
 impl<'a> Head<'a> {
     #[inline(always)]
+    #[expect(clippy::many_single_char_names, reason = "the fields name them")]
     pub(super) fn new(shape: Shape, heads: &'a [Vector], phase: usize) -> Self {
         let size = shape.head_size() / LANES;
-        let (head, parts) = (&heads[phase * size..][..size], shape.head_parts());
-        let part = |index: usize| &head[parts[index].start / LANES..parts[index].end / LANES];
+        let (head, [a, b, c, d, e, f]) = (&heads[phase * size..][..size], shape.head_parts());
         Self {
-            input_bias: part(0),
-            hidden_weights: part(1),
-            hidden_bias: part(2),
-            from_inputs: part(3),
-            from_positive_inputs: part(4),
-            from_hidden: part(5),
+            input_bias: part(head, a),
+            hidden_weights: part(head, b),
+            hidden_bias: part(head, c),
+            from_inputs: part(head, d),
+            from_positive_inputs: part(head, e),
+            from_hidden: part(head, f),
         }
     }
+}
+
+#[inline(always)]
+fn part(head: &[Vector], numbers: Range<usize>) -> &[Vector] {
+    &head[numbers.start / LANES..numbers.end / LANES]
 }

@@ -89,7 +89,8 @@ pub(super) fn probe_root<P: Position>(
         {
             wdl = Wdl::Draw;
         }
-        // Perfect play only comes nearer, so it meets no position that is as far away as this.
+        // The distance shrinks with each move of perfect play, so such play cannot run into a repeated
+        // position whose distance is this great or greater.
         let exact =
             wdl.distance().zip(nearest_repeat).is_none_or(|(own, repeat)| own - 1 <= repeat);
         let pv = if wdl == Wdl::Draw { vec![mv] } else { pv_of(tablebase, root, mv) };

@@ -56,7 +56,7 @@ impl<P: Playable> Examples<P> {
     }
 
     /// Makes the examples independent of how their games were spread over files.
-    pub(crate) fn settle(&mut self) {
+    pub(crate) fn sort(&mut self) {
         for set in [&mut self.training, &mut self.validation] {
             set.sort_unstable_by_key(|example| example.id);
             set.dedup_by_key(|example| example.id);
@@ -75,7 +75,7 @@ pub(super) fn targets<P: Playable>(
     let mut future = expectation(game.result);
     game.samples.iter().rev().map(move |sample| {
         let own = expectation(for_black(&sample.position, sample.score));
-        future = if sample.strayed { own } else { own + lambda * (future - own) };
+        future = if sample.before_random_move { own } else { own + lambda * (future - own) };
         (sample.position, if sample.position.turn() == Color::Black { future } else { -future })
     })
 }

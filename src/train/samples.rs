@@ -20,7 +20,7 @@ const BLOCK_HEAD: usize = 8 + 2 + 2 + 4;
 
 // The flags of a sample.
 const WHITE_TO_MOVE: u8 = 1;
-const STRAYED: u8 = 2;
+const BEFORE_RANDOM_MOVE: u8 = 2;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct SampledGame<P> {
@@ -36,7 +36,7 @@ pub(super) struct Sample<P> {
     /// What the search found, for the side to move.
     pub(super) score: Score,
     /// Whether a random move came before the next sample, so that what follows says nothing.
-    pub(super) strayed: bool,
+    pub(super) before_random_move: bool,
 }
 
 #[derive(Debug, Error)]
@@ -60,13 +60,16 @@ impl<P: Packing> SampledGame<P> {
         block.extend((self.result.get() as i16).to_le_bytes());
         block.extend((self.samples.len() as u16).to_le_bytes());
         seal(&mut block, 0);
-        for Sample { position, score, strayed } in &self.samples {
+        for Sample { position, score, before_random_move } in &self.samples {
             for set in &position.setup().sets()[..P::SETS] {
                 block.extend(&set.to_le_bytes()[..P::SET_BYTES]);
             }
             block.extend((score.get() as i16).to_le_bytes());
             let is_white = position.turn() == Color::White;
-            block.push((u8::from(is_white) * WHITE_TO_MOVE) | (u8::from(*strayed) * STRAYED));
+            block.push(
+                (u8::from(is_white) * WHITE_TO_MOVE)
+                    | (u8::from(*before_random_move) * BEFORE_RANDOM_MOVE),
+            );
         }
         seal(&mut block, BLOCK_HEAD);
         block
@@ -95,7 +98,11 @@ fn decode_sample<P: Packing>(bytes: &[u8]) -> Option<Sample<P>> {
     }
     let turn = if labels[2] & WHITE_TO_MOVE == 0 { Color::Black } else { Color::White };
     let position = P::from_setup(Setup::from_sets(sets, turn))?;
-    Some(Sample { position, score: score(&labels[..2]), strayed: labels[2] & STRAYED != 0 })
+    Some(Sample {
+        position,
+        score: score(&labels[..2]),
+        before_random_move: labels[2] & BEFORE_RANDOM_MOVE != 0,
+    })
 }
 
 fn little_endian(bytes: &[u8]) -> u64 {

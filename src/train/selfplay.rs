@@ -21,9 +21,9 @@ use crate::search::{
 const RANDOM_PLIES: usize = 6;
 /// The chance of a random move after the opening. Searches are full of the positions that follow
 /// bad moves, so the evaluation must know them too.
-const STRAY_CHANCE: f64 = 0.03;
-/// The chance that a game's random moves may be any, rather than those that lose little.
-const WILD_CHANCE: f64 = 0.25;
+const RANDOM_MOVE_CHANCE: f64 = 0.03;
+/// The chance that a game's random moves are chosen among all moves, and not only the plausible ones.
+const UNIFORM_CHANCE: f64 = 0.25;
 /// How much a plausible move may lose, in units of the evaluation's scale.
 const PLAUSIBLE_LOSS: f32 = 1.4;
 /// Shuffling kings teach little: after this many plies without progress their positions are left
@@ -76,7 +76,7 @@ impl<P: Playable> SelfPlay<'_, P> {
     fn play(&self, number: u64, tt: &mut TranspositionTable) -> SampledGame<P> {
         let random = &mut generator_for(self.seed, number);
         let opening = random.random_range(RANDOM_PLIES..=3 * RANDOM_PLIES);
-        let is_wild = random.random_bool(WILD_CHANCE);
+        let is_uniform = random.random_bool(UNIFORM_CHANCE);
         let (mut line, mut samples) = (vec![P::START], Vec::<Sample<P>>::new());
         tt.clear();
         let result = loop {
@@ -95,18 +95,22 @@ impl<P: Playable> SelfPlay<'_, P> {
             {
                 (mv, is_proven) = (best.mv, best.exact);
                 if now.is_quiet(Portable) && stale <= STALE_SAMPLE {
-                    samples.push(Sample { position: now, score: best.score, strayed: false });
+                    samples.push(Sample {
+                        position: now,
+                        score: best.score,
+                        before_random_move: false,
+                    });
                 }
                 if best.exact && best.score.plies_to_end().is_some() {
                     break for_black(&now, best.score);
                 }
             }
-            // A proven score stays right whatever is played next, so the ending can stray freely.
-            let chance = if is_proven { 4.0 * STRAY_CHANCE } else { STRAY_CHANCE };
+            // A proven score stays right whatever is played next, so the ending can have more random moves.
+            let chance = if is_proven { 4.0 * RANDOM_MOVE_CHANCE } else { RANDOM_MOVE_CHANCE };
             if moves.len() > 1 && (line.len() <= opening || random.random_bool(chance)) {
-                let other = self.random_move(&line, is_wild, random, tt).unwrap_or(mv);
+                let other = self.random_move(&line, is_uniform, random, tt).unwrap_or(mv);
                 if let Some(last) = samples.last_mut() {
-                    last.strayed |= other != mv;
+                    last.before_random_move |= other != mv;
                 }
                 mv = other;
             }
@@ -123,11 +127,11 @@ impl<P: Playable> SelfPlay<'_, P> {
     fn random_move(
         &self,
         line: &[P],
-        is_wild: bool,
+        is_uniform: bool,
         random: &mut Random,
         tt: &mut TranspositionTable,
     ) -> Option<P::Move> {
-        if is_wild {
+        if is_uniform {
             return line.last()?.moves().choose(random).copied();
         }
 

@@ -134,8 +134,11 @@ fn a_weights_file_is_refused_unless_it_is_whole_and_for_this_game() {
 fn targets_blend_scores_with_the_future_but_not_across_a_random_move() {
     let black = othello::Board::START;
     let white = black.after(Portable, black.moves()[0]);
-    let sample =
-        |position, units, strayed| Sample { position, score: Score::new(600 * units), strayed };
+    let sample = |position, units, before_random_move| Sample {
+        position,
+        score: Score::new(600 * units),
+        before_random_move,
+    };
     let samples = vec![sample(black, 1, false), sample(white, 2, true), sample(black, 4, false)];
     let game = SampledGame { number: 0, result: Score::new(600 * 8), samples };
     assert_eq!(targets(&game, 0.5).map(|(_, target)| target).collect::<Vec<_>>(), [6.0, 2.0, -0.5]);

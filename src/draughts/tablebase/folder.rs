@@ -1,4 +1,4 @@
-//! What can be done with a folder of tables, whichever game they are of.
+//! Opening, generating and verifying the tablebase in a folder, whichever game it is of.
 
 use super::file::{BadTablebase, Slice};
 use super::generator::{Progress, build};

@@ -1,4 +1,4 @@
-//! Endgame tables: the result of every position with few pieces. `docs/tables.md` is the manual.
+//! The endgame tablebase: the result of every position with few pieces. `docs/tables.md` is the manual.
 //!
 //! A *slice* holds the positions of one balance of material, with White to move. Within it, a
 //! *block* holds those in which the men stand alike.

@@ -49,7 +49,7 @@ impl Deviations {
         let (mut midgame, mut ending) = (Vec::new(), Vec::new());
         for (&(empties, shallow_depth, depth), &(count, squares)) in &self.0 {
             let logarithm = (squares / count + 1.0).ln() / 2.0;
-            // Deeper shallow searches would not pay, and would bend the model where it is used.
+            // Only pairs of depths like those that ProbCut uses are fitted, since others would bend the model.
             if depth == empties && shallow_depth + 6 <= depth {
                 ending.push((ending_terms(empties, shallow_depth), logarithm, count));
             } else if depth < empties && 2 * shallow_depth <= depth + 2 {

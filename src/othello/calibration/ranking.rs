@@ -81,7 +81,7 @@ fn add_gradient<const N: usize>(
 ) {
     let cutting = moves.iter().filter(|mv| mv.cuts_off).map(|mv| mv.nodes);
     let least = cutting.min().unwrap_or(0) as f64 + 1.0;
-    // A move that fails is paid for, and then one that works.
+    // A move that fails costs its own tree, and then that of a move which works.
     let cost = |mv: &SurveyedMove| mv.nodes as f64 + if mv.cuts_off { 1.0 } else { 1.5 * least };
     let rank = |mv: &SurveyedMove| -> f64 {
         weights.iter().zip(mv.features).map(|(weight, value)| weight * f64::from(value)).sum()

@@ -1,4 +1,4 @@
-//! The upper part of the tree, where a node is worth a look at the TT and a careful order.
+//! The upper part of the tree, where a node is worth a TT probe and careful move ordering.
 
 use std::sync::Arc;
 
@@ -107,7 +107,7 @@ impl<'a, E: Evaluator<Board>, C: Cpu> Solver<'a, E, C> {
             best =
                 best.max(self.try_moves(discs, &mut children, entry.tt_move, (threshold, lead))?);
         }
-        // Just above the shallow tiers, nothing is guessed below the node.
+        // Just above the shallow search there is no ProbCut below the node, so its result is exact.
         let is_proven = discs.empties() == shallow::MAX_EMPTIES + 1;
         self.tt.store(
             discs,
@@ -121,7 +121,7 @@ impl<'a, E: Evaluator<Board>, C: Cpu> Solver<'a, E, C> {
     #[inline(always)]
     fn probcut(&mut self, discs: Discs, threshold: i32) -> Result<Option<i32>, Stopped> {
         let (board, evaluator) = (Board::of(discs), self.worker.root.evaluator);
-        // A wipe-out counts as proven whichever iteration finds it, so it is never guessed.
+        // A wipe-out counts as proven whichever iteration finds it, so ProbCut may not predict one.
         let percent = self.selectivity.percent().filter(|_| threshold.abs() < BEST - 1);
         let Some(percent) = percent else { return Ok(None) };
         let Some(sigmas) = evaluator.sigmas(&board, discs.empties()) else { return Ok(None) };
@@ -210,7 +210,8 @@ impl<'a, E: Evaluator<Board>, C: Cpu> Solver<'a, E, C> {
         splits.open(&split);
         self.work_at(&split);
         splits.close(&split);
-        // Work below the split point hastens its end. Any other could delay the return.
+        // The helpful master: while it waits, it works only below its own split point, since
+        // other work could delay its return.
         splits.help(Some(&split), |below| self.work_at(below));
         split.result()
     }

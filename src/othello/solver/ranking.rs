@@ -1,4 +1,5 @@
-//! The solver's move ordering. The best first move is one that is likely to get above the threshold, and has a small tree.
+//! The scores by which the solver orders moves. The best first move is likely to get above the
+//! threshold, and has a small tree.
 //!
 //! A move's rank is a weighted sum of its features. Higher in the tree more of them are worth their
 //! cost, and each set has its own weights, which `negaply calibrate` fits.
@@ -9,11 +10,13 @@ use crate::othello::kernels::neighbours;
 use crate::platform::cpu::Cpu;
 use crate::search::Evaluator;
 
-/// From the replies to the move, and its square.
+// The sizes of the three sets of features. Each set begins with the one before.
+
+/// The replies to the move, and its square.
 pub(in crate::othello) const QUICK: usize = 6;
-/// Also from the evaluation after it.
+/// Also the evaluation after it.
 pub(in crate::othello) const CAREFUL: usize = QUICK + 5 + KNEES.len() - 1;
-/// Also from the evaluation after each reply.
+/// Also the evaluation after each reply.
 pub(in crate::othello) const THOROUGH: usize = CAREFUL + TREE_SIZES;
 
 /// The empty squares from which moves are ranked thoroughly.
@@ -50,7 +53,7 @@ impl OrderingWeights {
     }
 }
 
-/// The leads, in hundredths of a disc, between which each further disc counts the same.
+/// The lead counts piecewise linearly. These are the ends of the pieces, in hundredths of a disc.
 const KNEES: [i32; 6] = [-3200, -600, 0, 600, 1400, 4000];
 const TREE_SIZES: usize = 4;
 

@@ -28,7 +28,7 @@ pub(in crate::othello) struct SurveyedMove {
     child: Discs,
 }
 
-/// The surveyed along some random paths through the proof of the root.
+/// The nodes along some random paths through the proof of the root.
 pub(in crate::othello) fn survey<E: Evaluator<Board>>(
     worker: Worker<Board, E, impl Cpu>,
     random: &mut Random,
