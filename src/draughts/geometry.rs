@@ -14,11 +14,6 @@ pub(crate) struct Geometry {
     offset: usize,
 }
 
-/// The number of the square in a row and column from the top left, if it is a dark one.
-pub(crate) const fn number_at(size: usize, row: usize, column: usize) -> Option<usize> {
-    if (row + column) % 2 == 1 { Some(row * size / 2 + column / 2 + 1) } else { None }
-}
-
 pub(super) trait Step: Copy {
     /// Moves every square of `set` one step. The result has stray bits off the board.
     fn step(self, set: u64) -> u64;

@@ -20,6 +20,5 @@ mod trained;
 
 pub(crate) use board::Board;
 pub(crate) use classic::Classic;
-pub(crate) use geometry::number_at;
 pub(crate) use rules::*;
 pub(crate) use tablebase::{BadTablebase, Material, Slices, Statistics, TablebaseFolder};

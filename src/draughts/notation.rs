@@ -8,6 +8,12 @@ use crate::game::{Action, BadPosition, Color, Notation, Objection, Piece, Positi
 use crate::platform::text::joined;
 
 impl<R: Rules> Notation for Board<R> {
+    const SIZE: usize = R::GEOMETRY.size;
+
+    fn square_at(row: usize, column: usize) -> Option<u8> {
+        R::GEOMETRY.number_at(row, column).map(|number| number as u8)
+    }
+
     fn read(text: &str) -> Result<Self, BadPosition> {
         fen::read(text)
     }

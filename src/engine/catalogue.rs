@@ -50,12 +50,11 @@ macro_rules! catalogue {
     };
 }
 
-/// A draughts game with nothing built in. A row must give `board_size`, `rules` and `game_type`.
+/// A draughts game with nothing built in. A row must give `rules` and `game_type`.
 const DEFAULT: GameSpec = GameSpec {
     aliases: &[],
     hint: "",
     family: Family::Draughts,
-    board_size: 0,
     unit: "men",
     rules: "",
     game_type: "",
@@ -77,7 +76,6 @@ catalogue! {
     Othello(othello::Board, othello::Classic) = GameSpec {
         aliases: &["reversi"],
         family: Family::Othello,
-        board_size: 8,
         unit: "discs",
         rules: "\
 Take turns to place a disc. It must trap a straight line of the other side's
@@ -106,7 +104,6 @@ Type the column and the row of a square, such as f5.",
     Checkers(draughts::Board<draughts::Checkers>, draughts::Classic) = GameSpec {
         aliases: &["english", "american", "draughts"],
         hint: "English, 8x8",
-        board_size: 8,
         rules: "\
 A man moves one square diagonally forwards. It captures by jumping forwards over
 an enemy piece to the empty square behind it, and goes on while it can.
@@ -138,7 +135,6 @@ Type where a piece starts and ends, such as 11-15, or 9x18 for a capture.",
     International(draughts::Board<draughts::International>, draughts::Classic) = GameSpec {
         aliases: &["draughts"],
         hint: "10x10",
-        board_size: 10,
         rules: "\
 A man moves one square diagonally forwards. It captures by jumping over an enemy
 piece, forwards or backwards, to the empty square behind it, and goes on while

@@ -12,8 +12,6 @@ pub(crate) struct GameSpec {
     /// Tells it from another game with the same alias.
     pub(crate) hint: &'static str,
     pub(crate) family: Family,
-    /// The squares along one side of the board.
-    pub(crate) board_size: usize,
     /// What scores are counted in.
     pub(crate) unit: &'static str,
     /// How to play, for the command `rules` of `negaply play`.

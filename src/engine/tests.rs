@@ -129,7 +129,7 @@ fn each_row_of_the_catalogue_is_complete_and_fits_its_rules() {
         assert_eq!(same_type.count(), 1, "{variant}");
         // Men start on the last square.
         let squares = (black | white).ilog2() as usize + 1;
-        assert!(!variant.is_draughts() || 2 * squares == spec.board_size.pow(2), "{variant}");
+        assert!(!variant.is_draughts() || 2 * squares == variant.board_size().pow(2), "{variant}");
         for (goal, weights) in [Goal::Win, Goal::Lose].into_iter().zip(spec.weights) {
             assert_eq!(variant.engine(goal).checksum() == 0, weights.is_empty(), "{variant}");
         }

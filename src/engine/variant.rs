@@ -12,7 +12,7 @@ use super::evaluation::{BadWeights, Evaluation, ForGame, Playable};
 use super::game::{Game, TypedGame};
 use super::search::Engine;
 use super::spec::Family;
-use crate::draughts::{self, TablebaseFolder};
+use crate::draughts::TablebaseFolder;
 use crate::game::{BadPosition, GameState, Goal, Setup};
 use crate::platform::files;
 use crate::platform::text::{alternatives, quoted};
@@ -24,6 +24,8 @@ type Loaded = Result<Arc<dyn Engine>, BadWeights>;
 struct Erased {
     start: Setup,
     tt_layout: TtLayout,
+    board_size: usize,
+    square_at: fn(usize, usize) -> Option<u8>,
     read: fn(&str) -> Result<Setup, BadPosition>,
     write: fn(Setup) -> Option<String>,
     game: fn(Variant, Goal) -> Box<dyn Game>,
@@ -41,6 +43,8 @@ impl ForGame for Erase {
         Erased {
             start: P::START.setup(),
             tt_layout: P::TT_LAYOUT,
+            board_size: P::SIZE,
+            square_at: P::square_at,
             read: |text| Ok(P::read(text)?.setup()),
             write: |setup| Some(P::from_setup(setup)?.to_string()),
             game: |variant, goal| Box::new(TypedGame(variant, GameState::new(P::START, goal))),
@@ -103,14 +107,14 @@ impl Variant {
         self.spec().family == Family::Draughts
     }
 
-    /// The number that an [`Action`](crate::game::Action) has for the square in a row and column
-    /// from the top left. The light squares of draughts have none.
+    /// The squares along one side of the board.
+    pub(crate) fn board_size(self) -> usize {
+        self.apply(Erase).board_size
+    }
+
+    /// See [`Notation::square_at`](crate::game::Notation::square_at).
     pub(crate) fn square_at(self, row: usize, column: usize) -> Option<u8> {
-        let size = self.spec().board_size;
-        match self.spec().family {
-            Family::Othello => Some((row * size + column) as u8),
-            Family::Draughts => draughts::number_at(size, row, column).map(|number| number as u8),
-        }
+        (self.apply(Erase).square_at)(row, column)
     }
 }
 

@@ -1,7 +1,7 @@
 //! Hub's positions and moves.
 
 use super::cells::Layout;
-use crate::engine::{GameSpec, Variant};
+use crate::engine::Variant;
 use crate::game::{Action, ByColor, Goal, Setup};
 use crate::platform::text::joined;
 
@@ -9,12 +9,12 @@ use crate::platform::text::joined;
 pub(crate) fn variants() -> Vec<(&'static str, Variant, Goal)> {
     let of = |game: Variant| game.spec().hub_variants.iter().map(move |it| (it.0, game, it.1));
     let mut all: Vec<_> = Variant::ALL.into_iter().flat_map(of).collect();
-    all.sort_by_key(|&(_, game, goal)| (goal == Goal::Lose, game.spec().board_size != 10));
+    all.sort_by_key(|&(_, game, goal)| (goal == Goal::Lose, game.board_size() != 10));
     all
 }
 
 fn layout(variant: Variant) -> Layout {
-    let GameSpec { board_size, hub_is_reversed: is_reversed, .. } = *variant.spec();
+    let (board_size, is_reversed) = (variant.board_size(), variant.spec().hub_is_reversed);
     let (black, white) = if is_reversed { ('W', 'B') } else { ('B', 'W') };
     Layout { letters: ByColor { black, white }, squares: board_size.pow(2) / 2, is_reversed }
 }

@@ -8,6 +8,13 @@ use super::{Action, Color, Position};
 
 /// How a game is written. `Display` gives the form that `read` takes back.
 pub(crate) trait Notation: Position + Display {
+    /// The squares along one side of the board.
+    const SIZE: usize;
+
+    /// The number that an [`Action`] has for the square in a row and column from the top left. The
+    /// light squares of draughts have none.
+    fn square_at(row: usize, column: usize) -> Option<u8>;
+
     /// Reads a position as people paste it.
     fn read(text: &str) -> Result<Self, BadPosition>;
 

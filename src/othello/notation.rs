@@ -16,6 +16,12 @@ use crate::platform::cpu::Portable;
 use crate::platform::text::{parse_all, quoted, unquoted};
 
 impl Notation for Board {
+    const SIZE: usize = 8;
+
+    fn square_at(row: usize, column: usize) -> Option<u8> {
+        Some((row * 8 + column) as u8)
+    }
+
     fn read(text: &str) -> Result<Self, BadPosition> {
         let text = unquoted(text.split_once('%').map_or(text, |(text, _comment)| text));
         let (text, tail) = text.split_once(';').unwrap_or((text, ""));

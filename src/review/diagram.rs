@@ -11,7 +11,7 @@ const RIM: usize = 18;
 
 /// `game` stands before the move of `ply`.
 pub(super) fn diagram(game: &dyn Game, ply: &ReviewedMove) -> String {
-    let (variant, size) = (game.variant(), game.variant().spec().board_size);
+    let (variant, size) = (game.variant(), game.variant().board_size());
     let (span, kind) = (size * CELL, if variant.is_draughts() { "draughts" } else { "othello" });
     let whole = span + 2 * RIM;
     let frame = format!(

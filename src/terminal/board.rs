@@ -26,7 +26,7 @@ pub(super) struct BoardView<'a> {
 
 impl BoardView<'_> {
     pub(super) fn lines(&self) -> Vec<String> {
-        let (size, last) = (self.game.variant().spec().board_size, self.game.last_action());
+        let (size, last) = (self.game.variant().board_size(), self.game.last_action());
         let place = |line: usize| if self.is_turned { size - 1 - line } else { line };
         let cell = |row, column| self.cell(place(row), place(column), last.as_ref());
         let rows = (0..size).map(|row| (0..size).map(|it| cell(row, it)).collect::<String>());

@@ -106,7 +106,7 @@ impl RecordBuilder {
 
 /// A square that the board lacks gets the number 0, which the rules refuse.
 fn numbered(squares: &[(u8, u8)], variant: Variant) -> Action {
-    let size = variant.spec().board_size;
+    let size = variant.board_size();
     let number = |&(column, row): &(u8, u8)| {
         let is_on_board = usize::from(column.max(row)) < size;
         is_on_board.then(|| variant.square_at(size - 1 - usize::from(row), column.into()))?

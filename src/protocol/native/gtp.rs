@@ -11,7 +11,7 @@ use crate::player::{TimeControl, read_duration, read_seconds};
 use crate::protocol::arguments::{color, first_word, number};
 
 pub(super) fn board_size(gtp: &mut Gtp, wanted: &str) -> Result<()> {
-    let (variant, size) = (gtp.player.variant(), gtp.player.variant().spec().board_size);
+    let (variant, size) = (gtp.player.variant(), gtp.player.variant().board_size());
     ensure!(wanted.parse() == Ok(size), "unacceptable size: {variant} is {size}x{size}");
     games::new_game(gtp, "")
 }
