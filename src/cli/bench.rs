@@ -8,7 +8,7 @@ use serde_json::json;
 use super::progress::{print, print_either};
 use crate::engine::{BenchSuite, Variant};
 use crate::game::{Action, Goal};
-use crate::platform::cpu::CpuPath;
+use crate::platform::cpu::path_name;
 use crate::search::{Limits, Shared, Stopwatch, TranspositionTable};
 
 /// Run a fixed set of searches, and report nodes, time and the CPU path in use
@@ -24,7 +24,7 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<()> {
-    let (json, cpu) = (arguments.json, CpuPath::in_use().name());
+    let (json, cpu) = (arguments.json, path_name());
     if !json {
         print(format!("cpu {cpu}"))?;
     }

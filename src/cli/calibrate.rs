@@ -8,7 +8,8 @@ use clap::{ValueEnum, value_parser};
 
 use super::progress::progress_bar;
 use super::train::{check_out, open_weights, save_weights};
-use crate::eval::Features;
+use crate::engine::{Evaluation, with_evaluator};
+use crate::eval::Weights;
 use crate::game::Goal;
 use crate::game::random::generator;
 use crate::othello::Board;
@@ -49,7 +50,8 @@ enum Figures {
 pub(super) fn run(arguments: &Arguments) -> Result<()> {
     arguments.out.as_deref().map_or(Ok(()), check_out)?;
     let mut network = open_weights::<Board>(Goal::Win, &arguments.weights)?;
-    let evaluator = &Board::trained(network.clone(), Goal::Win);
+    let weights = Weights { network: network.clone(), checksum: 0 };
+    let evaluation = &Evaluation::<Board>::of(weights, Goal::Win);
     let boards = arguments.boards()?;
     // A ranking is judged by trees that no earlier move has left in the TT.
     let mut tt = TranspositionTable::new(
@@ -65,10 +67,10 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
         tt.clear();
         let clock = &Stopwatch::start(&|| false);
         let shared = Shared::new(&tt, clock);
-        match arguments.figures {
-            Figures::Deviations => deviations.measure(board, evaluator, shared),
-            Figures::Ranking => rankings.measure(board, evaluator, shared, random),
-        }
+        with_evaluator!(evaluation, |cpu, evaluator| match arguments.figures {
+            Figures::Deviations => deviations.measure(cpu, board, evaluator, shared),
+            Figures::Ranking => rankings.measure(cpu, board, evaluator, shared, random),
+        });
     }
     bar.finish_and_clear();
     let (lists, decimals) = match arguments.figures {

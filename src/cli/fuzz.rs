@@ -9,7 +9,7 @@ use bytemuck::cast_slice_mut;
 use crate::arena::{EngineSpec, JournalContents};
 use crate::book::text;
 use crate::draughts::Material;
-use crate::engine::{ForGame, Game, Playable, Variant};
+use crate::engine::{Game, Playable, Variant, for_game};
 use crate::eval::Weights;
 use crate::formats::dxp::{self, Message};
 use crate::formats::records::{Collection, Format};
@@ -37,7 +37,9 @@ pub fn fuzz(target: &str, input: &[u8]) {
         "dxp" => messages(input),
         "positions" => positions(&String::from_utf8_lossy(input)),
         "games" => games(input),
-        "weights" => Variant::ALL[input.len() % Variant::ALL.len()].apply(WeightsFile(input)),
+        "weights" => {
+            for_game!(Variant::ALL[input.len() % Variant::ALL.len()], |P| weights::<P>(input))
+        }
         "tables" => tables(input),
         "texts" => texts(input),
         _ => panic!("there is no target {target}"),
@@ -111,34 +113,26 @@ fn games(input: &[u8]) {
     }
 }
 
-struct WeightsFile<'a>(&'a [u8]);
-
-impl ForGame for WeightsFile<'_> {
-    type Output = ();
-
-    /// No mutation keeps a checksum right, so an input that is no header serves as the numbers.
-    fn run<P: Playable>(self) {
-        if self.0.starts_with(b"n") {
-            return drop(Weights::read::<P>(Goal::Win, self.0));
-        }
-        let Ok(Weights { mut network, .. }) =
-            Weights::read::<P>(Goal::Win, P::builtin(Goal::Win).file)
-        else {
-            return;
-        };
-        fill(cast_slice_mut(&mut network.heads), self.0);
-        fill(cast_slice_mut(&mut network.embeddings), self.0);
-        let file = Weights::encode::<P>(Goal::Win, &network);
-        let trained =
-            P::trained(Weights::read::<P>(Goal::Win, &file[..]).unwrap().network, Goal::Win);
-        let mut position = P::START;
-        while let Some(&mv) = position.moves().first().filter(|_| position.pieces() > 3) {
-            let score = trained.evaluate(Portable, &position, &trained.state(&position));
-            assert!(!P::is_proof(score), "{score:?}");
-            let next = position.after(Portable, mv);
-            if !next.restarts_count(&std::mem::replace(&mut position, next)) {
-                break;
-            }
+/// No mutation keeps a checksum right, so an input that is no header serves as the numbers.
+fn weights<P: Playable>(input: &[u8]) {
+    if input.starts_with(b"n") {
+        return drop(Weights::read::<P>(Goal::Win, input));
+    }
+    let Ok(Weights { mut network, .. }) = Weights::read::<P>(Goal::Win, P::builtin(Goal::Win).0)
+    else {
+        return;
+    };
+    fill(cast_slice_mut(&mut network.heads), input);
+    fill(cast_slice_mut(&mut network.embeddings), input);
+    let file = Weights::encode::<P>(Goal::Win, &network);
+    let trained = P::trained(Weights::read::<P>(Goal::Win, &file[..]).unwrap().network, Goal::Win);
+    let mut position = P::START;
+    while let Some(&mv) = position.moves().first().filter(|_| position.pieces() > 3) {
+        let score = trained.evaluate(Portable, &position, &trained.state(&position));
+        assert!(!P::is_proof(score), "{score:?}");
+        let next = position.after(Portable, mv);
+        if !next.restarts_count(&std::mem::replace(&mut position, next)) {
+            break;
         }
     }
 }

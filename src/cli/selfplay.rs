@@ -10,9 +10,8 @@ use serde_json::json;
 
 use super::progress::progress_bar;
 use super::values::{depth, thread_count};
-use crate::engine::{Evaluation, ForGame, Playable, Variant};
+use crate::engine::{Evaluation, Playable, Variant, for_game};
 use crate::game::Goal;
-use crate::game::header::Header;
 use crate::platform::shard::Shard;
 use crate::platform::signals::catch_interrupts;
 use crate::platform::threads::pool;
@@ -82,22 +81,19 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<()> {
-    if let Some(first) = arguments.merge.first() {
+    let Arguments { merge: shards, out, resume, .. } = arguments;
+    let name = out.display();
+    if let Some(first) = shards.first() {
         let (variant, header) = describe(first)?;
-        return variant.apply(Merge(arguments, header));
+        ensure!(!out.exists(), "{name} exists: merge into a new file");
+        return Ok(arguments.summarize(for_game!(variant, |P| merge::<P>(&header, shards, out))?)?);
     }
-    let out = arguments.out.display();
-    ensure!(
-        arguments.resume || !arguments.out.exists(),
-        "{out} exists: give --resume to add to it"
-    );
-    arguments.game.context("--game is missing")?.apply(arguments)
+    ensure!(*resume || !out.exists(), "{name} exists: give --resume to add to it");
+    for_game!(arguments.game.context("--game is missing")?, |P| arguments.play::<P>())
 }
 
-impl ForGame for &Arguments {
-    type Output = Result<()>;
-
-    fn run<P: Playable>(self) -> Result<()> {
+impl Arguments {
+    fn play<P: Playable>(&self) -> Result<()> {
         let interrupted = catch_interrupts()?;
         let interrupt = &|| interrupted.load(Relaxed);
         let run = self.self_play::<P>(interrupt)?;
@@ -125,14 +121,12 @@ impl ForGame for &Arguments {
         ensure!(!interrupt(), "interrupted: give --resume to go on");
         Ok(())
     }
-}
 
-impl Arguments {
     fn self_play<'a, P: Playable>(&self, interrupt: Interrupt<'a>) -> Result<SelfPlay<'a, P>> {
         let goal = Goal::losing_if(self.losing);
         let evaluation = match &self.weights {
             Some(path) => Evaluation::from_file(goal, path)?,
-            None if self.classic => Evaluation::classic(goal),
+            None if self.classic => Evaluation::classic(goal).into(),
             None => Evaluation::builtin(goal),
         };
         let nodes = self.nodes.or(self.level.is_none().then_some(DEFAULT_NODES));
@@ -146,17 +140,5 @@ impl Arguments {
         } else {
             writeln!(io::stdout(), "{}: {games} games, {samples} samples", self.out.display())
         }
-    }
-}
-
-struct Merge<'a>(&'a Arguments, Header);
-
-impl ForGame for Merge<'_> {
-    type Output = Result<()>;
-
-    fn run<P: Playable>(self) -> Result<()> {
-        let Self(Arguments { merge: shards, out, .. }, header) = &self;
-        ensure!(!out.exists(), "{} exists: merge into a new file", out.display());
-        Ok(self.0.summarize(merge::<P>(header, shards, out)?)?)
     }
 }

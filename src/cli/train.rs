@@ -8,7 +8,7 @@ use clap::value_parser;
 use serde_json::json;
 
 use super::progress::{Commentary, progress_bar};
-use crate::engine::{ForGame, Playable, read_weights};
+use crate::engine::{Playable, for_game, read_weights};
 use crate::eval::{LANES, Network, Shape, Weights};
 use crate::game::Goal;
 use crate::platform::files;
@@ -74,64 +74,55 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
     let first = arguments.samples.first().context("no samples were given")?;
     let (variant, header) = describe(first)?;
     check_out(&arguments.out)?;
-    variant.apply(Training(arguments, header.goal))
+    for_game!(variant, |P| train::<P>(arguments, header.goal))
 }
 
-struct Training<'a>(&'a Arguments, Goal);
-
-impl ForGame for Training<'_> {
-    type Output = Result<()>;
-
-    fn run<P: Playable>(self) -> Result<()> {
-        let Self(arguments, goal) = self;
-        let Arguments { epochs, rate, ridge, seed, width, hidden, .. } = *arguments;
-        let start =
-            arguments.from.as_deref().map(|name| open_weights::<P>(goal, name)).transpose()?;
-        let (usual_rate, usual_ridge) = if start.is_some() { (0.1, 5.0) } else { (0.2, 10.0) };
-        let (rate, ridge) = (rate.unwrap_or(usual_rate), ridge.unwrap_or(usual_ridge));
-        let shape =
-            start.as_ref().map_or(Shape { width, hidden, phases: P::PHASES }, |it| it.shape);
-        let mut examples = arguments.load::<P>(goal)?;
-        let (training, validation) = examples.sizes();
-        let bar = progress_bar(u64::from(epochs) * training as u64)?;
-        require_memory(P::feature_count() * shape.width * size_of::<f32>())
-            .context("the samples leave too little memory to train")?;
-        let mut fit = Fit::new(&examples, Settings { goal, shape, epochs, rate, ridge, seed });
-        if let Some(network) = start {
-            fit.start_from(network);
-        }
-        let mut commentary = Commentary::default();
-        for epoch in 1..=epochs {
-            let started = Instant::now();
-            let error = fit.epoch(&mut examples, |seen| bar.set_position(seen));
-            let seconds = started.elapsed().as_secs_f64();
-            let held_out = fit.validate(&examples);
-            let line = if arguments.json {
-                let row = json!({
-                    "epoch": epoch, "training_samples": training, "validation_samples": validation,
-                    "training_error": error, "validation_error": held_out, "seconds": seconds,
-                });
-                row.to_string()
-            } else {
-                let held_out = held_out.map_or("none".into(), |error| format!("{error:.4}"));
-                let speed = training as f64 / seconds;
-                format!(
-                    "epoch {epoch}: training error {error:.4} on {training} samples, \
-                     validation {held_out} on {validation}, {speed:.0} samples/s"
-                )
-            };
-            commentary.say(&bar, &line);
-        }
-        bar.finish_and_clear();
-        save_weights::<P>(goal, &fit.network(), &arguments.out)?;
-        commentary.finish()
+fn train<P: Playable>(arguments: &Arguments, goal: Goal) -> Result<()> {
+    let Arguments { epochs, rate, ridge, seed, width, hidden, .. } = *arguments;
+    let start = arguments.from.as_deref().map(|name| open_weights::<P>(goal, name)).transpose()?;
+    let (usual_rate, usual_ridge) = if start.is_some() { (0.1, 5.0) } else { (0.2, 10.0) };
+    let (rate, ridge) = (rate.unwrap_or(usual_rate), ridge.unwrap_or(usual_ridge));
+    let shape = start.as_ref().map_or(Shape { width, hidden, phases: P::PHASES }, |it| it.shape);
+    let mut examples = arguments.load::<P>(goal)?;
+    let (training, validation) = examples.sizes();
+    let bar = progress_bar(u64::from(epochs) * training as u64)?;
+    require_memory(P::feature_count() * shape.width * size_of::<f32>())
+        .context("the samples leave too little memory to train")?;
+    let mut fit = Fit::new(&examples, Settings { goal, shape, epochs, rate, ridge, seed });
+    if let Some(network) = start {
+        fit.start_from(network);
     }
+    let mut commentary = Commentary::default();
+    for epoch in 1..=epochs {
+        let started = Instant::now();
+        let error = fit.epoch(&mut examples, |seen| bar.set_position(seen));
+        let seconds = started.elapsed().as_secs_f64();
+        let held_out = fit.validate(&examples);
+        let line = if arguments.json {
+            let row = json!({
+                "epoch": epoch, "training_samples": training, "validation_samples": validation,
+                "training_error": error, "validation_error": held_out, "seconds": seconds,
+            });
+            row.to_string()
+        } else {
+            let held_out = held_out.map_or("none".into(), |error| format!("{error:.4}"));
+            let speed = training as f64 / seconds;
+            format!(
+                "epoch {epoch}: training error {error:.4} on {training} samples, \
+                     validation {held_out} on {validation}, {speed:.0} samples/s"
+            )
+        };
+        commentary.say(&bar, &line);
+    }
+    bar.finish_and_clear();
+    save_weights::<P>(goal, &fit.network(), &arguments.out)?;
+    commentary.finish()
 }
 
 /// `name` is a file, or `builtin`.
 pub(super) fn open_weights<P: Playable>(goal: Goal, name: &Path) -> Result<Network> {
     if name == Path::new("builtin") {
-        return Ok(Weights::read::<P>(goal, P::builtin(goal).file)?.network);
+        return Ok(Weights::read::<P>(goal, P::builtin(goal).0)?.network);
     }
     Ok(read_weights::<P>(goal, name)?.network)
 }

@@ -205,10 +205,6 @@ impl<R: Rules> Position for Board<R> {
         Setup { pieces: self.by_color().map(pack), kings: pack(self.kings), turn: self.turn }
     }
 
-    fn material(&self) -> ByColor<u32> {
-        self.by_color().map(u64::count_ones)
-    }
-
     #[inline(always)]
     fn pieces(&self) -> u32 {
         (self.own | self.other).count_ones()

@@ -3,8 +3,7 @@
 use super::board::Board;
 use super::rules::Rules;
 use crate::game::Goal;
-use crate::platform::cpu::Cpu;
-use crate::search::{Evaluator, Score};
+use crate::search::Score;
 
 // All values are in hundredths of a man.
 const MAN: i32 = Score::UNIT;
@@ -13,25 +12,11 @@ const FLYING_KING: i32 = 300;
 /// A square on the rim, where no piece can be jumped. Each ring inwards is worth one less, to 1.
 const RIM: i32 = 4;
 
-#[derive(Clone, Copy)]
-pub(crate) struct Classic(pub(crate) Goal);
-
-impl<R: Rules> Evaluator<Board<R>> for Classic {
-    type State = ();
-
-    fn state(&self, _: &Board<R>) {}
-
-    #[inline(always)]
-    fn update(&self, (): &(), _: &Board<R>, _: &Board<R>) {}
-
-    #[inline(always)]
-    fn evaluate(&self, _: impl Cpu, board: &Board<R>, (): &()) -> Score {
-        let lead = value::<R>(board.own, board.kings) - value::<R>(board.other, board.kings);
-        Score::new(self.0.sign() * lead)
-    }
+pub(super) fn evaluate<R: Rules>(board: &Board<R>, goal: Goal) -> Score {
+    let lead = value::<R>(board.own, board.kings) - value::<R>(board.other, board.kings);
+    Score::new(goal.sign() * lead)
 }
 
-#[inline(always)]
 fn value<R: Rules>(pieces: u64, kings: u64) -> i32 {
     let mut value = material::<R>(pieces, kings) + RIM * pieces.count_ones() as i32;
     for interior in

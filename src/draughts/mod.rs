@@ -19,6 +19,5 @@ mod tests;
 mod trained;
 
 pub(crate) use board::Board;
-pub(crate) use classic::Classic;
 pub(crate) use rules::*;
 pub(crate) use tablebase::{BadTablebase, Material, Slices, Statistics, TablebaseFolder};

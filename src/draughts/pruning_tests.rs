@@ -12,9 +12,9 @@ use crate::eval::{Features, Weights};
 use crate::game::random::generator;
 use crate::game::testing::{reachable, seeded};
 use crate::game::{Goal, Position};
-use crate::platform::cpu::{Cpu, Portable};
+use crate::platform::cpu::Portable;
 use crate::search::testing::{assert_equals_negamax, run};
-use crate::search::{Depth, Evaluator, Limits, Margin, Margins, Score};
+use crate::search::{Depth, Limits, Margin, Margins, Score};
 
 const CHECKERS: &[u8] = include_bytes!("data/checkers.weights");
 const INTERNATIONAL: &[u8] = include_bytes!("data/international.weights");
@@ -43,33 +43,11 @@ const RECKLESS: Margins = Margins {
     ..MARGINS
 };
 
-struct WithMargins<R>(Trained<R>, Margins);
-
-impl<R: Rules> WithMargins<R> {
-    fn new(file: &[u8], margins: Margins) -> Self {
-        let network = Weights::read::<Board<R>>(Goal::Win, file).unwrap().network;
-        Self(Board::trained(network, Goal::Win), margins)
-    }
-}
-
-impl<R: Rules> Evaluator<Board<R>> for WithMargins<R> {
-    type State = <Trained<R> as Evaluator<Board<R>>>::State;
-
-    fn state(&self, board: &Board<R>) -> Self::State {
-        self.0.state(board)
-    }
-
-    fn update(&self, state: &Self::State, before: &Board<R>, after: &Board<R>) -> Self::State {
-        self.0.update(state, before, after)
-    }
-
-    fn evaluate(&self, cpu: impl Cpu, board: &Board<R>, state: &Self::State) -> Score {
-        self.0.evaluate(cpu, board, state)
-    }
-
-    fn margins(&self) -> Option<Margins> {
-        Some(self.1)
-    }
+fn with_margins<R: Rules>(file: &[u8], margins: Margins) -> Trained<R> {
+    let network = Weights::read::<Board<R>>(Goal::Win, file).unwrap().network;
+    let mut trained = Board::trained(network, Goal::Win);
+    trained.margins = margins;
+    trained
 }
 
 proptest! {
@@ -77,12 +55,12 @@ proptest! {
 
     #[test]
     fn without_margins_checkers_equals_negamax(board in reachable::<Board<Checkers>>(90)) {
-        assert_equals_negamax(board, Goal::Win, WithMargins::new(CHECKERS, OFF), 6);
+        assert_equals_negamax(board, Goal::Win, with_margins(CHECKERS, OFF), 6);
     }
 
     #[test]
     fn without_margins_international_equals_negamax(board in reachable::<Board<International>>(120)) {
-        assert_equals_negamax(board, Goal::Win, WithMargins::new(INTERNATIONAL, OFF), 5);
+        assert_equals_negamax(board, Goal::Win, with_margins(INTERNATIONAL, OFF), 5);
     }
 }
 
@@ -103,7 +81,7 @@ fn is_won_in<R: Rules>(board: &Board<R>, plies: i32, known: &mut Known) -> bool 
 /// Searches the late positions of random games, and checks each win or loss that is claimed.
 fn assert_no_false_win<R: Rules>(file: &[u8], max_plies: i32) {
     let (random, known, mut claims) = (&mut generator(Some(1)), &mut Known::new(), 0);
-    let evaluators = [MARGINS, RECKLESS].map(|margins| WithMargins::<R>::new(file, margins));
+    let evaluators = [MARGINS, RECKLESS].map(|margins| with_margins::<R>(file, margins));
     for _ in 0..40 {
         let next = |board: &Board<R>| Some(board.after(Portable, *board.moves().choose(random)?));
         let game: Vec<_> = std::iter::successors(Some(Board::START), next).take(300).collect();

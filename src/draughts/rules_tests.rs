@@ -7,8 +7,10 @@ use super::rules::{
     RuleSet, Rules,
 };
 use super::{Board, Checkers, International};
-use crate::game::testing::assert_perft;
-use crate::game::{Action, Color, GameState, Goal, Notation, Packing, Position, counted_plies};
+use crate::game::{
+    Action, Color, GameState, Goal, Notation, Packing, Position, counted_plies, perft,
+};
+use crate::platform::cpu::Portable;
 
 macro_rules! rules {
     ($name:ident: $($fields:tt)*) => {
@@ -24,7 +26,9 @@ macro_rules! rules {
 fn check<R: Rules>(fen: &str, leaves: &[u64]) {
     let board = Board::<R>::read(fen).unwrap();
     assert_eq!(Board::from_setup(board.setup()), Some(board));
-    assert_perft(&board, leaves);
+    for (depth, &leaves) in (1..).zip(leaves) {
+        assert_eq!(perft(Portable, &board, depth, &|| false), Some(leaves), "{fen}: depth {depth}");
+    }
 }
 
 rules!(Russian:

@@ -6,7 +6,7 @@
 use std::marker::PhantomData;
 
 use super::board::Board;
-use super::classic::material;
+use super::classic::{self, material};
 use super::geometry::{Geometry, Step};
 use super::kings;
 use super::rules::Rules;
@@ -81,6 +81,7 @@ const fn windows(geometry: Geometry) -> Patterns<LANES> {
 pub(crate) struct Trained<R> {
     network: Network,
     goal: Goal,
+    pub(super) margins: Margins,
     rules: PhantomData<R>,
 }
 
@@ -88,8 +89,8 @@ impl<R: Rules> Evaluator<Board<R>> for Trained<R> {
     type State = Indices<LANES>;
 
     #[inline(always)]
-    fn margins(&self) -> Option<Margins> {
-        Some(MARGINS)
+    fn margins(&self) -> Option<&Margins> {
+        Some(&self.margins)
     }
 
     #[inline(always)]
@@ -159,8 +160,12 @@ impl<R: Rules> Features for Board<R> {
         if goal == Goal::Win { lead } else { 0 }
     }
 
+    fn classic_eval(&self, goal: Goal) -> Score {
+        classic::evaluate(self, goal)
+    }
+
     fn trained(network: Network, goal: Goal) -> Trained<R> {
-        Trained { network, goal, rules: PhantomData }
+        Trained { network, goal, margins: MARGINS, rules: PhantomData }
     }
 }
 

@@ -1,14 +1,16 @@
 //! The catalogue of games. A game is one row at the end of this file, and no other code lists them.
 
-use super::evaluation::{Builtin, ForGame, Playable};
+use std::sync::{Arc, OnceLock};
+
+use super::evaluation::{Evaluation, Playable};
 use super::spec::{BenchSuite, Family, GameSpec, OpeningRecipe, ReviewSpec};
 use crate::draughts::{self, Slices};
-use crate::game::{Goal, Position};
+use crate::game::Goal;
 use crate::othello;
 
-/// Makes [`Variant`] from rows of the form `Name(board type, classic evaluation) = GameSpec;`.
+/// Makes [`Variant`] from rows of the form `Name(board type) = GameSpec;`.
 macro_rules! catalogue {
-    ($($name:ident($board:ty, $classic:path) = $spec:expr;)*) => {
+    ($($name:ident($board:ty) = $spec:expr;)*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         pub(crate) enum Variant {
             $($name),*
@@ -21,32 +23,29 @@ macro_rules! catalogue {
                 static SPECS: [GameSpec; Variant::ALL.len()] = [$($spec),*];
                 &SPECS[self as usize]
             }
-
-            pub(crate) fn name(self) -> &'static str {
-                [$(<$board>::NAME),*][self as usize]
-            }
-
-            /// Does `task` with this game's own types.
-            pub(crate) fn apply<T: ForGame>(self, task: T) -> T::Output {
-                match self {
-                    $(Self::$name => task.run::<$board>()),*
-                }
-            }
         }
 
-        $(impl Playable for $board {
-            type Classic = $classic;
+        $(pub(crate) type $name = $board;
 
-            fn classic(goal: Goal) -> $classic {
-                $classic(goal)
-            }
-
-            fn builtin(goal: Goal) -> &'static Builtin<Self> {
-                static TO_WIN: Builtin<$board> = Builtin::new(Variant::$name.spec().weights[0]);
-                static TO_LOSE: Builtin<$board> = Builtin::new(Variant::$name.spec().weights[1]);
-                if goal == Goal::Win { &TO_WIN } else { &TO_LOSE }
+        impl Playable for $board {
+            fn builtin(goal: Goal) -> (&'static [u8], &'static OnceLock<Arc<Evaluation<Self>>>) {
+                static OPENED: [OnceLock<Arc<Evaluation<$board>>>; 2] = [OnceLock::new(), OnceLock::new()];
+                (Variant::$name.spec().weights[goal as usize], &OPENED[goal as usize])
             }
         })*
+
+        /// `for_game!(variant, |P| body)` evaluates `body` with the variant's board type as `P`.
+        macro_rules! for_game {
+            ($variant:expr, |$alias:ident| $body:expr) => {
+                match $variant {
+                    $(crate::engine::catalogue::Variant::$name => {
+                        type $alias = crate::engine::catalogue::$name;
+                        $body
+                    })*
+                }
+            };
+        }
+        pub(crate) use for_game;
     };
 }
 
@@ -73,7 +72,7 @@ const DEFAULT: GameSpec = GameSpec {
 };
 
 catalogue! {
-    Othello(othello::Board, othello::Classic) = GameSpec {
+    Othello(othello::Board) = GameSpec {
         aliases: &["reversi"],
         family: Family::Othello,
         unit: "discs",
@@ -101,7 +100,7 @@ Type the column and the row of a square, such as f5.",
         ..DEFAULT
     };
 
-    Checkers(draughts::Board<draughts::Checkers>, draughts::Classic) = GameSpec {
+    Checkers(draughts::Board<draughts::Checkers>) = GameSpec {
         aliases: &["english", "american", "draughts"],
         hint: "English, 8x8",
         rules: "\
@@ -132,7 +131,7 @@ Type where a piece starts and ends, such as 11-15, or 9x18 for a capture.",
         ..DEFAULT
     };
 
-    International(draughts::Board<draughts::International>, draughts::Classic) = GameSpec {
+    International(draughts::Board<draughts::International>) = GameSpec {
         aliases: &["draughts"],
         hint: "10x10",
         rules: "\

@@ -1,4 +1,4 @@
-//! A game's two evaluations, and searching with either.
+//! A game's evaluation: the trained one, or else the classic one.
 
 use std::io::BufReader;
 use std::path::{Path, PathBuf};
@@ -9,37 +9,15 @@ use thiserror::Error;
 use crate::eval::{Features, Weights};
 use crate::game::header::BadFile;
 use crate::game::{Goal, Notation, Packing};
-use crate::platform::cpu::{Portable, dispatch};
+use crate::platform::cpu::Cpu;
 use crate::platform::files;
-use crate::search::{Evaluator, Limits, Report, Root, Shared, Solvable, search, textbook_search};
+use crate::search::{Depth, Evaluator, Margins, Score, Sigmas, Solvable};
 
-/// Everything that a game must bring.
+/// Everything that a game must bring. The catalogue implements it for each of its rows.
 pub(crate) trait Playable: Notation + Packing + Features + Solvable {
-    type Classic: Evaluator<Self> + Send;
-
-    fn classic(goal: Goal) -> Self::Classic;
-
-    /// The weights that the build embeds.
-    fn builtin(goal: Goal) -> &'static Builtin<Self>;
-}
-
-/// Work that is generic over the game, for `Variant::apply`.
-pub(crate) trait ForGame {
-    type Output;
-
-    fn run<P: Playable>(self) -> Self::Output;
-}
-
-/// An embedded weights file. It is opened on first use, so that starting stays cheap.
-pub(crate) struct Builtin<P: Playable> {
-    pub(crate) file: &'static [u8],
-    opened: OnceLock<Arc<Evaluation<P>>>,
-}
-
-impl<P: Playable> Builtin<P> {
-    pub(super) const fn new(file: &'static [u8]) -> Self {
-        Self { file, opened: OnceLock::new() }
-    }
+    /// The embedded weights file, and its evaluation. That is made on first use, so that starting
+    /// stays cheap.
+    fn builtin(goal: Goal) -> (&'static [u8], &'static OnceLock<Arc<Evaluation<Self>>>);
 }
 
 #[derive(Debug, Error)]
@@ -54,57 +32,78 @@ pub(crate) fn read_weights<P: Playable>(goal: Goal, path: &Path) -> Result<Weigh
     read().map_err(|cause| BadWeights { path: path.into(), cause })
 }
 
-pub(crate) enum Evaluation<P: Playable> {
-    Classic(P::Classic),
-    Trained { evaluator: P::Trained, checksum: u32 },
+pub(crate) struct Evaluation<P: Playable> {
+    pub(super) goal: Goal,
+    /// Without it, the classic evaluation is used.
+    pub(crate) trained: Option<P::Trained>,
+    /// Tells one evaluation from another. The classic one has 0.
+    pub(crate) checksum: u32,
 }
 
 impl<P: Playable> Evaluation<P> {
-    pub(crate) fn classic(goal: Goal) -> Arc<Self> {
-        Arc::new(Self::Classic(P::classic(goal)))
+    pub(crate) fn classic(goal: Goal) -> Self {
+        Self { goal, trained: None, checksum: 0 }
+    }
+
+    pub(crate) fn of(Weights { network, checksum }: Weights, goal: Goal) -> Self {
+        Self { goal, trained: Some(P::trained(network, goal)), checksum }
     }
 
     /// The classic evaluation stands in where a game has no weights.
     pub(crate) fn builtin(goal: Goal) -> Arc<Self> {
-        let Builtin { file, opened } = P::builtin(goal);
-        let trained = |weights| Self::trained(weights, goal);
-        let open = || Weights::read::<P>(goal, *file).map_or(Self::classic(goal), trained);
-        opened.get_or_init(open).clone()
+        let (file, opened) = P::builtin(goal);
+        let open =
+            || Weights::read::<P>(goal, file).map_or(Self::classic(goal), |it| Self::of(it, goal));
+        opened.get_or_init(|| open().into()).clone()
     }
 
     pub(crate) fn from_file(goal: Goal, path: &Path) -> Result<Arc<Self>, BadWeights> {
-        Ok(Self::trained(read_weights::<P>(goal, path)?, goal))
+        Ok(Self::of(read_weights::<P>(goal, path)?, goal).into())
     }
+}
 
-    fn trained(Weights { network, checksum }: Weights, goal: Goal) -> Arc<Self> {
-        Arc::new(Self::Trained { evaluator: P::trained(network, goal), checksum })
-    }
-
-    /// Searches the last position of `line`. To keep the build short, only the full search with the
-    /// trained evaluation is compiled for each CPU path.
-    pub(crate) fn search_line(
-        &self,
-        (line, goal): (&[P], Goal),
-        limits: Limits,
-        shared: Shared,
-        progress: &mut dyn FnMut(Report<P::Move>),
-    ) -> Option<Report<P::Move>> {
-        match (self, limits.algorithm) {
-            (Self::Trained { evaluator, .. }, None) => {
-                let root = &Root::new(line, goal, evaluator)?;
-                dispatch!(|cpu| search(cpu, root, limits, shared, progress))
-            }
-            (Self::Classic(evaluator), None) => {
-                search(Portable, &Root::new(line, goal, evaluator)?, limits, shared, progress)
-            }
-            (Self::Trained { evaluator, .. }, Some(algorithm)) => {
-                let root = &Root::new(line, goal, evaluator)?;
-                textbook_search(algorithm, root, limits, shared.clock, progress)
-            }
-            (Self::Classic(evaluator), Some(algorithm)) => {
-                let root = &Root::new(line, goal, evaluator)?;
-                textbook_search(algorithm, root, limits, shared.clock, progress)
+/// Evaluates an expression with the fastest CPU token and evaluator for an [`Evaluation`]. To keep
+/// the build short it is compiled twice: for trained weights with SIMD, and for everything else.
+macro_rules! with_evaluator {
+    ($evaluation:expr, |$cpu:ident, $evaluator:ident| $body:expr) => {
+        match ($crate::platform::cpu::Simd::in_use(), &$evaluation.trained) {
+            (Some($cpu), Some($evaluator)) => $body,
+            _ => {
+                let ($cpu, $evaluator) = ($crate::platform::cpu::Portable, $evaluation);
+                $body
             }
         }
+    };
+}
+pub(crate) use with_evaluator;
+
+impl<P: Playable> Evaluator<P> for Evaluation<P> {
+    type State = Option<<P::Trained as Evaluator<P>>::State>;
+
+    fn state(&self, position: &P) -> Self::State {
+        Some(self.trained.as_ref()?.state(position))
+    }
+
+    fn update(&self, state: &Self::State, before: &P, after: &P) -> Self::State {
+        Some(self.trained.as_ref()?.update(state.as_ref()?, before, after))
+    }
+
+    fn evaluate(&self, cpu: impl Cpu, position: &P, state: &Self::State) -> Score {
+        match (&self.trained, state) {
+            (Some(trained), Some(state)) => trained.evaluate(cpu, position, state),
+            _ => position.classic_eval(self.goal),
+        }
+    }
+
+    fn margins(&self) -> Option<&Margins> {
+        self.trained.as_ref()?.margins()
+    }
+
+    fn sigmas(&self, position: &P, depth: Depth) -> Option<Sigmas> {
+        self.trained.as_ref()?.sigmas(position, depth)
+    }
+
+    fn calibration(&self, name: &str) -> Option<&[f64]> {
+        self.trained.as_ref()?.calibration(name)
     }
 }

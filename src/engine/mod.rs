@@ -2,7 +2,7 @@
 //! everything above it sees a [`Variant`], a [`Game`] and an [`Engine`].
 
 mod analysis;
-mod catalogue;
+pub(crate) mod catalogue;
 mod evaluation;
 mod game;
 mod search;
@@ -12,9 +12,9 @@ mod tests;
 mod variant;
 
 pub(crate) use analysis::{Analysis, AnalysisLine, ReportedScore};
-pub(crate) use catalogue::Variant;
-pub(crate) use evaluation::{Evaluation, ForGame, Playable, read_weights};
+pub(crate) use catalogue::{Variant, for_game};
+pub(crate) use evaluation::{Evaluation, Playable, read_weights, with_evaluator};
 pub(crate) use game::{Game, Status};
 pub(crate) use search::Engine;
-pub(crate) use spec::{BenchSuite, GameSpec, OpeningRecipe};
+pub(crate) use spec::{BenchSuite, OpeningRecipe};
 pub(crate) use variant::default_tablebase_folder;

@@ -1,17 +1,17 @@
 //! Searching a game in progress, whichever game it is.
 
 use super::analysis::{Analysis, describe};
-use super::evaluation::{Evaluation, Playable};
+use super::evaluation::{Evaluation, Playable, with_evaluator};
 use super::game::Game;
-use crate::search::{Limits, Shared};
+use crate::search::{Limits, Report, Root, Shared, search, textbook_search};
 
 /// The search and an evaluation of one game, whichever game that is.
 pub(crate) trait Engine: Send + Sync {
     /// Tells one evaluation from another. The classic one has 0.
     fn checksum(&self) -> u32;
 
-    /// Searches the position of `game`, which must be this engine's, and calls `progress` after each
-    /// iteration. There is no analysis if the game is over.
+    /// Searches the position of `game`, which must have this engine's rules and goal, and
+    /// calls `progress` after each iteration. There is no analysis if the game is over.
     fn search(
         &self,
         game: &dyn Game,
@@ -23,10 +23,7 @@ pub(crate) trait Engine: Send + Sync {
 
 impl<P: Playable> Engine for Evaluation<P> {
     fn checksum(&self) -> u32 {
-        match *self {
-            Self::Classic(_) => 0,
-            Self::Trained { checksum, .. } => checksum,
-        }
+        self.checksum
     }
 
     fn search(
@@ -39,6 +36,25 @@ impl<P: Playable> Engine for Evaluation<P> {
         let line: Vec<P> = game.recent().into_iter().map(P::from_setup).collect::<Option<_>>()?;
         let root = line.last()?;
         let progress = &mut |report| progress(&describe(root, &report));
-        Some(describe(root, &self.search_line((&line, game.goal()), limits, shared, progress)?))
+        Some(describe(root, &self.search_line(&line, limits, shared, progress)?))
+    }
+}
+
+impl<P: Playable> Evaluation<P> {
+    /// Searches the last position of `line`.
+    pub(crate) fn search_line(
+        &self,
+        line: &[P],
+        limits: Limits,
+        shared: Shared,
+        progress: &mut dyn FnMut(Report<P::Move>),
+    ) -> Option<Report<P::Move>> {
+        if let Some(algorithm) = limits.algorithm {
+            let root = &Root::new(line, self.goal, self)?;
+            return textbook_search(algorithm, root, limits, shared.clock, progress);
+        }
+        with_evaluator!(self, |cpu, evaluator| {
+            search(cpu, &Root::new(line, self.goal, evaluator)?, limits, shared, progress)
+        })
     }
 }

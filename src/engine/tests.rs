@@ -6,11 +6,10 @@ use std::time::Duration;
 use proptest::prelude::*;
 
 use super::analysis::ReportedScore;
+use super::catalogue::{Checkers, International, Othello};
 use super::{Analysis, Evaluation, Game, Variant};
-use crate::draughts::{self, Checkers, International};
 use crate::game::testing::{reachable, seeded};
 use crate::game::{Action, ByColor, Goal, Position};
-use crate::othello;
 use crate::platform::cpu::Portable;
 use crate::platform::text::joined;
 use crate::search::testing::{FakeClock, assert_equals_negamax, full_width_scores, negamax, run};
@@ -26,9 +25,9 @@ fn goals() -> impl Strategy<Value = Goal> {
 }
 
 /// An Othello position with at most `empties` empty squares, unless the game ends early.
-fn othello_ending(empties: u32) -> impl Strategy<Value = othello::Board> {
+fn othello_ending(empties: u32) -> impl Strategy<Value = Othello> {
     any::<[prop::sample::Index; 64]>().prop_map(move |choices| {
-        choices.iter().fold(othello::Board::START, |board, choice| {
+        choices.iter().fold(Othello::START, |board, choice| {
             let next = board.after(Portable, *choice.get(&board.moves()));
             let is_late = board.pieces() + empties >= 64;
             if is_late || next.moves().is_empty() { board } else { next }
@@ -40,27 +39,24 @@ proptest! {
     #![proptest_config(seeded(40))]
 
     #[test]
-    fn othello_equals_negamax(board in reachable::<othello::Board>(64), goal in goals()) {
-        assert_equals_negamax(board, goal, othello::Classic(goal), 4);
+    fn othello_equals_negamax(board in reachable::<Othello>(64), goal in goals()) {
+        assert_equals_negamax(board, goal, Evaluation::classic(goal), 4);
     }
 
     #[test]
-    fn checkers_equals_negamax(board in reachable::<draughts::Board<Checkers>>(90), goal in goals()) {
-        assert_equals_negamax(board, goal, draughts::Classic(goal), 6);
+    fn checkers_equals_negamax(board in reachable::<Checkers>(90), goal in goals()) {
+        assert_equals_negamax(board, goal, Evaluation::classic(goal), 6);
     }
 
     #[test]
-    fn international_equals_negamax(
-        board in reachable::<draughts::Board<International>>(120),
-        goal in goals(),
-    ) {
-        assert_equals_negamax(board, goal, draughts::Classic(goal), 4);
+    fn international_equals_negamax(board in reachable::<International>(120), goal in goals()) {
+        assert_equals_negamax(board, goal, Evaluation::classic(goal), 4);
     }
 
     #[test]
     fn othello_endings_are_exact(board in othello_ending(10), goal in goals()) {
         prop_assume!(board.pieces() >= 54);
-        let classic = othello::Classic(goal);
+        let classic = Evaluation::classic(goal);
         let best = run(board, goal, &classic, proof()).best;
         prop_assert!(best.exact);
         prop_assert_eq!(best.score, negamax(&board, goal, &classic, MAX_DEPTH));
@@ -80,8 +76,8 @@ proptest! {
         prop_assume!(empties == 16);
         let (tt, clock) = (&tt(1), &FakeClock::default());
         let shared = Shared { pool: &ThreadPool::new(threads).unwrap(), ..Shared::new(tt, clock) };
-        let report = Evaluation::builtin(goal).search_line((&[board], goal), Limits::default().multi_pv(2), shared, &mut drop).unwrap();
-        let expected = full_width_scores(board, goal, othello::Classic(goal), (empties + 8, 2));
+        let report = Evaluation::builtin(goal).search_line(&[board], Limits::default().multi_pv(2), shared, &mut drop).unwrap();
+        let expected = full_width_scores(board, goal, Evaluation::classic(goal), (empties + 8, 2));
         prop_assert_eq!(report.lines().map(|line| line.score).collect::<Vec<_>>(), expected);
 
         let end = report.best.pv.iter().fold(board, |board, &mv| board.after(Portable, mv));
@@ -207,7 +203,6 @@ fn threads_agree_on_exact_scores() {
 #[test]
 fn a_solve_that_was_cut_short_spoils_no_later_one() {
     let game = game(Variant::Othello, ENDING, "");
-
     let expected = search(&*game, proof(), 1).best.score;
     let (tt, clock) = (&tt(1), &FakeClock::default());
     let shared = Shared { pool: &ThreadPool::new(3).unwrap(), ..Shared::new(tt, clock) };
@@ -235,7 +230,6 @@ fn endless_captures_do_not_keep_the_first_depth_from_stopping() {
 fn a_rout_is_proven_long_before_the_end() {
     let position = "-----------O-O-----OOOOX---OOOO-OOOOOOOX--XXXXOX-OXXXXXX-XXXXXXX X";
     let game = game(Variant::Othello, position, "");
-
     let limits = Limits { nodes: Some(2_000_000), ..Limits::default() };
     let best = search(&*game, limits, 1).best;
     assert_eq!((best.score, best.exact), (ReportedScore::Lead(64.0), true));

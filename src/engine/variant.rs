@@ -7,95 +7,66 @@ use std::sync::Arc;
 
 use thiserror::Error;
 
-use super::catalogue::Variant;
-use super::evaluation::{BadWeights, Evaluation, ForGame, Playable};
+use super::catalogue::{Variant, for_game};
+use super::evaluation::{BadWeights, Evaluation};
 use super::game::{Game, TypedGame};
 use super::search::Engine;
 use super::spec::Family;
 use crate::draughts::TablebaseFolder;
-use crate::game::{BadPosition, GameState, Goal, Setup};
+use crate::game::{BadPosition, GameState, Goal, Notation, Packing, Position, Setup};
 use crate::platform::files;
 use crate::platform::text::{alternatives, quoted};
-use crate::search::TtLayout;
-
-type Loaded = Result<Arc<dyn Engine>, BadWeights>;
-
-/// What needs the game's board type, with that type erased.
-struct Erased {
-    start: Setup,
-    tt_layout: TtLayout,
-    board_size: usize,
-    square_at: fn(usize, usize) -> Option<u8>,
-    read: fn(&str) -> Result<Setup, BadPosition>,
-    write: fn(Setup) -> Option<String>,
-    game: fn(Variant, Goal) -> Box<dyn Game>,
-    classic: fn(Goal) -> Arc<dyn Engine>,
-    builtin: fn(Goal) -> Arc<dyn Engine>,
-    load: fn(Goal, &Path) -> Loaded,
-}
-
-struct Erase;
-
-impl ForGame for Erase {
-    type Output = Erased;
-
-    fn run<P: Playable>(self) -> Erased {
-        Erased {
-            start: P::START.setup(),
-            tt_layout: P::TT_LAYOUT,
-            board_size: P::SIZE,
-            square_at: P::square_at,
-            read: |text| Ok(P::read(text)?.setup()),
-            write: |setup| Some(P::from_setup(setup)?.to_string()),
-            game: |variant, goal| Box::new(TypedGame(variant, GameState::new(P::START, goal))),
-            classic: |goal| Evaluation::<P>::classic(goal),
-            builtin: |goal| Evaluation::<P>::builtin(goal),
-            load: |goal, path| Ok(Evaluation::<P>::from_file(goal, path)?),
-        }
-    }
-}
+use crate::search::{Solvable, TtLayout};
 
 impl Variant {
+    pub(crate) fn name(self) -> &'static str {
+        for_game!(self, |P| P::NAME)
+    }
+
     /// The games' names as a message offers them: `othello, checkers or international`.
     pub(crate) fn names() -> String {
         alternatives(Self::ALL)
     }
 
     pub(crate) fn game(self, goal: Goal) -> Box<dyn Game> {
-        (self.apply(Erase).game)(self, goal)
+        for_game!(self, |P| Box::new(TypedGame(self, GameState::new(P::START, goal))))
     }
 
     pub(crate) fn classic_engine(self, goal: Goal) -> Arc<dyn Engine> {
-        (self.apply(Erase).classic)(goal)
+        for_game!(self, |P| Arc::new(Evaluation::<P>::classic(goal)))
     }
 
     /// An engine with the built-in weights.
     pub(crate) fn engine(self, goal: Goal) -> Arc<dyn Engine> {
-        (self.apply(Erase).builtin)(goal)
+        for_game!(self, |P| Evaluation::<P>::builtin(goal))
     }
 
     /// An engine with the weights of a file, which must be for this game and goal.
-    pub(crate) fn load_engine(self, goal: Goal, path: &Path) -> Loaded {
-        (self.apply(Erase).load)(goal, path)
+    pub(crate) fn load_engine(
+        self,
+        goal: Goal,
+        path: &Path,
+    ) -> Result<Arc<dyn Engine>, BadWeights> {
+        for_game!(self, |P| Ok(Evaluation::<P>::from_file(goal, path)?))
     }
 
     pub(crate) fn tt_layout(self) -> TtLayout {
-        self.apply(Erase).tt_layout
+        for_game!(self, |P| P::TT_LAYOUT)
     }
 
     /// The standard first position.
     pub(crate) fn start(self) -> Setup {
-        self.apply(Erase).start
+        for_game!(self, |P| P::START.setup())
     }
 
     /// Reads a board string or a FEN, whichever is this game's notation.
     pub(crate) fn read_position(self, text: &str) -> Result<Setup, BadPosition> {
-        (self.apply(Erase).read)(text)
+        for_game!(self, |P| Ok(P::read(text)?.setup()))
     }
 
     /// The text is empty if `setup` is no position of this game.
     pub(crate) fn write_position(self, setup: Setup) -> String {
-        (self.apply(Erase).write)(setup).unwrap_or_default()
+        for_game!(self, |P| P::from_setup(setup).map(|it| it.to_string()).unwrap_or_default())
     }
 
     /// The tablebase in a folder, with no slice loaded yet, if the game has one.
@@ -109,12 +80,12 @@ impl Variant {
 
     /// The squares along one side of the board.
     pub(crate) fn board_size(self) -> usize {
-        self.apply(Erase).board_size
+        for_game!(self, |P| P::SIZE)
     }
 
-    /// See [`Notation::square_at`](crate::game::Notation::square_at).
+    /// See [`Notation::square_at`].
     pub(crate) fn square_at(self, row: usize, column: usize) -> Option<u8> {
-        (self.apply(Erase).square_at)(row, column)
+        for_game!(self, |P| P::square_at(row, column))
     }
 }
 

@@ -5,7 +5,7 @@ use super::network::{Calibration, Network};
 use super::shape::{LANES, Shape, Vector};
 use crate::game::Goal;
 use crate::platform::cpu::{Cpu, Portable, dispatch};
-use crate::search::{Evaluator, Policy};
+use crate::search::{Evaluator, Policy, Score};
 
 pub(crate) trait Features: Policy {
     type Trained: Evaluator<Self> + Send;
@@ -36,6 +36,9 @@ pub(crate) trait Features: Policy {
     }
 
     fn trained(network: Network, goal: Goal) -> Self::Trained;
+
+    /// The classic evaluation, which is written by hand and needs no weights.
+    fn classic_eval(&self, goal: Goal) -> Score;
 
     /// The fast path: the output of a standard network, whose embeddings the game has summed.
     #[inline(always)]

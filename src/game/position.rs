@@ -3,7 +3,7 @@
 use std::fmt::Debug;
 use std::ops::BitXor;
 
-use super::{ByColor, Color, Goal, Outcome, Setup};
+use super::{Color, Goal, Outcome, Setup};
 use crate::platform::cpu::{Cpu, Portable};
 
 pub(crate) trait Position: Copy + Eq + Debug + Send + Sync + 'static {
@@ -23,14 +23,8 @@ pub(crate) trait Position: Copy + Eq + Debug + Send + Sync + 'static {
 
     fn setup(&self) -> Setup;
 
-    /// How many discs or pieces each side has.
-    fn material(&self) -> ByColor<u32>;
-
-    #[inline(always)]
-    fn pieces(&self) -> u32 {
-        let ByColor { black, white } = self.material();
-        black + white
-    }
+    /// The discs or pieces of both sides.
+    fn pieces(&self) -> u32;
 
     /// A rough count of the mover's turns that will still need thought, to share out a clock.
     fn moves_ahead(&self) -> u32;

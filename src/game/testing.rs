@@ -3,8 +3,8 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use super::{Action, Notation, Position, perft};
-use crate::platform::cpu::{Portable, dispatch};
+use super::{Action, Notation, Position};
+use crate::platform::cpu::Portable;
 
 /// The same `cases` on every run.
 pub(crate) fn seeded(cases: u32) -> ProptestConfig {
@@ -24,14 +24,6 @@ pub(crate) fn reachable<P: Position>(plies: usize) -> impl Strategy<Value = P> {
             if next.moves().is_empty() { position } else { next }
         })
     })
-}
-
-/// Checks the leaves at depth 1, 2 and so on, on the portable path and on the one in use.
-pub(crate) fn assert_perft<P: Position>(position: &P, expected: &[u64]) {
-    for (depth, &leaves) in (1..).zip(expected) {
-        assert_eq!(perft(Portable, position, depth, &|| false), Some(leaves), "depth {depth}");
-        assert_eq!(dispatch!(|cpu| perft(cpu, position, depth, &|| false)), Some(leaves));
-    }
 }
 
 /// Checks that the position and each of its moves come back from their text.

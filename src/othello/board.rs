@@ -145,8 +145,8 @@ impl Position for Board {
         Setup { pieces: self.by_color(), kings: 0, turn: self.turn }
     }
 
-    fn material(&self) -> ByColor<u32> {
-        self.by_color().map(u64::count_ones)
+    fn pieces(&self) -> u32 {
+        64 - self.discs.empties() as u32
     }
 
     /// The last 16 squares are solved in a moment.
@@ -224,14 +224,6 @@ pub(super) const fn transformed(square: usize, symmetry: usize) -> usize {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::game::testing::assert_perft;
-
-    /// Depth 9 has the first passes, and depth 10 loses the first finished games.
-    #[test]
-    fn perft() {
-        let leaves = [4, 12, 56, 244, 1396, 8200, 55_092, 390_216, 3_005_288, 24_571_056];
-        assert_perft(&Board::START, &leaves);
-    }
 
     #[test]
     fn empty_squares_go_to_the_side_with_more_discs() {

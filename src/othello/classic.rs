@@ -3,8 +3,8 @@
 use super::board::{Board, CORNERS, Discs, X_SQUARES};
 use super::kernels::neighbours;
 use crate::game::Goal;
-use crate::platform::cpu::Cpu;
-use crate::search::{Evaluator, Score};
+use crate::platform::cpu::Portable;
+use crate::search::Score;
 
 // All values are in hundredths of a disc.
 const MOVE: i32 = 90;
@@ -22,33 +22,19 @@ const SQUARE_VALUES: [(u64, i32); 5] = [
     (0x0000_3c3c_3c3c_0000, 5),
 ];
 
-#[derive(Clone, Copy)]
-pub(crate) struct Classic(pub(crate) Goal);
-
-impl Evaluator<Board> for Classic {
-    type State = ();
-
-    fn state(&self, _: &Board) {}
-
-    #[inline(always)]
-    fn update(&self, (): &(), _: &Board, _: &Board) {}
-
-    #[inline(always)]
-    fn evaluate(&self, cpu: impl Cpu, board: &Board, (): &()) -> Score {
-        let discs = board.discs;
-        // The neighbours of a corner are a risk only while it is free.
-        let harmless = neighbours(CORNERS & !discs.empty());
-        let mut squares = CORNER * lead(discs, CORNERS) + 60 * lead(discs, harmless);
-        for (set, value) in SQUARE_VALUES {
-            squares += value * lead(discs, set & !harmless);
-        }
-        let mobility = discs.weighted_mobility(cpu) - discs.after_passing().weighted_mobility(cpu);
-        // Having moves helps whichever way the game is won.
-        Board::estimate(self.0.sign() * squares + MOVE * mobility)
+pub(super) fn evaluate(discs: Discs, goal: Goal) -> Score {
+    // The neighbours of a corner are a risk only while it is free.
+    let harmless = neighbours(CORNERS & !discs.empty());
+    let mut squares = CORNER * lead(discs, CORNERS) + 60 * lead(discs, harmless);
+    for (set, value) in SQUARE_VALUES {
+        squares += value * lead(discs, set & !harmless);
     }
+    let mobility =
+        discs.weighted_mobility(Portable) - discs.after_passing().weighted_mobility(Portable);
+    // Having moves helps whichever way the game is won.
+    Board::estimate(goal.sign() * squares + MOVE * mobility)
 }
 
-#[inline(always)]
 fn lead(discs: Discs, set: u64) -> i32 {
     (discs.own & set).count_ones() as i32 - (discs.other & set).count_ones() as i32
 }

@@ -3,7 +3,6 @@
 mod board;
 pub(crate) mod calibration;
 mod classic;
-
 mod kernels;
 mod layout;
 mod notation;
@@ -13,5 +12,3 @@ mod solver;
 mod trained;
 
 pub(crate) use board::Board;
-pub(crate) use classic::Classic;
-use trained::Trained;

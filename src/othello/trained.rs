@@ -113,6 +113,10 @@ impl Features for Board {
         );
     }
 
+    fn classic_eval(&self, goal: Goal) -> Score {
+        super::classic::evaluate(self.discs, goal)
+    }
+
     fn trained(mut network: Network, _: Goal) -> Trained {
         let bytes = size_of::<SlotTable>().next_multiple_of(HUGE_PAGE);
         let mut table = huge_zeroed(bytes)

@@ -12,12 +12,8 @@ pub(crate) trait Cpu: Copy + Send + Sync {
     /// Runs `body` inside a function compiled for this instruction set.
     fn enter<R>(self, body: impl FnOnce() -> R) -> R;
 
-    /// The token that the AVX2 kernels ask for, if this is their path.
-    #[cfg(target_arch = "x86_64")]
-    #[inline(always)]
-    fn avx2(self) -> Option<Avx2> {
-        None
-    }
+    /// The token that the SIMD kernels ask for, if this is their path.
+    fn simd(self) -> Option<Simd>;
 }
 
 /// What every CPU of the target can run.
@@ -29,93 +25,84 @@ impl Cpu for Portable {
     fn enter<R>(self, body: impl FnOnce() -> R) -> R {
         body()
     }
-}
 
-/// AVX2, BMI1, BMI2, LZCNT and POPCNT. Only [`Avx2::detect`] makes one.
-#[cfg(target_arch = "x86_64")]
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Avx2(());
-
-#[cfg(target_arch = "x86_64")]
-impl Avx2 {
-    pub(crate) fn detect() -> Option<Self> {
-        let present = is_x86_feature_detected!("avx2")
-            && is_x86_feature_detected!("bmi1")
-            && is_x86_feature_detected!("bmi2")
-            && is_x86_feature_detected!("lzcnt")
-            && is_x86_feature_detected!("popcnt");
-        present.then_some(Self(()))
+    #[inline(always)]
+    fn simd(self) -> Option<Simd> {
+        None
     }
 }
 
-#[cfg(target_arch = "x86_64")]
-impl Cpu for Avx2 {
+/// AVX2 with BMI1, BMI2, LZCNT and POPCNT. Only [`Simd::in_use`] makes one.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Simd(());
+
+impl Simd {
+    /// The token, if this machine has the features and `NEGAPLY_CPU=portable` does not forbid them.
+    pub(crate) fn in_use() -> Option<Self> {
+        static IS_USED: LazyLock<bool> = LazyLock::new(|| {
+            let wanted = std::env::var_os("NEGAPLY_CPU").unwrap_or_default();
+            !wanted.eq_ignore_ascii_case("portable") && has_simd()
+        });
+        IS_USED.then_some(Self(()))
+    }
+}
+
+fn has_simd() -> bool {
+    cfg_select! {
+        target_arch = "x86_64" => {
+            is_x86_feature_detected!("avx2")
+                && is_x86_feature_detected!("bmi1")
+                && is_x86_feature_detected!("bmi2")
+                && is_x86_feature_detected!("lzcnt")
+                && is_x86_feature_detected!("popcnt")
+        }
+        _ => false,
+    }
+}
+
+impl Cpu for Simd {
     #[inline(always)]
     fn enter<R>(self, body: impl FnOnce() -> R) -> R {
         #[inline]
-        #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
-        fn tuned<R>(body: impl FnOnce() -> R) -> R {
+        #[cfg_attr(target_arch = "x86_64", target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt"))]
+        unsafe fn tuned<R>(body: impl FnOnce() -> R) -> R {
             body()
         }
-        // SAFETY: `self` exists only where `detect` found every one of these features.
+        // SAFETY: `self` exists only where `has_simd` found every one of these features.
         unsafe { tuned(body) }
     }
 
     #[inline(always)]
-    fn avx2(self) -> Option<Avx2> {
+    fn simd(self) -> Option<Simd> {
         Some(self)
     }
 }
 
-/// One of the tokens, as a run-time value.
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum CpuPath {
-    Portable,
-    #[cfg(target_arch = "x86_64")]
-    Avx2(Avx2),
-}
-
-impl CpuPath {
-    /// The fastest path of this machine, unless `NEGAPLY_CPU=portable` asks for the plain one.
-    pub(crate) fn in_use() -> Self {
-        static PATH: LazyLock<CpuPath> = LazyLock::new(|| match std::env::var_os("NEGAPLY_CPU") {
-            Some(name) if name.eq_ignore_ascii_case("portable") => CpuPath::Portable,
-            _ => CpuPath::fastest(),
-        });
-        *PATH
-    }
-
-    fn fastest() -> Self {
-        #[cfg(target_arch = "x86_64")]
-        if let Some(token) = Avx2::detect() {
-            return Self::Avx2(token);
-        }
-        Self::Portable
-    }
-
-    pub(crate) fn name(self) -> &'static str {
-        match self {
-            Self::Portable => "portable",
-            #[cfg(target_arch = "x86_64")]
-            Self::Avx2(_) => "avx2",
-        }
-    }
+pub(crate) fn path_name() -> &'static str {
+    Simd::in_use().map_or("portable", |_| "avx2")
 }
 
 /// Evaluates an expression that is generic over the token with the token of the path in use.
 macro_rules! dispatch {
     (|$cpu:ident| $body:expr) => {
-        match $crate::platform::cpu::CpuPath::in_use() {
-            $crate::platform::cpu::CpuPath::Portable => {
-                let $cpu = $crate::platform::cpu::Portable;
-                $body
-            }
-            #[cfg(target_arch = "x86_64")]
-            $crate::platform::cpu::CpuPath::Avx2($cpu) => $body,
+        match ($crate::platform::cpu::Simd::in_use(), $crate::platform::cpu::Portable) {
+            (Some($cpu), _) => $body,
+            (None, $cpu) => $body,
         }
     };
 }
-pub(crate) use dispatch;
+
+/// Calls a function of the caller's module `simd` if `cpu` allows it, and else its twin in `portable`.
+macro_rules! kernel {
+    ($cpu:ident, $name:ident($($argument:expr),*)) => {
+        match $cpu.simd() {
+            #[cfg(target_arch = "x86_64")]
+            Some(token) => simd::$name(token, $($argument),*),
+            _ => portable::$name($($argument),*),
+        }
+    };
+}
+pub(crate) use {dispatch, kernel};
 
 /// Starts loading `target` into the cache.
 #[inline(always)]

@@ -17,7 +17,6 @@ mod manual;
 mod native;
 mod nboard;
 mod othello;
-
 mod session;
 mod xboard;
 

@@ -81,7 +81,7 @@ pub(crate) trait Evaluator<P>: Sync {
 
     /// For an evaluation that is pruned by fixed margins.
     #[inline(always)]
-    fn margins(&self) -> Option<Margins> {
+    fn margins(&self) -> Option<&Margins> {
         None
     }
 

@@ -46,20 +46,20 @@ pub(crate) struct Margins {
 impl Margins {
     /// Whether the evaluation is so far above alpha that a shallow node need not be searched.
     #[inline(always)]
-    pub(super) fn is_reverse_futile(self, eval: Score, alpha: Score, depth: Depth) -> bool {
+    pub(super) fn is_reverse_futile(&self, eval: Score, alpha: Score, depth: Depth) -> bool {
         depth <= FUTILITY_MAX_DEPTH && eval > alpha + self.reverse_futility.at(depth)
     }
 
     /// The most that a quiet move could score, if that is no more than alpha.
     #[inline(always)]
-    pub(super) fn futility_bound(self, eval: Score, alpha: Score, depth: Depth) -> Option<Score> {
+    pub(super) fn futility_bound(&self, eval: Score, alpha: Score, depth: Depth) -> Option<Score> {
         let bound = eval + self.futility.at(depth);
         (depth <= FUTILITY_MAX_DEPTH && bound <= alpha).then_some(bound)
     }
 
     /// The shallow search to try, unless the evaluation is too near to alpha for it to succeed.
     #[inline(always)]
-    pub(super) fn probcut(self, eval: Score, alpha: Score, depth: Depth) -> Option<ProbCut> {
+    pub(super) fn probcut(&self, eval: Score, alpha: Score, depth: Depth) -> Option<ProbCut> {
         let (high, low) = (alpha + self.probcut_high.at(depth), alpha - self.probcut_low.at(depth));
         let shallow = depth * 2 / 5;
         if depth <= FUTILITY_MAX_DEPTH {

@@ -8,7 +8,7 @@ use super::{
     Depth, Evaluator, Limits, Margins, Policy, Report, Root, Score, SearchClock, Shared, Solvable,
     TranspositionTable, search,
 };
-use crate::game::{ByColor, Color, Goal, Key, Outcome, Position, Setup};
+use crate::game::{Color, Goal, Key, Outcome, Position, Setup};
 use crate::platform::cpu::{Cpu, Portable};
 
 /// A clock that goes on by a millisecond each time it is read.
@@ -114,8 +114,8 @@ impl<P: Policy> Position for FullWidth<P> {
         self.position.setup()
     }
 
-    fn material(&self) -> ByColor<u32> {
-        self.position.material()
+    fn pieces(&self) -> u32 {
+        self.position.pieces()
     }
 
     fn moves_ahead(&self) -> u32 {
@@ -183,7 +183,7 @@ impl<P, E: Evaluator<P>> Evaluator<FullWidth<P>> for FullWidthEvaluator<E> {
         self.0.evaluate(cpu, &node.position, state)
     }
 
-    fn margins(&self) -> Option<Margins> {
+    fn margins(&self) -> Option<&Margins> {
         self.0.margins()
     }
 }

@@ -49,10 +49,8 @@ pub(crate) struct SelfPlay<'a, P: Playable> {
 impl<P: Playable> SelfPlay<'_, P> {
     pub(crate) fn header(&self) -> Header {
         let Self { goal, seed, limits, solve, .. } = *self;
-        let weights = match *self.evaluation {
-            Evaluation::Classic(_) => "classic".into(),
-            Evaluation::Trained { checksum, .. } => format!("{checksum:08x}"),
-        };
+        let Evaluation { trained, checksum, .. } = &*self.evaluation;
+        let weights = trained.as_ref().map_or("classic".into(), |_| format!("{checksum:08x}"));
         let (depth, nodes) = (limits.depth.unwrap_or(0), limits.nodes.unwrap_or(0));
         let details =
             format!("seed={seed} level={depth} nodes={nodes} solve={solve} weights={weights}");
@@ -144,13 +142,12 @@ impl<P: Playable> SelfPlay<'_, P> {
     fn search(
         &self,
         line: &[P],
-
         limits: Limits,
         tt: &mut TranspositionTable,
     ) -> Option<Report<P::Move>> {
         tt.age();
         let clock = &Stopwatch::start(self.interrupt);
-        self.evaluation.search_line((line, self.goal), limits, Shared::new(tt, clock), &mut drop)
+        self.evaluation.search_line(line, limits, Shared::new(tt, clock), &mut drop)
     }
 }
 

@@ -7,24 +7,20 @@ use rand::RngExt;
 use super::examples::targets;
 use super::samples::{Reader, Sample, SampledGame};
 use super::{Examples, Fit, SamplesFile, SelfPlay, Settings};
-use crate::draughts::{self, Checkers, International};
+use crate::engine::catalogue::{Checkers, International, Othello};
 use crate::engine::{Evaluation, Playable};
 use crate::eval::{Features, LANES, Network, Shape, Vector, Weights};
 use crate::game::random::generator;
 use crate::game::{Goal, Position};
-use crate::othello;
 use crate::platform::cpu::Portable;
 use crate::search::{Evaluator, Limits, Score};
-
-type CheckersBoard = draughts::Board<Checkers>;
-type InternationalBoard = draughts::Board<International>;
 
 fn self_play<P: Playable>() -> SelfPlay<'static, P> {
     let limits = Limits { depth: Some(2), ..Limits::default() };
     SelfPlay {
         goal: Goal::Win,
         seed: 1,
-        evaluation: Evaluation::classic(Goal::Win),
+        evaluation: Evaluation::classic(Goal::Win).into(),
         limits,
         solve: 6,
         interrupt: &|| false,
@@ -83,37 +79,37 @@ fn assert_training_learns<P: Playable>(shape: Shape) {
 #[test]
 fn samples_come_back_and_training_predicts_games_it_has_not_seen() {
     let wide = Shape { width: 2 * LANES, hidden: 2 * LANES, phases: 3 };
-    assert_training_learns::<othello::Board>(Shape::standard(othello::Board::PHASES));
-    assert_training_learns::<othello::Board>(wide);
-    assert_training_learns::<CheckersBoard>(Shape::standard(CheckersBoard::PHASES));
-    assert_training_learns::<CheckersBoard>(wide);
-    assert_training_learns::<InternationalBoard>(Shape::standard(InternationalBoard::PHASES));
+    assert_training_learns::<Othello>(Shape::standard(Othello::PHASES));
+    assert_training_learns::<Othello>(wide);
+    assert_training_learns::<Checkers>(Shape::standard(Checkers::PHASES));
+    assert_training_learns::<Checkers>(wide);
+    assert_training_learns::<International>(Shape::standard(International::PHASES));
 }
 
 #[test]
 fn any_cut_or_flipped_byte_of_a_samples_file_is_noticed() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("specimen");
-    record::<CheckersBoard>(&path, 1);
+    record::<Checkers>(&path, 1);
     let (whole, header) =
-        (std::fs::read(&path).unwrap(), self_play::<CheckersBoard>().header().to_string());
+        (std::fs::read(&path).unwrap(), self_play::<Checkers>().header().to_string());
     for at in header.len() + 1..whole.len() {
         std::fs::write(&path, &whole[..at]).unwrap();
-        assert!(read::<CheckersBoard>(&path).unwrap_err().ends_with("specimen: it is cut short"));
+        assert!(read::<Checkers>(&path).unwrap_err().ends_with("specimen: it is cut short"));
         let mut flipped = whole.clone();
         flipped[at] ^= 0x40;
         std::fs::write(&path, flipped).unwrap();
-        assert!(read::<CheckersBoard>(&path).unwrap_err().ends_with("specimen: it is damaged"));
+        assert!(read::<Checkers>(&path).unwrap_err().ends_with("specimen: it is damaged"));
     }
 }
 
 #[test]
 fn a_weights_file_is_refused_unless_it_is_whole_and_for_this_game() {
-    let network = noise::<CheckersBoard>();
-    let file = Weights::encode::<CheckersBoard>(Goal::Win, &network);
+    let network = noise::<Checkers>();
+    let file = Weights::encode::<Checkers>(Goal::Win, &network);
     let refusal =
-        |goal, bytes: &[u8]| Weights::read::<CheckersBoard>(goal, bytes).err().unwrap().to_string();
-    let read = Weights::read::<CheckersBoard>(Goal::Win, &file[..]).unwrap().network;
+        |goal, bytes: &[u8]| Weights::read::<Checkers>(goal, bytes).err().unwrap().to_string();
+    let read = Weights::read::<Checkers>(Goal::Win, &file[..]).unwrap().network;
     assert!(read == network && file.len() < size_of_val(&network.embeddings[..]) * 3 / 4);
     assert_eq!(refusal(Goal::Lose, &file), "it is for checkers, not for checkers losing");
     assert_eq!(refusal(Goal::Win, &file[..file.len() - 1]), "it is cut short");
@@ -126,13 +122,13 @@ fn a_weights_file_is_refused_unless_it_is_whole_and_for_this_game() {
     for at in (0..120).chain((120..file.len()).step_by(99_991)) {
         let mut flipped = file.clone();
         flipped[at] ^= 1;
-        assert!(Weights::read::<CheckersBoard>(Goal::Win, &flipped[..]).is_err(), "{at}");
+        assert!(Weights::read::<Checkers>(Goal::Win, &flipped[..]).is_err(), "{at}");
     }
 }
 
 #[test]
 fn targets_blend_scores_with_the_future_but_not_across_a_random_move() {
-    let black = othello::Board::START;
+    let black = Othello::START;
     let white = black.after(Portable, black.moves()[0]);
     let sample = |position, units, before_random_move| Sample {
         position,
@@ -155,30 +151,13 @@ fn noise<P: Playable>() -> Network {
 
 #[test]
 fn a_calibration_comes_back_and_must_fit_the_game() {
-    let mut network = noise::<othello::Board>();
+    let mut network = noise::<Othello>();
     let read = |network: &Network| {
-        Weights::read::<othello::Board>(
-            Goal::Win,
-            &Weights::encode::<othello::Board>(Goal::Win, network)[..],
-        )
+        Weights::read::<Othello>(Goal::Win, &Weights::encode::<Othello>(Goal::Win, network)[..])
     };
     let first = read(&network).unwrap().checksum;
     network.calibration.get_mut("probcut_ending").unwrap()[0] = 7.25;
     assert!(read(&network).is_ok_and(|it| it.network == network && it.checksum != first));
     network.calibration.get_mut("probcut_ending").unwrap().pop();
     assert!(read(&network).is_err());
-}
-
-#[test]
-fn every_game_has_weights_built_in() {
-    fn is_trained<P: Playable>() -> bool {
-        let is_trained =
-            |goal| matches!(*Evaluation::<P>::builtin(goal), Evaluation::Trained { .. });
-        is_trained(Goal::Win) && is_trained(Goal::Lose)
-    }
-    assert!(
-        is_trained::<othello::Board>()
-            && is_trained::<CheckersBoard>()
-            && is_trained::<InternationalBoard>()
-    );
 }

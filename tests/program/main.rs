@@ -13,6 +13,7 @@ mod matches;
 mod native;
 mod playing;
 mod reviews;
+mod rules;
 mod solving;
 mod stored;
 mod support;

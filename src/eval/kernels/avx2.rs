@@ -13,16 +13,16 @@ use std::hint::black_box;
 use bytemuck::{cast, cast_slice};
 
 use crate::eval::shape::{Embedding, Head, Vector, WEIGHT_BITS};
-use crate::platform::cpu::Avx2;
+use crate::platform::cpu::Simd;
 
 #[inline(always)]
-pub(super) fn add_embedding(_: Avx2, sum: &mut Vector, embedding: &Embedding) {
+pub(super) fn add_embedding(_: Simd, sum: &mut Vector, embedding: &Embedding) {
     // SAFETY: the token proves that the CPU has AVX2.
     *sum = cast(unsafe { add_short(cast(*sum), _mm256_cvtepi8_epi16(cast(*embedding))) });
 }
 
 #[inline(always)]
-pub(super) fn output(_: Avx2, head: Head, inputs: &mut [Vector]) -> i32 {
+pub(super) fn output(_: Simd, head: Head, inputs: &mut [Vector]) -> i32 {
     // SAFETY: the token proves that the CPU has AVX2.
     unsafe {
         let zero = _mm256_setzero_si256();

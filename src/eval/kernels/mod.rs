@@ -1,31 +1,22 @@
 //! The network's integer arithmetic, for each CPU path. It wraps, as a file may hold any weights.
 
-#[cfg(target_arch = "x86_64")]
-mod avx2;
 mod portable;
+#[cfg(target_arch = "x86_64")]
+#[path = "avx2.rs"]
+mod simd;
 
 use super::shape::{Embedding, Head, Vector};
-use crate::platform::cpu::Cpu;
+use crate::platform::cpu::{Cpu, kernel};
 
 #[inline(always)]
-#[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
 pub(crate) fn add_embedding(cpu: impl Cpu, sum: &mut Vector, embedding: &Embedding) {
-    #[cfg(target_arch = "x86_64")]
-    if let Some(token) = cpu.avx2() {
-        return avx2::add_embedding(token, sum, embedding);
-    }
-    portable::add_embedding(sum, embedding);
+    kernel!(cpu, add_embedding(sum, embedding));
 }
 
 /// The head's output for the summed embeddings, which it overwrites.
 #[inline(always)]
-#[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
 pub(super) fn output(cpu: impl Cpu, head: Head, inputs: &mut [Vector]) -> i32 {
-    #[cfg(target_arch = "x86_64")]
-    if let Some(token) = cpu.avx2() {
-        return avx2::output(token, head, inputs);
-    }
-    portable::output(head, inputs)
+    kernel!(cpu, output(head, inputs))
 }
 
 #[cfg(test)]

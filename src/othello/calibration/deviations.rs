@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use crate::game::Goal;
+use crate::othello::Board;
 use crate::othello::probcut::{DEFAULT_CALIBRATION, ending_terms, midgame_terms};
-use crate::othello::{Board, Trained};
-use crate::platform::cpu::{Portable, dispatch};
+use crate::platform::cpu::Cpu;
 use crate::search::{Depth, Evaluator, Limits, Report, Root, Score, Shared, search};
 
 const DEEPEST: Depth = 12;
@@ -18,10 +18,16 @@ const LARGEST_LEAD: i32 = 20 * Score::UNIT;
 pub(crate) struct Deviations(BTreeMap<(i32, Depth, Depth), (f64, f64)>);
 
 impl Deviations {
-    pub(crate) fn measure(&mut self, board: Board, evaluator: &Trained, shared: Shared) {
+    pub(crate) fn measure(
+        &mut self,
+        cpu: impl Cpu,
+        board: Board,
+        evaluator: &impl Evaluator<Board>,
+        shared: Shared,
+    ) {
         let empties = board.discs.empties();
         let mut scores =
-            BTreeMap::from([(0, evaluator.evaluate(Portable, &board, &evaluator.state(&board)))]);
+            BTreeMap::from([(0, evaluator.evaluate(cpu, &board, &evaluator.state(&board)))]);
         let solving = (empties <= MOST_SOLVED_EMPTIES).then_some(empties);
         let line = [board];
         let Some(root) = &Root::new(&line, Goal::Win, evaluator) else { return };
@@ -32,7 +38,7 @@ impl Deviations {
             }
         };
         for depth in [DEEPEST.min(empties - 1)].into_iter().chain(solving) {
-            dispatch!(|cpu| search(cpu, root, Limits::to_depth(depth), shared, progress));
+            search(cpu, root, Limits::to_depth(depth), shared, progress);
         }
         for (&shallow_depth, shallow) in
             scores.iter().filter(|(_, score)| score.get().abs() <= LARGEST_LEAD)

@@ -5,14 +5,14 @@ use std::ops::Range;
 use crate::eval::Adam;
 use crate::game::Goal;
 use crate::game::random::Random;
+use crate::othello::Board;
 use crate::othello::solver::ranking::{
     CAREFUL, DEFAULT_CALIBRATION, QUICK, THOROUGH, THOROUGH_EMPTIES,
 };
 use crate::othello::solver::shallow;
 use crate::othello::solver::survey::{SurveyedMove, SurveyedNode, survey};
-use crate::othello::{Board, Trained};
-use crate::platform::cpu::dispatch;
-use crate::search::{Limits, Root, Shared, StopFlag, Worker};
+use crate::platform::cpu::Cpu;
+use crate::search::{Evaluator, Limits, Root, Shared, StopFlag, Worker};
 
 const STEPS: usize = 100;
 /// A move's merit falls with this power of its cost.
@@ -29,14 +29,15 @@ impl Rankings {
 
     pub(crate) fn measure(
         &mut self,
+        cpu: impl Cpu,
         board: Board,
-        evaluator: &Trained,
+        evaluator: &impl Evaluator<Board>,
         shared: Shared,
         random: &mut Random,
     ) {
         let (line, stop) = ([board], &StopFlag::new(Limits::default(), shared.clock));
         let Some(root) = &Root::new(&line, Goal::Win, evaluator) else { return };
-        let nodes = dispatch!(|cpu| survey(Worker::new(cpu, root, shared, stop), random));
+        let nodes = survey(Worker::new(cpu, root, shared, stop), random);
         self.0.extend(nodes.into_iter().flatten());
     }
 

@@ -9,10 +9,10 @@ use std::arch::x86_64::{
 };
 
 use super::rays::{ENDS, INNER, LEAPS, RAYS, STRIDES};
-use crate::platform::cpu::Avx2;
+use crate::platform::cpu::Simd;
 
 #[inline(always)]
-pub(super) fn placements(token: Avx2, own: u64, other: u64) -> u64 {
+pub(super) fn placements(token: Simd, own: u64, other: u64) -> u64 {
     let (discs, one) = (splat(token, own), lanes(token, STRIDES));
     // SAFETY: the token proves that the CPU has AVX2.
     let ends = unsafe {
@@ -36,7 +36,7 @@ pub(super) fn placements(token: Avx2, own: u64, other: u64) -> u64 {
 }
 
 #[inline(always)]
-pub(super) fn flips(token: Avx2, own: u64, other: u64, square: usize) -> u64 {
+pub(super) fn flips(token: Simd, own: u64, other: u64, square: usize) -> u64 {
     let rays = &RAYS[square % 64];
     let (own, other, zero) = (splat(token, own), splat(token, other), splat(token, 0));
     // SAFETY: the token proves that the CPU has AVX2.
@@ -64,7 +64,7 @@ pub(super) fn flips(token: Avx2, own: u64, other: u64, square: usize) -> u64 {
 }
 
 #[inline(always)]
-pub(super) fn stable(token: Avx2, discs: u64, empty: u64) -> u64 {
+pub(super) fn stable(token: Simd, discs: u64, empty: u64) -> u64 {
     let one = lanes(token, STRIDES);
     // SAFETY: the token proves that the CPU has AVX2.
     unsafe {
@@ -89,13 +89,13 @@ pub(super) fn stable(token: Avx2, discs: u64, empty: u64) -> u64 {
 }
 
 #[inline(always)]
-fn splat(_: Avx2, word: u64) -> __m256i {
+fn splat(_: Simd, word: u64) -> __m256i {
     // SAFETY: the token proves that the CPU has AVX2.
     unsafe { _mm256_set1_epi64x(word as i64) }
 }
 
 #[inline(always)]
-fn lanes(_: Avx2, words: [u64; 4]) -> __m256i {
+fn lanes(_: Simd, words: [u64; 4]) -> __m256i {
     // SAFETY: the token proves that the CPU has AVX2.
     unsafe {
         _mm256_setr_epi64x(words[0] as i64, words[1] as i64, words[2] as i64, words[3] as i64)
@@ -103,7 +103,7 @@ fn lanes(_: Avx2, words: [u64; 4]) -> __m256i {
 }
 
 #[inline(always)]
-fn union(_: Avx2, sets: __m256i) -> u64 {
+fn union(_: Simd, sets: __m256i) -> u64 {
     // SAFETY: the token proves that the CPU has AVX2.
     unsafe {
         let halves =

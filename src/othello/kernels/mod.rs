@@ -1,44 +1,30 @@
 //! The bitboard operations that everything in Othello rests on. Bit 0 is a1 and bit 63 is h8.
 
-#[cfg(target_arch = "x86_64")]
-mod avx2;
 mod portable;
 pub(super) mod rays;
+#[cfg(target_arch = "x86_64")]
+#[path = "avx2.rs"]
+mod simd;
 
-use crate::platform::cpu::Cpu;
+use crate::platform::cpu::{Cpu, kernel};
 
 /// The squares where `own` can place a disc.
 #[inline(always)]
-#[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
 pub(super) fn placements(cpu: impl Cpu, own: u64, other: u64) -> u64 {
-    #[cfg(target_arch = "x86_64")]
-    if let Some(token) = cpu.avx2() {
-        return avx2::placements(token, own, other);
-    }
-    portable::placements(own, other)
+    kernel!(cpu, placements(own, other))
 }
 
 /// The discs that turn over when `own` plays on the empty `square`: none if that is illegal.
 #[inline(always)]
-#[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
 pub(super) fn flips(cpu: impl Cpu, own: u64, other: u64, square: usize) -> u64 {
-    #[cfg(target_arch = "x86_64")]
-    if let Some(token) = cpu.avx2() {
-        return avx2::flips(token, own, other, square);
-    }
-    portable::flips(own, other, square)
+    kernel!(cpu, flips(own, other, square))
 }
 
 /// Some of the `discs` of one side that can never be flipped: those that have, in each direction, a
 /// full line, the rim or another such disc beside them.
 #[inline(always)]
-#[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
 pub(super) fn stable(cpu: impl Cpu, discs: u64, empty: u64) -> u64 {
-    #[cfg(target_arch = "x86_64")]
-    if let Some(token) = cpu.avx2() {
-        return avx2::stable(token, discs, empty);
-    }
-    portable::stable(discs, empty)
+    kernel!(cpu, stable(discs, empty))
 }
 
 /// The squares next to any of `set`.

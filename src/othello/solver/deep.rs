@@ -18,7 +18,6 @@ use crate::search::{Cutoff, Evaluator, Frame, RootSearch, Score, Stopped, Worker
 /// One thread's solver.
 pub(super) struct Solver<'a, E, C> {
     pub(super) cpu: C,
-
     pub(super) selectivity: Selectivity,
     pub(super) tt: SolverTt<'a>,
     /// For the shallow searches that order moves and serve ProbCut. It also counts the nodes.
