@@ -1,8 +1,8 @@
 //! What a game tells its network about a position, and evaluating a network of any shape.
 
-use super::kernels::add_embedding;
+use super::kernels::{self, add_embedding};
 use super::network::{Calibration, Network};
-use super::shape::{LANES, Shape, Vector};
+use super::shape::{Head, LANES, Shape, VALUE_BITS, Vector, WEIGHT_BITS};
 use crate::game::Goal;
 use crate::platform::cpu::{Cpu, Portable, dispatch};
 use crate::search::{Evaluator, Policy, Score};
@@ -40,16 +40,19 @@ pub(crate) trait Features: Policy {
     /// The classic evaluation, which is written by hand and needs no weights.
     fn classic_eval(&self, goal: Goal) -> Score;
 
+    /// The output for the summed embeddings. `shape` must be the network's own. The fast path passes
+    /// it as a constant, so that the loops are unrolled.
+    #[inline(always)]
+    fn output(&self, cpu: impl Cpu, network: &Network, shape: Shape, sums: &mut [Vector]) -> i32 {
+        let head = Head::new(shape, &network.heads, self.phase(shape.phases));
+        let output = i64::from(kernels::output(cpu, head, sums));
+        ((output * Self::PREDICTION.scale() as i64) >> (VALUE_BITS + WEIGHT_BITS)) as i32
+    }
+
     /// The fast path: the output of a standard network, whose embeddings the game has summed.
     #[inline(always)]
     fn standard_output(&self, cpu: impl Cpu, network: &Network, mut halves: [Vector; 2]) -> i32 {
-        let shape = Shape::standard(network.shape.phases);
-        network.output(
-            cpu,
-            (shape, self.phase(shape.phases)),
-            &mut halves,
-            Self::PREDICTION.scale(),
-        )
+        self.output(cpu, network, Shape::standard(network.shape.phases), &mut halves)
     }
 
     /// The output of a network of any shape. It is slower, as it lists the features from nothing.
@@ -67,12 +70,7 @@ pub(crate) trait Features: Policy {
                         add_embedding(Portable, sum, part);
                     }
                 });
-                network.output(
-                    cpu,
-                    (shape, self.phase(shape.phases)),
-                    sums,
-                    Self::PREDICTION.scale(),
-                )
+                self.output(cpu, network, shape, sums)
             }
         ))
     }

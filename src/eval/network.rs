@@ -6,9 +6,7 @@
 
 use std::collections::BTreeMap;
 
-use super::kernels;
-use super::shape::{Embedding, Head, Shape, VALUE_BITS, Vector, WEIGHT_BITS};
-use crate::platform::cpu::Cpu;
+use super::shape::{Embedding, Shape, Vector};
 
 /// Named lists of figures that tune the search to a network, such as ProbCut's deviations.
 pub(crate) type Calibration = BTreeMap<String, Vec<f64>>;
@@ -27,19 +25,5 @@ impl Network {
     #[inline(always)]
     pub(crate) fn is_standard(&self) -> bool {
         self.shape == Shape::standard(self.shape.phases)
-    }
-
-    /// The output for the summed embeddings, where 1 is worth `scale`. `shape` must be the network's
-    /// own. The fast path passes it as a constant, so that the loops are unrolled.
-    #[inline(always)]
-    pub(super) fn output(
-        &self,
-        cpu: impl Cpu,
-        (shape, phase): (Shape, usize),
-        sums: &mut [Vector],
-        scale: f32,
-    ) -> i32 {
-        let output = kernels::output(cpu, Head::new(shape, &self.heads, phase), sums);
-        ((i64::from(output) * scale as i64) >> (VALUE_BITS + WEIGHT_BITS)) as i32
     }
 }

@@ -32,14 +32,20 @@ fn samples() {
 #[test]
 fn weights() {
     let folder = stored();
-    for (game, score) in GAMES.into_iter().zip(["+0.86", "+0.10", "+0.10"]) {
-        let (packed, mut file) = (folder.bytes(&format!("{game}.weights.gz")), Vec::new());
+    for (game, name, score) in [
+        ("othello", "othello", "+0.86"),
+        ("checkers", "checkers", "+0.10"),
+        ("international", "international", "+0.10"),
+        ("othello", "othello-2", "-0.68"),
+        ("checkers", "checkers-2-wide", "+0.01"),
+    ] {
+        let (packed, mut file) = (folder.bytes(&format!("{name}.weights.gz")), Vec::new());
         GzDecoder::new(&packed[..]).read_to_end(&mut file).unwrap();
         folder.write("weights", file);
         let new_game = format!("newgame {game}");
         let mut engine =
             folder.engine(&[&new_game, "set weights weights", "set algorithm minimax", "level 2"]);
-        assert_eq!(field(&engine.ask("hint"), "score"), score, "{game}");
+        assert_eq!(field(&engine.ask("hint"), "score"), score, "{name}");
     }
 }
 

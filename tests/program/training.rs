@@ -4,7 +4,7 @@ use std::fs;
 use std::process::Command;
 
 use crate::folder::Folder;
-use crate::support::{Conversation, complaint_of, negaply};
+use crate::support::{Conversation, complaint_of, field, negaply};
 
 const PLAY: &str = "selfplay --game checkers --classic --nodes 50 --games 30";
 
@@ -101,6 +101,27 @@ fn set_weights_changes_the_evaluation_of_their_game_only() {
     engine.ask("set eval classic");
     let classic = opinion(engine, "checkers");
     assert!(mine != builtin && classic != mine && classic != builtin);
+}
+
+#[test]
+fn a_weights_file_carries_its_shape_and_its_calibration() {
+    let folder = Folder::new();
+    let description = |name: &str| -> serde_json::Value {
+        serde_json::from_slice(folder.bytes(name).split(|&it| it == b'\n').nth(1).unwrap()).unwrap()
+    };
+    folder.run("selfplay --game othello --classic --level 1 --solve 0 --games 20 --out samples");
+    folder.run("train samples --width 32 --hidden 48 --epochs 1 --out wide");
+    folder.run("calibrate ranking samples --positions 10 --weights wide --out calibrated");
+    let (wide, calibrated) = (description("wide"), description("calibrated"));
+    assert_eq!((&calibrated["width"], &calibrated["hidden"]), (&32.into(), &48.into()));
+    assert_ne!(wide["calibration"], calibrated["calibration"]);
+
+    let opinion = |name: &str| {
+        let weights = format!("set weights {name}");
+        let line = folder.engine(&[&weights, "set algorithm minimax", "level 2"]).ask("hint");
+        field(&line, "score").to_owned()
+    };
+    assert_eq!(opinion("wide"), opinion("calibrated"));
 }
 
 #[cfg(unix)]
