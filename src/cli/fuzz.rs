@@ -38,7 +38,7 @@ pub fn fuzz(target: &str, input: &[u8]) {
         "positions" => positions(&String::from_utf8_lossy(input)),
         "games" => games(input),
         "weights" => {
-            for_game!(Variant::ALL[input.len() % Variant::ALL.len()], |P| weights::<P>(input))
+            for_game!(Variant::ALL[input.len() % Variant::ALL.len()], |P| weights::<P>(input));
         }
         "tables" => tables(input),
         "texts" => texts(input),
