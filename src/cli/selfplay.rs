@@ -30,8 +30,7 @@ const BATCH: usize = 16;
   negaply selfplay --merge part1.samples part2.samples --out all.samples")]
 #[expect(clippy::struct_excessive_bools, reason = "they are flags")]
 pub(super) struct Arguments {
-    /// othello, checkers or international
-    #[arg(long, required_unless_present = "merge")]
+    #[arg(long, required_unless_present = "merge", help = Variant::names())]
     game: Option<Variant>,
     /// Play to lose
     #[arg(long)]

@@ -53,6 +53,7 @@ impl<R: Rules> Policy for Board<R> {
         Depth::from(move_count > 1)
     }
 
+    /// Late move reductions spare captures.
     #[inline(always)]
     fn late_move_reduction(&self, mv: Move, depth: Depth, tried: usize, is_pv: bool) -> Depth {
         let late = if is_pv { 3 } else { 2 };

@@ -1,6 +1,6 @@
 //! What differs between the kinds of draughts. All of it is constant, so each game gets a move
 //! generator of its own from the one source.
-#![cfg_attr(not(test), allow(dead_code, reason = "the games so far use only some of the rules"))]
+#![cfg_attr(not(test), allow(dead_code, reason = "some rules are used only in tests"))]
 
 use std::fmt::Debug;
 

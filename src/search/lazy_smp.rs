@@ -73,7 +73,7 @@ pub(crate) fn search<P: Solvable, E: Evaluator<P>>(
     Some(main.report())
 }
 
-/// A helper's iterative deepening. Every second helper skips a depth, so that their work differs.
+/// A helper's iterative deepening. Odd helpers deepen by two plies, so that their work differs.
 fn help<P: Policy>(
     worker: &mut dyn RootSearch<P::Move>,
     position: P,

@@ -6,7 +6,7 @@ use super::score::{Depth, Score};
 
 // These three are percentages of a standard deviation.
 
-/// The selectivity of the midgame search. Cutting early and going deeper wins matches.
+/// The midgame search cuts when an estimate clears alpha by 0.66 sigma.
 pub(super) const SELECTIVITY: i32 = 66;
 /// How much further than a shallow search the static evaluation must clear alpha.
 const STATIC_EXTRA: i32 = 85;

@@ -12,21 +12,22 @@ const NEAR_DRAW: u32 = 16;
 pub(super) struct Node<P> {
     pub(super) position: P,
     /// The plies that count towards the draw limit.
-    pub(super) counted: u32,
+    pub(super) draw_clock: u32,
 }
 
 impl<P: Position> Node<P> {
     #[inline(always)]
     pub(super) fn child(&self, cpu: impl Cpu, mv: P::Move) -> Self {
         let position = self.position.after(cpu, mv);
-        let counted = if position.restarts_count(&self.position) { 0 } else { self.counted + 1 };
-        Self { position, counted }
+        let draw_clock =
+            if position.restarts_count(&self.position) { 0 } else { self.draw_clock + 1 };
+        Self { position, draw_clock }
     }
 
     /// The plies left until the game is drawn by count.
     #[inline(always)]
     pub(super) fn plies_left(&self) -> Option<u32> {
-        self.position.draw_limit().map(|limit| limit.saturating_sub(self.counted))
+        self.position.draw_limit().map(|limit| limit.saturating_sub(self.draw_clock))
     }
 }
 
@@ -49,12 +50,12 @@ pub(crate) struct Root<'a, P, E> {
 impl<'a, P: Position, E> Root<'a, P, E> {
     /// The last of a game's positions, or `None` if `line` is empty.
     pub(crate) fn new(line: &'a [P], goal: Goal, evaluator: &'a E) -> Option<Self> {
-        let mut node = Node { position: *line.last()?, counted: counted_plies(line) as u32 };
+        let mut node = Node { position: *line.last()?, draw_clock: counted_plies(line) as u32 };
         if node.plies_left() == Some(0) {
             // The draw was not claimed, so the game is played as if the count began again.
-            node.counted = 0;
+            node.draw_clock = 0;
         }
-        let first = line.len() - 1 - node.counted as usize;
+        let first = line.len() - 1 - node.draw_clock as usize;
         let recent: Vec<Key> = line[first..].iter().map(P::key).collect();
         let is_second =
             |index: usize| recent[..index].iter().filter(|&&k| k == recent[index]).count() == 1;

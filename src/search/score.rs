@@ -55,6 +55,12 @@ impl Score {
             None => self,
         }
     }
+
+    /// The TT counts the plies to a win from the node, and the search from the root.
+    #[inline(always)]
+    pub(super) fn to_tt(self, ply: usize) -> Self {
+        self.delayed(-(ply as i32))
+    }
 }
 
 impl Neg for Score {

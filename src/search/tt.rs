@@ -116,7 +116,7 @@ impl TranspositionTable {
         size_of_val(self.memory.lines()) >> 20
     }
 
-    /// Has the system supply every page now, which it would otherwise do on a search's clock.
+    /// Pre-faults every page, which would otherwise happen on a search's clock.
     pub(crate) fn make_resident(&mut self) {
         if !std::mem::replace(&mut self.resident, true) {
             for line in self.memory.lines().iter().step_by(LINES_IN_A_PAGE) {

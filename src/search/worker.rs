@@ -44,7 +44,7 @@ impl<P: Policy, S> Frame<P, S> {
     /// A position with no path that leads to it.
     #[inline(always)]
     pub(crate) fn detached(position: P, state: S) -> Self {
-        Self { node: Node { position, counted: 0 }, state, key: position.key(), ply: 0 }
+        Self { node: Node { position, draw_clock: 0 }, state, key: position.key(), ply: 0 }
     }
 }
 
@@ -132,7 +132,7 @@ impl<'a, P: Policy, E: Evaluator<P>, C: Cpu> Worker<'a, P, E, C> {
         if PV {
             self.pv.clear();
         }
-        if self.is_drawn(frame) {
+        if self.push_and_check_draw(frame) {
             return Ok(Score::DRAW);
         }
         if let Some(score) = self.tablebase_probe(frame).or(self.learnt_score(frame, depth)) {
@@ -198,7 +198,7 @@ impl<'a, P: Policy, E: Evaluator<P>, C: Cpu> Worker<'a, P, E, C> {
                 Some(_) => Bound::Exact,
             };
             let tt_move = best.and_then(|index| u8::try_from(index).ok());
-            let score = score.delayed(-(frame.ply as i32));
+            let score = score.to_tt(frame.ply);
             tt.store(tt_key, TtEntry { score, bound, depth, tt_move });
         }
         Ok(score)
@@ -325,7 +325,7 @@ impl<'a, P: Policy, E: Evaluator<P>, C: Cpu> Worker<'a, P, E, C> {
     /// Puts the node on the path, and tells whether it is drawn by count or by repetition.
     /// The first repetition counts: whoever could avoid it would have done so the first time.
     #[inline(always)]
-    fn is_drawn(&mut self, frame: &Frame<P, E::State>) -> bool {
+    fn push_and_check_draw(&mut self, frame: &Frame<P, E::State>) -> bool {
         let Some(plies_left) = frame.node.plies_left() else { return false };
         let here = self.root.recent.len() - 1 + frame.ply;
         self.path[here] = frame.key;
@@ -334,7 +334,7 @@ impl<'a, P: Policy, E: Evaluator<P>, C: Cpu> Worker<'a, P, E, C> {
             return !frame.node.position.moves().is_empty();
         }
         let mut back = 4;
-        while back <= frame.node.counted as usize {
+        while back <= frame.node.draw_clock as usize {
             if self.path[here - back] == frame.key {
                 return true;
             }
@@ -343,6 +343,7 @@ impl<'a, P: Policy, E: Evaluator<P>, C: Cpu> Worker<'a, P, E, C> {
         false
     }
 
+    /// The tablebase probe inside the search.
     #[inline(always)]
     fn tablebase_probe(&self, Frame { node, .. }: &Frame<P, E::State>) -> Option<Score> {
         let (plies_left, tablebase) = (node.plies_left()?, self.shared.tablebase?);
@@ -355,7 +356,7 @@ impl<'a, P: Policy, E: Evaluator<P>, C: Cpu> Worker<'a, P, E, C> {
     /// Scores are learnt only where the draw count has just begun, and hold only there.
     #[inline(always)]
     fn learnt_score(&self, frame: &Frame<P, E::State>, depth: Depth) -> Option<Score> {
-        self.shared.learnt.filter(|_| frame.node.counted == 0)?.score(frame.key, depth)
+        self.shared.learnt.filter(|_| frame.node.draw_clock == 0)?.score(frame.key, depth)
     }
 
     /// Whether a side that is threatened at the horizon gets one more ply to answer.
@@ -374,7 +375,7 @@ impl<'a, P: Policy, E: Evaluator<P>, C: Cpu> Worker<'a, P, E, C> {
             && frame.node.position.is_threatened()
     }
 
-    /// `None` for a node that may not be pruned. No estimate can answer whether there is a win.
+    /// `None` for a node that may not be pruned, as when alpha or beta is a proven score.
     #[inline(always)]
     fn static_eval(
         &mut self,
