@@ -35,3 +35,4 @@ mod cli;
 #[cfg(fuzzing)]
 pub use cli::fuzz::fuzz;
 pub use cli::run;
+pub use protocol::checkerboard::{CheckerBoard, MoveRequest};

@@ -2,7 +2,7 @@
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::path::{self, Path};
-use std::process::{Child, ChildStderr, ChildStdin, Command, ExitStatus, Stdio};
+use std::process::{ChildStderr, ChildStdin, Command, Stdio};
 use std::sync::mpsc::{self, Receiver};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -13,7 +13,7 @@ use log::debug;
 use super::client::Fault;
 use super::spec::EngineSpec;
 use crate::platform::lines::MAX_LINE;
-use crate::platform::process::{self, Output};
+use crate::platform::process::{Output, ProcessGroup, is_program, split_command};
 use crate::platform::text::shortened;
 
 /// The time to obey `quit`.
@@ -31,10 +31,10 @@ impl Process {
     pub(super) fn spawn(spec: &EngineSpec) -> Result<Self> {
         let mut command = command(spec)?;
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        let mut child = process::spawn(&mut command)
+        let mut group = ProcessGroup::spawn(&mut command)
             .with_context(|| format!("cannot run {}", command.get_program().display()))?;
+        let child = &mut group.child;
         let pipes = (child.stdin.take(), child.stdout.take(), child.stderr.take());
-        let group = ProcessGroup { child, status: None };
         let (Some(input), Some(output), Some(errors)) = pipes else { bail!("it has no pipes") };
         let (name, (sender, last_stderr_line)) = (spec.name.clone(), mpsc::channel());
         thread::Builder::new().spawn(move || sender.send(drain(errors, &name)))?;
@@ -50,7 +50,7 @@ impl Process {
     }
 
     pub(super) fn cpu_time(&self) -> Option<Duration> {
-        process::cpu_time(self.group.child.id())
+        self.group.cpu_time()
     }
 
     /// Kills the engine, and describes the fault with whatever else is known about it.
@@ -80,43 +80,18 @@ impl Drop for Process {
     }
 }
 
-/// A child and all that it has started.
-struct ProcessGroup {
-    child: Child,
-    status: Option<ExitStatus>,
-}
-
-impl ProcessGroup {
-    fn kill(&mut self) -> Option<ExitStatus> {
-        // After the wait, the child's id may be reused.
-        if self.status.is_none() {
-            process::kill(&mut self.child);
-            self.status = self.child.wait().ok();
-        }
-        self.status
-    }
-}
-
-impl Drop for ProcessGroup {
-    fn drop(&mut self) {
-        self.kill();
-    }
-}
-
 fn command(spec: &EngineSpec) -> Result<Command> {
     let dir = Path::new(spec.dir.as_deref().unwrap_or("."));
     ensure!(dir.is_dir(), "there is no folder {}", dir.display());
     let mut command = match &spec.cmd {
         None => Command::new(std::env::current_exe().context("cannot find this program")?),
         Some(line) => {
-            // A line that names a file is not split, whatever spaces it has.
-            let whole = dir.join(line).is_file().then(|| vec![line.clone()]);
-            let words = whole.or_else(|| process::split_words(line));
-            let words = words.context("its cmd has a quote that is not closed")?;
+            let words =
+                split_command(line, dir).context("its cmd has a quote that is not closed")?;
             let (program, arguments) = words.split_first().context("its cmd is empty")?;
             // Systems disagree on whether a relative path starts from the new folder or the old.
             let is_local = (spec.dir.is_some() || program.contains(path::is_separator))
-                && dir.join(program).is_file();
+                && is_program(&dir.join(program));
             let program =
                 if is_local { path::absolute(dir.join(program))? } else { program.into() };
             let mut command = Command::new(program);

@@ -38,12 +38,11 @@ impl<R: Rules> Notation for Board<R> {
     fn spell(&self, mv: Move) -> Action {
         let ends = self.ends(mv);
         let is_ambiguous = self.victims(mv) != 0 && self.moves_between(ends).len() > 1;
-        let full_route = is_ambiguous.then(|| self.routes(mv).into_iter().next()).flatten();
-        let route = full_route.unwrap_or(ends.to_vec());
-        Action::Travel {
-            route: route.into_iter().flat_map(numbers::<R>).collect(),
-            victims: numbers::<R>(self.victims(mv)).collect(),
-        }
+        if is_ambiguous { self.spell_in_full(mv) } else { self.travel(mv, &ends) }
+    }
+
+    fn spell_in_full(&self, mv: Move) -> Action {
+        self.travel(mv, self.routes(mv).first().map_or(&self.ends(mv), |route| route))
     }
 
     fn interpret(&self, action: &Action) -> Result<Move, Objection> {
@@ -76,6 +75,13 @@ impl<R: Rules> Notation for Board<R> {
 }
 
 impl<R: Rules> Board<R> {
+    fn travel(&self, mv: Move, route: &[u64]) -> Action {
+        Action::Travel {
+            route: route.iter().copied().flat_map(numbers::<R>).collect(),
+            victims: numbers::<R>(self.victims(mv)).collect(),
+        }
+    }
+
     fn ends(&self, mv: Move) -> [u64; 2] {
         [self.origin(mv), self.destination(mv)]
     }

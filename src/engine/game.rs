@@ -10,7 +10,7 @@ use crate::game::{
 use crate::platform::cpu::{Portable, dispatch};
 use crate::search::{Policy, Score};
 
-pub(crate) trait Game {
+pub(crate) trait Game: Send {
     fn duplicate(&self) -> Box<dyn Game>;
 
     fn variant(&self) -> Variant;

@@ -13,8 +13,9 @@ use super::game::{Game, TypedGame};
 use super::search::Engine;
 use super::spec::Family;
 use crate::draughts::TablebaseFolder;
-use crate::game::{BadPosition, GameState, Goal, Notation, Packing, Position, Setup};
-use crate::platform::files;
+use crate::game::{Action, BadPosition, GameState, Goal, Notation, Packing, Position, Setup};
+use crate::platform::cpu::Portable;
+use crate::platform::folders;
 use crate::platform::text::{alternatives, quoted};
 use crate::search::{Solvable, TtLayout};
 
@@ -69,6 +70,15 @@ impl Variant {
         for_game!(self, |P| P::from_setup(setup).map(|it| it.to_string()).unwrap_or_default())
     }
 
+    /// The legal moves with all their landing squares, each with the position after it.
+    pub(crate) fn moves_in_full(self, setup: Setup) -> Vec<(Action, Setup)> {
+        for_game!(self, |P| {
+            let Some(position) = P::from_setup(setup) else { return Vec::new() };
+            let describe = |mv| (position.spell_in_full(mv), position.after(Portable, mv).setup());
+            position.moves().into_iter().map(describe).collect()
+        })
+    }
+
     /// The tablebase in a folder, with no slice loaded yet, if the game has one.
     pub(crate) fn tablebase(self, folder: &Path) -> Option<Box<dyn TablebaseFolder>> {
         self.spec().tablebase.map(|open| open(folder))
@@ -90,7 +100,7 @@ impl Variant {
 }
 
 pub(crate) fn default_tablebase_folder() -> Option<PathBuf> {
-    Some(files::user_folders()?.cache_dir().join("tables"))
+    Some(folders::cache()?.join("tables"))
 }
 
 #[derive(Debug, Error)]

@@ -2,8 +2,8 @@
 
 use nom::branch::alt;
 use nom::bytes::complete::{take_till, take_till1};
-use nom::character::complete::{char, multispace0};
-use nom::combinator::{not, opt};
+use nom::character::complete::{char, multispace0, multispace1};
+use nom::combinator::{eof, not, opt, peek, verify};
 use nom::multi::many0;
 use nom::sequence::{delimited, preceded, terminated};
 
@@ -14,7 +14,11 @@ pub(crate) fn pairs(text: &str) -> Option<Vec<(&str, &str)>> {
     let key = take_till1(|c: char| c.is_whitespace() || c == '=');
     let in_quotes = delimited(char('"'), take_till(|c| c == '"'), char('"'));
     let bare = preceded(not(char('"')), take_till(char::is_whitespace));
-    let pair = (key, opt(preceded(char('='), alt((in_quotes, bare)))));
+    // PowerShell takes double quotes out of an argument, so single ones do too where a word has a space.
+    let with_space = verify(take_till(|c| c == '\''), |value: &str| value.contains(' '));
+    let in_single_quotes =
+        delimited(char('\''), with_space, (char('\''), peek(alt((multispace1, eof)))));
+    let pair = (key, opt(preceded(char('='), alt((in_quotes, in_single_quotes, bare)))));
     let pairs = parse_all(preceded(multispace0, many0(terminated(pair, multispace0))), text)?;
     Some(pairs.into_iter().map(|(key, value)| (key, value.unwrap_or(""))).collect())
 }
@@ -41,5 +45,6 @@ mod tests {
         let line = format!("{} {} flag {}", pair("a", "1"), pair("b", "x \"y\"=z"), pair("c", ""));
         assert_eq!(pairs(&line).unwrap(), [("a", "1"), ("b", "x 'y'=z"), ("flag", ""), ("c", "")]);
         assert_eq!(pairs("a=\"open"), None);
+        assert_eq!(pairs("a='b c' d='t e='s").unwrap(), [("a", "b c"), ("d", "'t"), ("e", "'s")]);
     }
 }

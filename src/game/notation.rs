@@ -27,6 +27,11 @@ pub(crate) trait Notation: Position + Display {
     /// A legal move in the shortest form that names only it.
     fn spell(&self, mv: Self::Move) -> Action;
 
+    /// The same with every landing square.
+    fn spell_in_full(&self, mv: Self::Move) -> Action {
+        self.spell(mv)
+    }
+
     /// The legal move that `action` names.
     fn interpret(&self, action: &Action) -> Result<Self::Move, Objection>;
 }

@@ -32,7 +32,7 @@ impl Cpu for Portable {
     }
 }
 
-/// AVX2 with BMI1, BMI2, LZCNT and POPCNT. Only [`Simd::in_use`] makes one.
+/// AVX2 with BMI1, BMI2, LZCNT and POPCNT, or NEON. Only [`Simd::in_use`] makes one.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Simd(());
 
@@ -56,7 +56,7 @@ fn has_simd() -> bool {
                 && is_x86_feature_detected!("lzcnt")
                 && is_x86_feature_detected!("popcnt")
         }
-        _ => false,
+        _ => cfg!(all(target_arch = "aarch64", target_feature = "neon")),
     }
 }
 
@@ -79,7 +79,8 @@ impl Cpu for Simd {
 }
 
 pub(crate) fn path_name() -> &'static str {
-    Simd::in_use().map_or("portable", |_| "avx2")
+    let simd = if cfg!(target_arch = "aarch64") { "neon" } else { "avx2" };
+    Simd::in_use().map_or("portable", |_| simd)
 }
 
 /// Evaluates an expression that is generic over the token with the token of the path in use.
@@ -96,7 +97,7 @@ macro_rules! dispatch {
 macro_rules! kernel {
     ($cpu:ident, $name:ident($($argument:expr),*)) => {
         match $cpu.simd() {
-            #[cfg(target_arch = "x86_64")]
+            #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
             Some(token) => simd::$name(token, $($argument),*),
             _ => portable::$name($($argument),*),
         }
@@ -107,12 +108,20 @@ pub(crate) use {dispatch, kernel};
 /// Starts loading `target` into the cache.
 #[inline(always)]
 pub(crate) fn prefetch<T>(target: &T) {
-    #[cfg(target_arch = "x86_64")]
-    {
-        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        // SAFETY: SSE is part of x86-64, and a prefetch has no effect that a program can see.
-        unsafe { _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(target).cast()) }
+    cfg_select! {
+        target_arch = "x86_64" => {
+            use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+            // SAFETY: SSE is part of x86-64, and a prefetch has no effect that a program can see.
+            unsafe { _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(target).cast()) }
+        }
+        target_arch = "aarch64" => {
+            // SAFETY: every such CPU has this instruction, which changes nothing that a program can see.
+            unsafe {
+                std::arch::asm!("prfm pldl1keep, [{}]", in(reg) std::ptr::from_ref(target), options(nostack, readonly, preserves_flags));
+            }
+        }
+        _ => {
+            _ = target;
+        }
     }
-    #[cfg(not(target_arch = "x86_64"))]
-    let _ = target;
 }

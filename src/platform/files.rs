@@ -1,16 +1,10 @@
-//! Where files are kept, and saving one wholly or not at all.
+//! Opening files, and saving one wholly or not at all.
 
 use std::fs::{File, Permissions};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use directories::ProjectDirs;
 use tempfile::TempPath;
-
-/// The user's folders for this program. Without a home there are none.
-pub(crate) fn user_folders() -> Option<ProjectDirs> {
-    ProjectDirs::from("", "", "negaply")
-}
 
 /// Opens a regular file. Opening a pipe could wait for ever, and a device may have no end.
 pub(crate) fn open(path: &Path) -> io::Result<File> {

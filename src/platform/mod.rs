@@ -5,6 +5,7 @@ pub(crate) mod cpu;
 pub(crate) mod database;
 pub(crate) mod encoding;
 pub(crate) mod files;
+pub(crate) mod folders;
 pub(crate) mod lines;
 pub(crate) mod memory;
 pub(crate) mod process;
@@ -13,3 +14,5 @@ pub(crate) mod signals;
 pub(crate) mod stdout;
 pub(crate) mod text;
 pub(crate) mod threads;
+#[cfg(windows)]
+mod windows;

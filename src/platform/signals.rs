@@ -1,40 +1,45 @@
 //! What the outside world can do to the process: signals, and closing its stdout.
 
 use std::sync::atomic::AtomicBool;
-use std::sync::{Arc, LazyLock};
 
 use anyhow::{Context, Result};
-use signal_hook::consts::{SIGINT, SIGTERM};
-use signal_hook::flag;
 
 use crate::platform::threads::on_hang_up;
-
-static INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
-
-fn catch(signal: i32) -> Result<()> {
-    flag::register(signal, INTERRUPTED.clone()).map(drop).context("cannot catch signals")
-}
+#[cfg(windows)]
+use crate::platform::windows::catch_console_events as catch;
 
 /// From now on Ctrl-C sets the returned flag instead of ending the process.
 pub(crate) fn catch_ctrl_c() -> Result<&'static AtomicBool> {
-    catch(SIGINT).map(|()| &**INTERRUPTED)
+    catch(false).context("cannot catch signals")
 }
 
-/// The same for SIGTERM and the loss of the terminal too.
+/// The same for SIGTERM, Ctrl-Break and the loss of the terminal too.
 pub(crate) fn catch_interrupts() -> Result<&'static AtomicBool> {
-    catch(SIGTERM)?;
+    catch(true).context("cannot catch signals")
+}
+
+#[cfg(unix)]
+fn catch(all: bool) -> std::io::Result<&'static AtomicBool> {
+    use std::io::{IsTerminal, stderr};
+    use std::sync::{Arc, LazyLock};
+
+    use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+
+    static INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
     // Under `nohup` stderr is no terminal, and a hang-up must stay ignored.
-    #[cfg(unix)]
-    if std::io::IsTerminal::is_terminal(&std::io::stderr()) {
-        catch(signal_hook::consts::SIGHUP)?;
+    let signals = [(SIGINT, true), (SIGTERM, all), (SIGHUP, all && stderr().is_terminal())];
+    for (signal, _) in signals.into_iter().filter(|&(_, is_caught)| is_caught) {
+        signal_hook::flag::register(signal, INTERRUPTED.clone())?;
     }
-    catch_ctrl_c()
+    Ok(&INTERRUPTED)
 }
 
 /// Makes a write past the limit on file size fail, instead of ending the process.
+#[cfg_attr(windows, expect(clippy::unnecessary_wraps, reason = "only Unix has such a limit"))]
 pub(crate) fn survive_size_limit() -> Result<()> {
     #[cfg(unix)]
-    flag::register(signal_hook::consts::SIGXFSZ, Arc::default()).context("cannot catch signals")?;
+    signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default())
+        .context("cannot catch signals")?;
     Ok(())
 }
 

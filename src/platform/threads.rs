@@ -72,8 +72,15 @@ pub(crate) fn on_hang_up(react: impl FnOnce() + Send + 'static) -> io::Result<()
     spawn("hang-up", watch)
 }
 
-/// Elsewhere, the next failed write ends the process.
-#[cfg(not(unix))]
-pub(crate) fn on_hang_up(_: impl FnOnce() + Send + 'static) -> io::Result<()> {
-    Ok(())
+/// Windows cannot wait for the writing end of a pipe, so it is asked ten times a second.
+#[cfg(windows)]
+pub(crate) fn on_hang_up(react: impl FnOnce() + Send + 'static) -> io::Result<()> {
+    spawn("hang-up", move || {
+        while let Some(has_reader) = super::windows::stdout_has_reader() {
+            if !has_reader {
+                return react();
+            }
+            thread::sleep(std::time::Duration::from_millis(100));
+        }
+    })
 }

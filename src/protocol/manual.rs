@@ -8,7 +8,8 @@ use crate::player::OPTIONS;
 
 /// What stands in backticks in the first column of the manual's tables with this heading.
 fn documented(heading: &str) -> Vec<&'static str> {
-    let rows = include_str!("../../protocol.md").split("\n\n").map(str::lines);
+    let manual = include_str!("../../protocol.md").replace("\r\n", "\n").leak();
+    let rows = manual.split("\n\n").map(str::lines);
     let tables =
         rows.filter(|rows| rows.clone().next().is_some_and(|row| row.starts_with(heading)));
     let cells = tables.flat_map(|rows| rows.skip(2)).filter_map(|row| row.split(" | ").next());

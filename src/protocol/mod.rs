@@ -6,6 +6,7 @@
 #![expect(clippy::unnecessary_wraps, reason = "every command has the signature of its table")]
 
 mod arguments;
+pub(crate) mod checkerboard;
 pub(crate) mod command;
 mod dialect;
 pub(crate) mod dxp;

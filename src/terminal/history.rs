@@ -9,7 +9,7 @@ use serde::Serialize;
 use crate::formats::records::{Decision, GameRecord, today};
 use crate::game::Color;
 use crate::platform::database::{IfAbsent, Schema};
-use crate::platform::files;
+use crate::platform::folders;
 use crate::platform::text::joined;
 
 const SCHEMA: Schema = Schema {
@@ -62,8 +62,8 @@ pub(crate) struct Win {
 }
 
 fn path() -> Result<PathBuf> {
-    let folders = files::user_folders().context("there is no home folder to keep scores in")?;
-    Ok(folders.data_dir().join("scores.db"))
+    let folder = folders::data().context("there is no home folder to keep scores in")?;
+    Ok(folder.join("scores.db"))
 }
 
 /// Adds a decided game as `color` saw it.

@@ -27,7 +27,7 @@ impl Folder {
     /// The arguments are split as a shell would.
     pub(crate) fn negaply(&self, arguments: &str) -> Command {
         let mut command = negaply();
-        command.current_dir(self.path()).env("HOME", self.path());
+        command.current_dir(self.path()).env("NEGAPLY_HOME", self.path());
         command.args(shlex::split(arguments).unwrap());
         command
     }

@@ -11,6 +11,7 @@ mod levels;
 mod manual;
 mod matches;
 mod native;
+mod platforms;
 mod playing;
 mod reviews;
 mod rules;

@@ -11,7 +11,8 @@ fn fits(pattern: &str, text: &str) -> bool {
 
 /// The program's arguments, which follow the opening fence, and the text of each block of a kind.
 fn examples(kind: &str) -> Vec<(Vec<&'static str>, &'static str)> {
-    let blocks = include_str!("../../protocol.md").split("```").skip(1).step_by(2);
+    let manual = include_str!("../../protocol.md").replace("\r\n", "\n").leak();
+    let blocks = manual.split("```").skip(1).step_by(2);
     let examples = blocks.filter_map(|block| block.strip_prefix(kind)?.split_once('\n'));
     examples.map(|(arguments, text)| (arguments.split_whitespace().collect(), text)).collect()
 }

@@ -156,26 +156,17 @@ fn bad_input_is_named_before_any_game_or_file() {
 mod faults {
     use std::io::{BufRead, BufReader};
     use std::os::unix::process::CommandExt;
-    use std::time::{Duration, Instant};
 
     use rustix::process::{Pid, Signal, kill_process_group};
     use serde_json::json;
 
     use super::*;
-    use crate::support::PATIENCE;
+    use crate::support::await_that;
 
     fn against(fault: &str, more: &str) -> String {
         let script = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/engines/faulty.sh");
         let faulty = format!("name=faulty protocol=gtp cmd=\"sh '{script}' {fault}\" {more}");
         format!("--game othello --engine level=1 --engine {}", shlex::try_quote(&faulty).unwrap())
-    }
-
-    fn await_that(condition: impl Fn() -> bool) {
-        let started = Instant::now();
-        while !condition() {
-            assert!(started.elapsed() < PATIENCE);
-            std::thread::sleep(Duration::from_millis(10));
-        }
     }
 
     /// Returns how often the faulty engine was started.

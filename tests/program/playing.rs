@@ -95,7 +95,7 @@ mod terminal {
     fn start(folder: &Folder, arguments: &str, no_color: &str) -> PtySession {
         let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_negaply"));
         command.args(arguments.split_whitespace()).current_dir(folder.path()).env_clear();
-        command.env("HOME", folder.path()).env("TERM", "xterm").env("NO_COLOR", no_color);
+        command.env("NEGAPLY_HOME", folder.path()).env("TERM", "xterm").env("NO_COLOR", no_color);
         spawn_command(command, Some(PATIENCE.as_millis() as u64)).unwrap()
     }
 

@@ -75,14 +75,21 @@ fn learnt_searches() {
     assert_eq!((field(&line, "score"), field(&line, "nodes")), ("-8.00", "0"));
 }
 
-#[cfg(target_os = "linux")]
 #[test]
 fn the_score_history() {
+    let standing = &stored().json("scores")[0];
+    assert_eq!((&standing["wins"], &standing["best"]["margin"]), (&1.into(), &64.into()));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_score_history_is_still_found_in_the_home_folder() {
     let folder = stored();
     fs::create_dir_all(folder.join(".local/share/negaply")).unwrap();
-    folder.write(".local/share/negaply/scores.db", folder.bytes("scores.db"));
-    let standing = &folder.json("scores")[0];
-    assert_eq!((&standing["wins"], &standing["best"]["margin"]), (&1.into(), &64.into()));
+    fs::rename(folder.join("scores.db"), folder.join(".local/share/negaply/scores.db")).unwrap();
+    let mut command = folder.negaply("scores --json");
+    command.env_clear().env("HOME", folder.path());
+    assert!(crate::support::stdout_of(&mut command, "").contains("\"wins\":1"));
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, Command, Output, Stdio};
 use std::sync::mpsc::{self, Receiver};
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 pub(crate) const GAMES: [&str; 3] = ["othello", "checkers", "international"];
 /// An ending of 14 empty squares, which Black loses by 8 discs.
@@ -21,10 +21,7 @@ pub(crate) fn piped(program: &str) -> Command {
     let mut command = Command::new(program);
     command.env_remove("RUST_LOG").env_remove("NEGAPLY_CPU");
     // The user's own tables and scores must play no part.
-    command
-        .env("HOME", env!("CARGO_TARGET_TMPDIR"))
-        .env_remove("XDG_CACHE_HOME")
-        .env_remove("XDG_DATA_HOME");
+    command.env("NEGAPLY_HOME", env!("CARGO_TARGET_TMPDIR"));
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     command
 }
@@ -35,6 +32,26 @@ pub(crate) fn finish(command: &mut Command, input: impl Into<Vec<u8>>) -> Output
     let mut stdin = child.stdin.take().unwrap();
     thread::spawn(move || stdin.write_all(&input));
     child.wait_with_output().unwrap()
+}
+
+/// Waits for a process that must end by itself, and has little more to write.
+pub(crate) fn ending_of(mut child: Child) -> Output {
+    let started = Instant::now();
+    while child.try_wait().unwrap().is_none() && started.elapsed() < PATIENCE {
+        thread::sleep(Duration::from_millis(5));
+    }
+    let has_ended = child.try_wait().unwrap().is_some();
+    _ = child.kill();
+    assert!(has_ended);
+    child.wait_with_output().unwrap()
+}
+
+pub(crate) fn await_that(condition: impl Fn() -> bool) {
+    let started = Instant::now();
+    while !condition() {
+        assert!(started.elapsed() < PATIENCE);
+        thread::sleep(Duration::from_millis(10));
+    }
 }
 
 /// The stdout of a run that must succeed in silence.

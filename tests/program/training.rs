@@ -14,6 +14,7 @@ impl Folder {
         let mut command = Command::new(format!("{}/scripts/{name}", env!("CARGO_MANIFEST_DIR")));
         command.current_dir(self.path()).args(arguments.split_whitespace());
         command.env("NEGAPLY", negaply().get_program()).env("HOME", self.path());
+        command.env("NEGAPLY_HOME", self.path());
         let output = command.env("FIRST_GAMES", "4").output().unwrap();
         assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
         String::from_utf8(output.stdout).unwrap()

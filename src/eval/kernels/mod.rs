@@ -1,8 +1,9 @@
 //! The network's integer arithmetic, for each CPU path. It wraps, as a file may hold any weights.
 
 mod portable;
-#[cfg(target_arch = "x86_64")]
-#[path = "avx2.rs"]
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+#[cfg_attr(target_arch = "x86_64", path = "avx2.rs")]
+#[cfg_attr(target_arch = "aarch64", path = "neon.rs")]
 mod simd;
 
 use super::shape::{Embedding, Head, Vector};

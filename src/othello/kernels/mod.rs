@@ -2,8 +2,9 @@
 
 mod portable;
 pub(super) mod rays;
-#[cfg(target_arch = "x86_64")]
-#[path = "avx2.rs"]
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+#[cfg_attr(target_arch = "x86_64", path = "avx2.rs")]
+#[cfg_attr(target_arch = "aarch64", path = "neon.rs")]
 mod simd;
 
 use crate::platform::cpu::{Cpu, kernel};

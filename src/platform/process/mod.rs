@@ -1,37 +1,42 @@
 //! Child processes: starting, reading with a time-out, killing, and their CPU time.
 
 #[cfg_attr(unix, path = "unix.rs")]
-#[cfg_attr(not(unix), path = "portable.rs")]
+#[cfg_attr(windows, path = "windows.rs")]
 mod system;
 
-use std::time::Duration;
+use std::env::consts::EXE_EXTENSION;
+use std::path::Path;
 
-pub(crate) use self::system::{Output, kill, spawn};
+use self::system::split_words;
+pub(crate) use self::system::{Output, ProcessGroup};
 
-/// Splits a command line as a shell would. On Windows a backslash is part of a path.
-pub(crate) fn split_words(line: &str) -> Option<Vec<String>> {
-    if cfg!(windows) { shlex::split(&line.replace('\\', r"\\")) } else { shlex::split(line) }
+/// The program and the arguments of a command line that is run in `folder`. A program's path may
+/// have spaces without quotes. There is no result if a quote is not closed.
+pub(crate) fn split_command(line: &str, folder: &Path) -> Option<Vec<String>> {
+    let spaces = line.match_indices(' ').map(|(index, _)| index);
+    let mut ends = std::iter::once(line.len()).chain(spaces);
+    match ends.find(|&end| is_program(&folder.join(&line[..end]))) {
+        Some(end) => Some([vec![line[..end].into()], split_words(&line[end..])?].concat()),
+        None => split_words(line),
+    }
 }
 
-/// Includes the descendants, since an engine may stand behind a script. Only Linux tells it
-/// without `unsafe`.
-#[cfg(target_os = "linux")]
-pub(crate) fn cpu_time(process: u32) -> Option<Duration> {
-    use std::fs::{read_dir, read_to_string};
-
-    let stat = read_to_string(format!("/proc/{process}/stat")).ok()?;
-    // After the name: its own user and system time, then those of the children it has waited for.
-    let times = stat.rsplit_once(')')?.1.split_whitespace().skip(11).take(4);
-    let ticks = times.map(|field| field.parse::<u64>().ok()).sum::<Option<u64>>()?;
-    let own = Duration::from_millis(ticks * 1000 / rustix::param::clock_ticks_per_second());
-
-    let threads = read_dir(format!("/proc/{process}/task")).into_iter().flatten().flatten();
-    let children: String =
-        threads.filter_map(|thread| read_to_string(thread.path().join("children")).ok()).collect();
-    Some(own + children.split_whitespace().filter_map(|child| cpu_time(child.parse().ok()?)).sum())
+/// Whether there is such a file. On Windows, `.exe` may be left out.
+pub(crate) fn is_program(path: &Path) -> bool {
+    path.is_file() || path.with_added_extension(EXE_EXTENSION).is_file()
 }
 
-#[cfg(not(target_os = "linux"))]
-pub(crate) fn cpu_time(_: u32) -> Option<Duration> {
-    None
+#[cfg(test)]
+#[test]
+fn a_path_with_spaces_needs_no_quotes() {
+    let folder = tempfile::tempdir().unwrap();
+    let program = Path::new("Zoë's engine").with_added_extension(EXE_EXTENSION);
+    std::fs::write(folder.path().join(program), "").unwrap();
+    let split = |line| split_command(line, folder.path()).map(|words| words.join("|"));
+    assert_eq!(split("Zoë's engine -l 4 'a b'").unwrap(), "Zoë's engine|-l|4|a b");
+    assert_eq!(split("other engine \"a b\"").unwrap(), "other|engine|a b");
+    assert_eq!(split("other 'open"), None);
+    if cfg!(windows) {
+        assert_eq!(split(r"'\\host\a b\x' C:\O'Hara\").unwrap(), r"\\host\a b\x|C:\O'Hara\");
+    }
 }

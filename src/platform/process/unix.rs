@@ -1,23 +1,65 @@
 //! Processes on Unix: a process group each, and pipes that are polled.
 
+use std::fs::{read_dir, read_to_string};
 use std::io::{self, ErrorKind, Read};
 use std::os::unix::process::CommandExt;
-use std::process::{Child, ChildStdin, ChildStdout, Command};
+use std::process::{Child, ChildStdin, ChildStdout, Command, ExitStatus};
 use std::time::Duration;
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::{ioctl_fionbio, retry_on_intr};
 use rustix::process::{Pid, Signal, kill_process_group};
 
-/// In a group of its own, an engine is out of reach of Ctrl-C, and can be killed with its children.
-pub(crate) fn spawn(command: &mut Command) -> io::Result<Child> {
-    command.process_group(0).spawn()
+/// Splits a command line as a shell would.
+pub(super) fn split_words(line: &str) -> Option<Vec<String>> {
+    shlex::split(line)
 }
 
-pub(crate) fn kill(child: &mut Child) {
-    _ = kill_process_group(Pid::from_child(child), Signal::KILL);
-    // It may have left the group.
-    _ = child.kill();
+/// A child and all that it starts. They are out of reach of Ctrl-C, and end when this is dropped.
+pub(crate) struct ProcessGroup {
+    pub(crate) child: Child,
+    status: Option<ExitStatus>,
+}
+
+impl ProcessGroup {
+    pub(crate) fn spawn(command: &mut Command) -> io::Result<Self> {
+        Ok(Self { child: command.process_group(0).spawn()?, status: None })
+    }
+
+    pub(crate) fn kill(&mut self) -> Option<ExitStatus> {
+        // After the wait, the child's id may be reused.
+        if self.status.is_none() {
+            _ = kill_process_group(Pid::from_child(&self.child), Signal::KILL);
+            // It may have left the group.
+            _ = self.child.kill();
+            self.status = self.child.wait().ok();
+        }
+        self.status
+    }
+
+    pub(crate) fn cpu_time(&self) -> Option<Duration> {
+        cpu_time(self.child.id())
+    }
+}
+
+impl Drop for ProcessGroup {
+    fn drop(&mut self) {
+        self.kill();
+    }
+}
+
+/// Includes the descendants, since an engine may stand behind a script. It needs Linux's `/proc`.
+fn cpu_time(process: u32) -> Option<Duration> {
+    let stat = read_to_string(format!("/proc/{process}/stat")).ok()?;
+    // After the name: its own user and system time, then those of the children it has waited for.
+    let times = stat.rsplit_once(')')?.1.split_whitespace().skip(11).take(4);
+    let ticks = times.map(|field| field.parse::<u64>().ok()).sum::<Option<u64>>()?;
+    let own = Duration::from_millis(ticks * 1000 / rustix::param::clock_ticks_per_second());
+
+    let threads = read_dir(format!("/proc/{process}/task")).into_iter().flatten().flatten();
+    let children: String =
+        threads.filter_map(|thread| read_to_string(thread.path().join("children")).ok()).collect();
+    Some(own + children.split_whitespace().filter_map(|child| cpu_time(child.parse().ok()?)).sum())
 }
 
 pub(crate) struct Output(ChildStdout);

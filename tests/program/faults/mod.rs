@@ -5,14 +5,12 @@ mod saves;
 mod searches;
 mod streams;
 
-use std::process::{Child, Command, Output};
-use std::sync::mpsc;
-use std::thread;
+use std::process::{Child, Command};
 
 use rustix::process::{Pid, Signal, kill_process};
 
 use crate::folder::Folder;
-use crate::support::{PATIENCE, piped};
+use crate::support::{ending_of, piped};
 
 impl Folder {
     /// The program, as the last words of a shell command that begins with `prefix`.
@@ -20,7 +18,7 @@ impl Folder {
         let mut command = piped("sh");
         let script = format!("{prefix} \"$0\" {arguments}");
         command.args(["-c", &script, env!("CARGO_BIN_EXE_negaply")]);
-        command.current_dir(self.path()).env("HOME", self.path());
+        command.current_dir(self.path()).env("NEGAPLY_HOME", self.path());
         command
     }
 
@@ -35,13 +33,6 @@ impl Folder {
 
 fn signal(child: &Child, signal: Signal) {
     kill_process(Pid::from_child(child), signal).unwrap();
-}
-
-/// Waits for a process that must end by itself.
-fn ending_of(child: Child) -> Output {
-    let (pid, (sender, ended)) = (Pid::from_child(&child), mpsc::channel());
-    thread::spawn(move || sender.send(child.wait_with_output().unwrap()));
-    ended.recv_timeout(PATIENCE).inspect_err(|_| _ = kill_process(pid, Signal::KILL)).unwrap()
 }
 
 fn peak_mebibytes(child: &Child) -> u64 {

@@ -10,40 +10,6 @@ use super::{ending_of, peak_mebibytes};
 use crate::folder::Folder;
 use crate::support::{Conversation, finish, negaply};
 
-const START: &str = "---------------------------OX------XO--------------------------- X";
-const HUB_START: &str = "Wbbbbbbbbbbbbbbbbbbbbeeeeeeeeeewwwwwwwwwwwwwwwwwwww";
-
-#[test]
-fn no_search_outlives_its_reader() {
-    let folder = Folder::new();
-    folder.write("start.obf", START);
-    let hub = format!("hub\npos pos={HUB_START}\nlevel depth=99\ngo analyze");
-    for (arguments, script) in [
-        ("", "name\nsolve"),
-        ("", "name\nperft 99"),
-        ("", "name\nanalyze"),
-        ("", &hub),
-        ("hub", &hub),
-        ("", "nboard 2\nset depth 60\nhint 1"),
-        ("--book off", "protover 2\nsd 60\ngo"),
-        ("-q -l 60", "hint"),
-        ("-solve start.obf", ""),
-        ("solve start.obf", ""),
-        ("play --level 60 --first engine --set book=off", ""),
-    ] {
-        let mut child = folder.negaply(arguments).spawn().unwrap();
-        let mut stdin = child.stdin.take().unwrap();
-        writeln!(stdin, "{script}").unwrap();
-        child.stdout.take().unwrap().read_exact(&mut [0]).unwrap();
-        let output = ending_of(child);
-        assert_eq!(
-            (output.status.code(), output.stderr),
-            (Some(0), Vec::new()),
-            "{arguments} {script}"
-        );
-    }
-}
-
 #[test]
 fn a_full_disk_is_a_failure_but_costs_no_file() {
     let folder = Folder::new();
