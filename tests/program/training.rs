@@ -1,19 +1,19 @@
 //! `negaply selfplay`, `negaply train`, and the scripts around them.
 
 use std::fs;
-use std::process::Command;
 
 use crate::folder::Folder;
-use crate::support::{Conversation, complaint_of, field, negaply};
+use crate::support::{Conversation, complaint_of, field};
 
 const PLAY: &str = "selfplay --game checkers --classic --nodes 50 --games 30";
 
 impl Folder {
     #[cfg(unix)]
     fn script(&self, name: &str, arguments: &str) -> String {
-        let mut command = Command::new(format!("{}/scripts/{name}", env!("CARGO_MANIFEST_DIR")));
+        let mut command =
+            std::process::Command::new(format!("{}/scripts/{name}", env!("CARGO_MANIFEST_DIR")));
         command.current_dir(self.path()).args(arguments.split_whitespace());
-        command.env("NEGAPLY", negaply().get_program()).env("HOME", self.path());
+        command.env("NEGAPLY", env!("CARGO_BIN_EXE_negaply")).env("HOME", self.path());
         command.env("NEGAPLY_HOME", self.path());
         let output = command.env("FIRST_GAMES", "4").output().unwrap();
         assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));

@@ -1,7 +1,7 @@
 //! Edax's console, and `-solve`.
 
 use super::{TO_A_PASS, WIPE_OUT, transcript};
-use crate::support::{Conversation, ENDING, finish, negaply, stdout_of};
+use crate::support::{ENDING, finish, negaply, stdout_of};
 
 fn console(script: &str) -> String {
     stdout_of(negaply().args(["-q", "-l", "1"]), script)
@@ -52,7 +52,12 @@ fn a_bad_problem_is_named_and_the_rest_are_solved() {
 #[cfg(unix)]
 #[test]
 fn a_pipe_of_problems_is_answered_one_by_one() {
-    let mut engine = Conversation::start(negaply().args(["-solve", "/dev/stdin", "-verbose", "3"]));
+    let mut engine = crate::support::Conversation::start(negaply().args([
+        "-solve",
+        "/dev/stdin",
+        "-verbose",
+        "3",
+    ]));
     for _ in 0..2 {
         engine.send(ENDING);
         engine.until("------+");
