@@ -2,7 +2,7 @@
 # Fuzzes the parsers with libFuzzer. It needs cargo-fuzz and a C++ compiler.
 set -euo pipefail
 
-all=(native hub nboard xboard edax dxp positions games weights tables texts)
+all=(native hub nboard xboard edax cassio dxp positions games weights tables texts)
 if [[ ! ${1:-} =~ ^[1-9][0-9]*$ ]]; then
   echo "usage: $0 SECONDS [TARGET...]; the targets are ${all[*]}" >&2
   exit 2

@@ -59,11 +59,11 @@ fn a_refutation_is_backed_up_and_only_equal_moves_are_picked() {
     assert_eq!(book.entry(key_after("f5")), Some(row("f5", -100, Some("d6")).entry));
     let game = after(OTHELLO, "f5");
     let mut picked: Vec<_> =
-        (0..30).map(|_| book.pick(&*game, random).unwrap().to_string()).collect();
+        (0..30).map(|_| book.pick(&*game, book.margin(), random).unwrap().to_string()).collect();
     picked.sort();
     picked.dedup();
     assert_eq!(picked, ["d6", "f6"]);
-    assert_eq!(book.pick(&*after(OTHELLO, "f5d6"), random), None);
+    assert_eq!(book.pick(&*after(OTHELLO, "f5d6"), 0, random), None);
 }
 
 #[test]

@@ -9,7 +9,7 @@ use serde_json::json;
 use super::progress::print_either;
 use super::setup::PlayerFlags;
 use crate::engine::Variant;
-use crate::formats::dxp::{MAX_COUNT, full_address};
+use crate::formats::dxp::{MAX_COUNT, Minutes, full_address};
 use crate::game::Goal;
 use crate::platform::text::joined;
 use crate::protocol::dxp::{self, Challenge, Finished};
@@ -30,9 +30,10 @@ pub(super) struct Arguments {
     /// Be the initiator: ask for this many games, with White first and then in turns
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
     games: Option<u32>,
-    /// Each side's minutes for the moves of a game; 0 leaves each program its own limits
-    #[arg(long, value_name = "N", default_value_t = 5, requires = "games", value_parser = count())]
-    minutes: u16,
+    /// Each side's minutes for the moves of a game; 0 leaves this program its own limits, and
+    /// gives the other one minute
+    #[arg(long, value_name = "N", default_value = "5", requires = "games")]
+    minutes: Minutes,
     /// The moves after which a game ends; 0 is no limit
     #[arg(long, value_name = "N", default_value_t = 75, requires = "games", value_parser = count())]
     moves: u16,

@@ -1,25 +1,26 @@
 //! Edax's flags, which take any number of dashes or none, and so cannot be left to clap.
 
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use clap::Command;
 
 use crate::platform::text::quoted;
+use crate::player::Player;
 use crate::protocol::Dialect;
-use crate::protocol::command::find;
-use crate::protocol::edax::{SETTINGS, Setting};
+use crate::protocol::edax::{ConsoleSettings, Setting};
 
 #[derive(Default)]
 pub(super) struct Flags {
     /// Whether there were any.
     pub(super) are_given: bool,
-    pub(super) settings: Vec<(&'static Setting, String)>,
+    /// Whether the program's file has a name like `edax` or `wEdax-x64.exe`, so that it stands in
+    /// for Edax with a script that cannot be changed.
+    is_named_edax: bool,
+    settings: Vec<(Setting, String)>,
     pub(super) problems: Option<PathBuf>,
     dialect: Option<Dialect>,
-    wants_console: bool,
-    pub(super) verbosity: Option<u8>,
 }
 
 impl Flags {
@@ -28,13 +29,15 @@ impl Flags {
         command: &Command,
         mut arguments: impl Iterator<Item = OsString>,
     ) -> Result<(Self, Vec<OsString>)> {
-        let (mut flags, mut others) = (Self::default(), Vec::from_iter(arguments.next()));
+        let mut others = Vec::from_iter(arguments.next());
+        let is_named_edax = others.iter().any(is_named_edax);
+        let mut flags = Self { is_named_edax, ..Self::default() };
         let mut has_own_flag = false;
         while let Some(argument) = arguments.next() {
             let word = argument.to_string_lossy().into_owned();
-            let is_ours = |flag: &&clap::Arg| {
-                flag.get_long().is_some_and(|long| word.strip_prefix("--") == Some(long))
-            };
+            // Both programs have a `--level`, and the name of the file tells which is meant.
+            let long = word.strip_prefix("--").filter(|&long| !is_named_edax || long != "level");
+            let is_ours = |flag: &&clap::Arg| long.is_some() && flag.get_long() == long;
             if word == "help" || command.find_subcommand(&word).is_some() {
                 ensure!(!has_own_flag, "write {word} first, and its flags after it");
                 others.push(argument);
@@ -45,6 +48,10 @@ impl Flags {
                 others.extend(arguments.by_ref().take(flag.get_action().takes_values().into()));
             } else if flags.take(&word, &mut arguments)? {
                 flags.are_given = true;
+            } else if ["-v", "-version"].contains(&&*word) {
+                others.push("--version".into());
+            } else if ["-?", "-help"].contains(&&*word) {
+                others.push("--help".into());
             } else {
                 // clap would take it for a run of one-letter flags, and name only the first.
                 let is_edax_style = word.starts_with('-')
@@ -57,9 +64,26 @@ impl Flags {
         Ok((flags, others))
     }
 
-    pub(super) fn dialect(&self) -> Option<Dialect> {
-        let console = Dialect::Edax { quiet: self.verbosity == Some(0) };
-        self.dialect.or(self.wants_console.then_some(console))
+    /// Gives `player` its settings, and returns those of the console.
+    pub(super) fn apply(&self, player: &mut Player) -> Result<ConsoleSettings> {
+        let mut console = ConsoleSettings::default();
+        if self.is_named_edax {
+            console.pass = "PS";
+            Setting::OptionFile.apply("edax.ini", player, &mut console)?;
+        }
+        for (setting, value) in &self.settings {
+            setting.apply(value, player, &mut console)?;
+        }
+        Ok(console)
+    }
+
+    pub(super) fn dialect(&self, console: ConsoleSettings) -> Option<Dialect> {
+        let is_implied =
+            self.is_named_edax || self.settings.iter().any(|it| it.0.implies_console());
+        match self.dialect {
+            Some(Dialect::Edax(_)) => Some(Dialect::Edax(console)),
+            other => other.or(is_implied.then_some(Dialect::Edax(console))),
+        }
     }
 
     /// Records the flag `word` with its value, and tells whether it is one of Edax's.
@@ -69,17 +93,12 @@ impl Flags {
             "gtp" => self.dialect = Some(Dialect::Native),
             "nboard" => self.dialect = Some(Dialect::NBoard),
             "xboard" => self.dialect = Some(Dialect::XBoard),
-            "cassio" => bail!("Cassio's protocol is not spoken; try -gtp, -nboard or -xboard"),
-            "edax" => self.wants_console = true,
-            "q" => (self.wants_console, self.verbosity) = (true, Some(0)),
+            "cassio" => self.dialect = Some(Dialect::Cassio),
+            "edax" => _ = self.dialect.get_or_insert(Dialect::Edax(ConsoleSettings::default())),
             "solve" => self.problems = Some(value()?.into()),
-            "verbose" => {
-                let verbosity = value()?.to_str().and_then(|text| text.parse().ok());
-                self.verbosity = Some(verbosity.with_context(|| format!("{word} needs a number"))?);
-            }
             name => {
-                let Some(setting) = find(SETTINGS, name) else { return Ok(false) };
-                match value() {
+                let Some(setting) = Setting::named(name) else { return Ok(false) };
+                match if setting.takes_value() { value() } else { Ok(OsString::new()) } {
                     // At the end, it asks for help and not for a size of the table.
                     Err(_) if word == "-h" => return Ok(false),
                     value => self.settings.push((setting, value?.to_string_lossy().into())),
@@ -88,4 +107,9 @@ impl Flags {
         }
         Ok(true)
     }
+}
+
+fn is_named_edax(program: &OsString) -> bool {
+    let name = Path::new(program).file_name().unwrap_or_default();
+    name.to_string_lossy().to_ascii_lowercase().contains("edax")
 }

@@ -19,6 +19,7 @@ use crate::platform::files::checksum;
 use crate::platform::lines::{Line, file_lines, lines};
 use crate::platform::text::first_line;
 use crate::player::{Level, Player, TimeControl};
+use crate::protocol::edax::ConsoleSettings;
 use crate::protocol::{Dialect, run_script};
 use crate::search::Evaluator;
 
@@ -33,7 +34,8 @@ pub fn fuzz(target: &str, input: &[u8]) {
         "hub" => converse(Dialect::Hub { paced: false }, input),
         "nboard" => converse(Dialect::NBoard, input),
         "xboard" => converse(Dialect::XBoard, input),
-        "edax" => converse(Dialect::Edax { quiet: false }, input),
+        "edax" => converse(Dialect::Edax(ConsoleSettings::default()), input),
+        "cassio" => converse(Dialect::Cassio, input),
         "dxp" => messages(input),
         "positions" => positions(&String::from_utf8_lossy(input)),
         "games" => games(input),
@@ -57,9 +59,12 @@ fn small_player() -> Player {
 /// Leaves out the commands that could reach any file, or take all memory.
 fn converse(dialect: Dialect, input: &[u8]) {
     let risks = ["save", "load", "learn", "weights", "tables", "book", "hash", "memory"];
+    let risky_words = ["h", "o", "s", "open", "option-file", "tt-size", "bb-size"];
     let is_harmless = |line: &Line| {
         let text = line.text.to_ascii_lowercase();
-        !text.starts_with("h ") && !risks.iter().any(|word| text.contains(word))
+        let mut words = text.split([' ', '=']).map(|word| word.trim_matches(['-', '"']));
+        !words.any(|word| risky_words.contains(&word))
+            && !risks.iter().any(|word| text.contains(word))
     };
     run_script(small_player(), lines(input).filter(is_harmless).collect(), dialect).unwrap();
 }

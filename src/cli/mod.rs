@@ -44,8 +44,8 @@ struct Arguments {
     serve: serve::Arguments,
 }
 
-const EXAMPLE: &str = r"These of Edax's flags work too: -gtp, -nboard, -xboard, -edax, -q, -verbose N, -solve FILE, -l N,
--d N, -t TIME, -move-time TIME, -n N, -h BITS, -ponder on, -book-usage off.
+const EXAMPLE: &str = r"Edax's flags work too, such as -gtp, -nboard, -xboard, -cassio, -edax, -q, -solve FILE, -l N,
+-t TIME, -n N and -book-usage off. Under a name with edax in it, the program is Edax's console.
 
 Example:
   printf 'newgame checkers\nlevel 10\nplay 11-15\ngenmove\n' | negaply";

@@ -28,14 +28,12 @@ pub(super) struct Arguments {
 
 pub(super) fn run(arguments: &Arguments, flags: &Flags) -> Result<()> {
     let mut player = arguments.setup.player(arguments.game, Goal::losing_if(arguments.losing))?;
-    for (setting, value) in &flags.settings {
-        protocol::edax::apply(setting, &mut player, value)?;
-    }
+    let console = flags.apply(&mut player)?;
     if let Some(path) = &flags.problems {
-        return protocol::edax::solve_file(player, path, flags.verbosity >= Some(2));
+        return protocol::edax::solve_file(player, path, console);
     }
     let hub = arguments.hub.as_ref().map(|_| Dialect::Hub { paced: true });
-    let dialect = hub.or(flags.dialect());
+    let dialect = hub.or(flags.dialect(console));
     if dialect.is_none() && io::stdin().is_terminal() && io::stdout().is_terminal() {
         let version = env!("CARGO_PKG_VERSION");
         print(format!(

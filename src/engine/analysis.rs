@@ -86,5 +86,6 @@ pub(super) fn describe<P: Notation>(root: &P, report: &Report<P::Move>) -> Analy
         }
     };
     let others = report.others.iter().map(describe_line).collect();
-    Report { best: describe_line(&report.best), others, nodes: report.nodes, time: report.time }
+    let Report { nodes, time, confidence, .. } = *report;
+    Report { best: describe_line(&report.best), others, nodes, time, confidence }
 }

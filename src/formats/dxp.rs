@@ -2,6 +2,8 @@
 
 use std::fmt;
 use std::net::{IpAddr, SocketAddr};
+use std::str::FromStr;
+use std::time::Duration;
 
 use nom::branch::alt;
 use nom::bytes::complete::take;
@@ -54,7 +56,7 @@ pub(crate) struct GameRequest {
     /// The colour of the end that is asked.
     pub(crate) follower: Color,
     /// Each side's time for `moves` moves, or for the game if that is 0.
-    pub(crate) minutes: u16,
+    pub(crate) minutes: Minutes,
     pub(crate) moves: u16,
     /// `None` is the standard start.
     pub(crate) position: Option<Setup>,
@@ -62,6 +64,50 @@ pub(crate) struct GameRequest {
 
 impl GameRequest {
     pub(crate) const VERSION: u16 = 1;
+}
+
+/// A time as three characters can spell it: `075`, or a fraction such as `0.5` or `.25`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Minutes {
+    hundredths: u32,
+}
+
+impl Minutes {
+    pub(crate) const fn whole(minutes: u16) -> Self {
+        Self { hundredths: 100 * minutes as u32 }
+    }
+
+    pub(crate) fn duration(self) -> Duration {
+        Duration::from_millis(600) * self.hundredths
+    }
+
+    /// What to ask another program for. Moby Dam never answers a request for no time.
+    pub(crate) fn or_one(self) -> Self {
+        if self.hundredths == 0 { Self::whole(1) } else { self }
+    }
+}
+
+impl FromStr for Minutes {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let minutes = text.trim().replace(',', ".").parse().ok();
+        let minutes = minutes.filter(|minutes| (0.0..=f64::from(MAX_COUNT)).contains(minutes));
+        let hundredths = minutes.map(|minutes: f64| (100.0 * minutes).round() as u32);
+        let fits = |&it: &u32| it < 100 || (it < 1000 && it % 10 == 0) || it % 100 == 0;
+        let advice = "DXP has three characters for it, as in 999, 1.5 or .25";
+        hundredths.filter(fits).map(|hundredths| Self { hundredths }).ok_or(advice)
+    }
+}
+
+impl fmt::Display for Minutes {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match (self.hundredths / 100, self.hundredths % 100) {
+            (whole, 0) => write!(f, "{whole:03}"),
+            (whole, part) if part % 10 == 0 => write!(f, "{whole}.{}", part / 10),
+            (_, part) => write!(f, ".{part:02}"),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -133,8 +179,9 @@ impl Message {
 fn request(text: &str) -> IResult<&str, GameRequest> {
     let set_up = preceded(char('B'), take(1 + LAYOUT.squares)).map_opt(|text| LAYOUT.read(text));
     let position = alt((value(None, char('A')), set_up.map(Some)));
+    let minutes = take(3_usize).map_res(Minutes::from_str);
     let (rest, (version, name, follower, minutes, moves, position)) =
-        (number(2), name, color, number(3), number(3), position).parse(text)?;
+        (number(2), name, color, minutes, number(3), position).parse(text)?;
     Ok((rest, GameRequest { version, name, follower, minutes, moves, position }))
 }
 
@@ -175,7 +222,7 @@ impl fmt::Display for Message {
         match self {
             Self::Request(GameRequest { version, name, follower, minutes, moves, position }) => {
                 let follower = LAYOUT.letters[*follower];
-                write!(f, "R{version:02}{name:32.32}{follower}{minutes:03}{moves:03}")?;
+                write!(f, "R{version:02}{name:32.32}{follower}{minutes}{moves:03}")?;
                 match position {
                     Some(position) => write!(f, "B{}", LAYOUT.write(*position)),
                     None => f.write_str("A"),
@@ -211,6 +258,19 @@ mod tests {
             requests.into_iter().chain(others.map(String::from)).chain([format!("A{name}0")])
         {
             assert_eq!(Message::read(&text).unwrap().to_string(), text);
+        }
+    }
+
+    #[test]
+    fn minutes_may_be_a_fraction() {
+        for (text, written, seconds) in
+            [("0.5", "0.5", 30), ("1,5", "1.5", 90), ("0.25", ".25", 15), (" 2.", "002", 120)]
+        {
+            let minutes: Minutes = text.parse().unwrap();
+            assert_eq!((&*minutes.to_string(), minutes.duration().as_secs()), (written, seconds));
+        }
+        for text in ["", "-1", "nan", "1000", "10.5", "1.25"] {
+            assert!(text.parse::<Minutes>().is_err(), "{text}");
         }
     }
 

@@ -33,7 +33,8 @@ impl Notation for Board {
             Ok((_, (symbols, turn))) => (symbols, Some(turn)),
             Err(_) => (text.chars().collect(), None),
         };
-        let symbols = symbols.into_iter().filter(|symbol| !symbol.is_whitespace());
+        let symbols =
+            symbols.into_iter().filter(|&symbol| !symbol.is_whitespace() && symbol != '/');
         let mut cells = symbols.map(cell).collect::<Result<Vec<_>, _>>()?;
         let ends_in_lone_symbol =
             text.split_whitespace().skip(1).last().is_some_and(|s| s.len() == 1);
@@ -156,6 +157,7 @@ mod tests {
             format!("\"{CELLS} x\""),
             format!("{} *", rows.join(" ").replace('X', "*")),
             format!("{}b", CELLS.replace('X', "b").replace('O', "W").replace('-', ".")),
+            format!("{} X", rows.join("/")),
             format!("{CELLS} X;"),
             format!("{CELLS} X; D3:+0; C4:-2.5; % the start"),
             format!("{CELLS} black"),

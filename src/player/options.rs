@@ -13,7 +13,7 @@ use super::time_control::read_seconds;
 use crate::book::{BookKey, LearningFile};
 use crate::game::random::generator;
 use crate::platform::text::{joined, quoted, unquoted};
-use crate::search::{Algorithm, MAX_THREADS, ThreadPool, TranspositionTable};
+use crate::search::{Algorithm, MAX_THREADS, Score, ThreadPool, TranspositionTable};
 
 pub(crate) struct OptionSpec {
     pub(crate) name: &'static str,
@@ -28,6 +28,9 @@ pub(crate) struct OptionSpec {
 #[derive(Debug, Error)]
 #[error("the value is not listed")]
 struct Unlisted;
+
+/// 2^16 entries of the TT fill a mebibyte.
+const MEBIBYTE_BITS: u32 = 16;
 
 const ALGORITHMS: &[(&str, Option<Algorithm>)] = &[
     ("full", None),
@@ -111,6 +114,15 @@ pub(crate) const OPTIONS: &[OptionSpec] = &[
         },
     },
     OptionSpec {
+        name: "variety",
+        values: "auto, or the discs or men that a book move may lose, from 0 to 128",
+        get: |player| shown_or(player.options.variety, "auto"),
+        set: |player, text| {
+            let loss = unless(text, "auto", |text| number(&text.replace(',', "."), 0.0..=128.0));
+            loss.map(|loss| player.options.variety = loss)
+        },
+    },
+    OptionSpec {
         name: "learn",
         values: "off, or a file that remembers searches",
         get: |player| shown_or(player.options.learn.as_ref(), "off"),
@@ -166,6 +178,23 @@ pub(crate) const OPTIONS: &[OptionSpec] = &[
 ];
 
 impl Player {
+    /// Sets the option `hash` as Edax and Scan do, to 2^`bits` entries of 16 bytes.
+    pub(crate) fn set_hash_bits(&mut self, bits: u32) -> Result<()> {
+        let mebibytes = 2_u64.saturating_pow(bits.saturating_sub(MEBIBYTE_BITS));
+        self.set_option("hash", &mebibytes.to_string())
+    }
+
+    /// The same size, rounded down.
+    pub(crate) fn hash_bits(&self) -> u32 {
+        self.tt.mebibytes().max(1).ilog2() + MEBIBYTE_BITS
+    }
+
+    /// How much a book move may lose, in hundredths of a disc or a man.
+    pub(crate) fn book_margin(&self) -> i32 {
+        let set = self.options.variety.map(|loss| (loss * f64::from(Score::UNIT)).round() as i32);
+        set.unwrap_or(self.variant().spec().book_margin)
+    }
+
     pub(crate) fn option(&self, name: &str) -> Result<String> {
         Ok((find(name)?.get)(self))
     }

@@ -20,6 +20,10 @@ const DEFAULT_HASH_MEBIBYTES: usize = 64;
 pub(crate) struct Player {
     pub(super) game: Box<dyn Game>,
     pub(crate) level: Level,
+    /// How sure a search to the end of Othello must be, in percent, whatever the level says.
+    pub(crate) confidence: Option<u8>,
+    /// Whether only the best book moves are played, whatever the option `variety` says.
+    pub(crate) plays_main_lines: bool,
     pub(crate) clocks: ByColor<GameClock>,
     pub(super) options: Options,
     pub(super) tt: TranspositionTable,
@@ -44,6 +48,8 @@ pub(super) struct Options {
     /// In seconds.
     pub(super) overhead: Option<f64>,
     pub(super) ponder: bool,
+    /// In discs or men.
+    pub(super) variety: Option<f64>,
     pub(super) classic: bool,
     pub(super) algorithm: Option<Algorithm>,
     /// The name of the file.
@@ -58,6 +64,8 @@ impl Player {
         Ok(Self {
             game: Variant::Othello.game(Goal::Win),
             level: Level::Max,
+            confidence: None,
+            plays_main_lines: false,
             clocks: both(TimeControl::Off),
             tt: tt(DEFAULT_HASH_MEBIBYTES).or_else(|_| tt(1))?,
             pool: ThreadPool::SINGLE,

@@ -13,7 +13,7 @@ use super::level::{Level, empty_squares};
 use super::state::Player;
 use super::time_allocation::{allocate, lag};
 use crate::book::BookKey;
-use crate::engine::{Analysis, Engine, Game, Status};
+use crate::engine::{Analysis, AnalysisLine, Engine, Game, ReportedScore, Status};
 use crate::game::{Action, Color, Goal};
 use crate::search::{
     Aim, Interrupt, Limits, MAX_DEPTH, Report, Score, SearchClock, Shared, Stopwatch, TimeBudget,
@@ -21,6 +21,8 @@ use crate::search::{
 
 /// The time for a search that nothing else limits.
 const DEFAULT_SECONDS: f64 = 1.0;
+/// The nodes for scoring a move that needed no search. They take a few milliseconds.
+const APPRAISAL_NODES: u64 = 30_000;
 
 /// A move that was chosen and not yet played.
 pub(crate) struct ChosenMove {
@@ -67,6 +69,26 @@ impl Player {
     ) -> Result<ChosenMove> {
         ensure!(!self.game.legal().is_empty(), GameOver(self.game.status()));
         Ok(self.decide(&*self.game.duplicate(), limits, stop, progress))
+    }
+
+    /// The analysis of a chosen move. One that was not searched gets the book's score, or else that
+    /// of a short search within `limits`.
+    pub(crate) fn appraise(
+        &mut self,
+        choice: &ChosenMove,
+        limits: Limits,
+        stop: Interrupt,
+    ) -> Option<Analysis> {
+        if choice.analysis.is_some() {
+            return choice.analysis.clone();
+        }
+        if let Some(line) = self.book_line(&choice.action) {
+            return Report::of([line], 0, choice.time);
+        }
+        let nodes = Some(limits.nodes.unwrap_or(u64::MAX).min(APPRAISAL_NODES));
+        let limits = Limits { nodes, ..limits }.multi_pv(usize::MAX);
+        let all = self.search(limits, stop, &mut |_| {}).ok()?;
+        Report::of(all.lines().find(|line| line.mv == choice.action).cloned(), all.nodes, all.time)
     }
 
     /// Plays the move, and charges its time to the mover's clock.
@@ -173,8 +195,20 @@ impl Player {
             return legal.choose(&mut self.random).cloned();
         }
         let book_key = BookKey::of(self.game());
+        let margin = if self.plays_main_lines { 0 } else { self.book_margin() };
         self.uses_book_and_ponders()
-            .then(|| self.books.of(book_key).pick(game, &mut self.random))?
+            .then(|| self.books.of(book_key).pick(game, margin, &mut self.random))?
+    }
+
+    fn book_line(&mut self, action: &Action) -> Option<AnalysisLine> {
+        let (game, book_key) = (&*self.game, BookKey::of(self.game()));
+        let book = self.uses_book_and_ponders().then(|| self.books.of(book_key))?;
+        let known = book.moves(game).into_iter().find(|known| known.action == *action)?;
+        let (exact, depth) = (known.source.exact, known.source.depth);
+        let score = ReportedScore::of(known.score, exact, game.variant().is_draughts());
+        let mut line = AnalysisLine::single(known.action, score, exact, depth);
+        line.pv.extend(book.line_after(game, action));
+        Some(line)
     }
 
     fn search_as(
@@ -277,6 +311,8 @@ impl Player {
             time = budget(GameClock::per_move(DEFAULT_SECONDS));
         }
         let algorithm = self.options.algorithm.or(handicap.and_then(|it| it.algorithm));
-        Limits { depth, nodes, time, algorithm, aim: Aim::BestMove }
+        let own_confidence = self.confidence.or(self.level.confidence_in(game));
+        let confidence = caps.confidence.into_iter().chain(own_confidence).min();
+        Limits { depth, nodes, time, confidence, algorithm, aim: Aim::BestMove }
     }
 }

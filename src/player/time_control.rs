@@ -7,8 +7,8 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use nom::branch::alt;
 use nom::bytes::complete::tag_no_case;
-use nom::character::complete::{char, space0, u32};
-use nom::combinator::{opt, value, verify};
+use nom::character::complete::{char, digit1, one_of, space0, u32};
+use nom::combinator::{opt, recognize, value, verify};
 use nom::multi::many_m_n;
 use nom::number::complete::recognize_float;
 use nom::sequence::{preceded, separated_pair, terminated};
@@ -94,11 +94,14 @@ fn duration(text: &str) -> IResult<&str, Duration> {
     seconds.map_res(Duration::try_from_secs_f64).parse(text)
 }
 
-/// `12.5`, `12.5s`, `500ms`, `5:00` or `1:30:00`.
+/// `12.5`, `12,5`, `12.5s`, `500ms`, `5:00` or `1:30:00`.
 fn seconds(text: &str) -> IResult<&str, f64> {
     let minutes = many_m_n(0, 2, terminated(u32, char(':')))
         .map(|parts| parts.into_iter().fold(0.0, |sum, part| sum * 60.0 + f64::from(part)));
-    let number = recognize_float.map_res(f64::from_str);
+    // A GUI may format its numbers for the user's country.
+    let with_comma = recognize((opt(one_of("+-")), digit1, char(','), digit1));
+    let number =
+        with_comma.or(recognize_float).map_res(|text: &str| f64::from_str(&text.replace(',', ".")));
     let unit = alt((value(1000.0, tag_no_case("ms")), value(1.0, tag_no_case("s"))));
     let time = (minutes, number, opt(preceded(space0, unit)))
         .map(|(minutes, number, parts)| minutes * 60.0 + number / parts.unwrap_or(1.0));
@@ -138,6 +141,7 @@ mod tests {
             ("0", "0"),
             ("500ms", "0.5"),
             ("1.14s", "1.14"),
+            ("3,000+0,010", "3+0.01"),
             ("60 + 1", "60+1"),
             ("5:00+0", "300+0"),
             ("0.2+2ms", "0.2+0.002"),
@@ -153,7 +157,7 @@ mod tests {
 
     #[test]
     fn nonsense_is_refused() {
-        for text in ["", "nan", "inf", "1e999", "1e", "-1", "60+-1", "0/10", "60+", "1m", "0,5"] {
+        for text in ["", "nan", "inf", "1e999", "1e", "-1", "60+-1", "0/10", "60+", "1m", "0,"] {
             assert!(text.parse::<TimeControl>().is_err(), "{text}");
         }
     }

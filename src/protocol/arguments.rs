@@ -23,6 +23,12 @@ pub(super) fn number<T: FromStr + PartialOrd + Display>(
     })
 }
 
+/// A number with a decimal point or comma.
+pub(super) fn decimal(word: &str) -> Result<f64> {
+    let number = word.replace(',', ".").parse().ok().filter(|number: &f64| number.is_finite());
+    number.with_context(|| format!("{} is not a number", quoted(word)))
+}
+
 /// A number of things, which is 1 if it is left out.
 pub(super) fn count(word: &str, least: usize) -> Result<usize> {
     let count = if word.is_empty() { Some(1) } else { word.parse().ok() };

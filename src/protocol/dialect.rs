@@ -1,13 +1,15 @@
 //! The dialects of stdin and stdout, and telling them apart by the first line.
 
 use super::arguments::first_word;
+use super::edax::ConsoleSettings;
 
 pub(super) const NAME: &str = env!("CARGO_PKG_NAME");
 pub(super) const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 /// The advice for a controller that greets in a foreign protocol, or not on its first line.
-pub(super) const SPOKEN: &str = "negaply speaks GTP, or Hub, NBoard or XBoard if the first line is hub, nboard 2 or xboard; \
-     negaply -edax is Edax's console, and negaply dxp speaks DXP";
+pub(super) const SPOKEN: &str = "negaply speaks GTP, or Hub, NBoard, XBoard or Cassio's protocol if the first line is hub, \
+     nboard 2, xboard or ENGINE-PROTOCOL init; negaply -edax is Edax's console, and negaply dxp \
+     speaks DXP";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Dialect {
@@ -18,10 +20,9 @@ pub(crate) enum Dialect {
     },
     NBoard,
     XBoard,
-    /// Edax's console. `quiet` leaves out the board and the headings.
-    Edax {
-        quiet: bool,
-    },
+    /// Edax's console.
+    Edax(ConsoleSettings),
+    Cassio,
 }
 
 impl Dialect {
@@ -30,6 +31,7 @@ impl Dialect {
             "hub" => Self::Hub { paced: false },
             "nboard" => Self::NBoard,
             "xboard" | "protover" => Self::XBoard,
+            "engine-protocol" => Self::Cassio,
             _ => Self::Native,
         }
     }
@@ -37,7 +39,7 @@ impl Dialect {
 
 /// Whether `word` opens a protocol other than the native one.
 pub(super) fn is_greeting(word: &str) -> bool {
-    let foreign = ["uci", "usi", "ucci", "uai", "ugi", "engine-protocol"];
+    let foreign = ["uci", "usi", "ucci", "uai", "ugi"];
     foreign.iter().any(|other| other.eq_ignore_ascii_case(word))
         || Dialect::opened_by(word) != Dialect::Native
 }

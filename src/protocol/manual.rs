@@ -3,7 +3,7 @@
 use super::arguments::first_word;
 use super::command::Command;
 use super::session::Adapter;
-use super::{edax, hub, native, nboard, xboard};
+use super::{cassio, edax, hub, native, nboard, xboard};
 use crate::player::OPTIONS;
 
 /// What stands in backticks in the first column of the manual's tables with this heading.
@@ -32,5 +32,7 @@ fn the_manual_has_exactly_the_commands_and_options_of_the_tables() {
     assert_documented("| NBoard command |", nboard::NBoard::COMMANDS);
     assert_documented("| XBoard command |", xboard::XBoard::COMMANDS);
     assert_documented("| Edax command |", edax::Console::COMMANDS);
-    assert_documented("| Edax setting |", edax::SETTINGS);
+    assert_documented("| Edax setting |", edax::PLAYER_SETTINGS);
+    assert_documented("| Console setting |", edax::CONSOLE_SETTINGS);
+    assert_documented("| Cassio command |", cassio::Cassio::COMMANDS);
 }

@@ -6,6 +6,7 @@
 #![expect(clippy::unnecessary_wraps, reason = "every command has the signature of its table")]
 
 mod arguments;
+mod cassio;
 pub(crate) mod checkerboard;
 pub(crate) mod command;
 mod dialect;
@@ -24,9 +25,8 @@ mod xboard;
 use std::io;
 use std::sync::Arc;
 
-use self::arguments::first_word;
 use self::inbox::{Inbox, Priority};
-use self::session::Adapter;
+use self::session::priority;
 use crate::platform::lines::{Line, lines};
 use crate::player::Player;
 
@@ -56,13 +56,13 @@ fn classifier(mut dialect: Option<Dialect>) -> impl FnMut(&Line) -> Priority {
         if dialect.is_none() && (line.text.is_empty() || line.text.starts_with('#')) {
             return Priority::Ignore;
         }
-        let name = first_word(&line.text).0.to_ascii_lowercase();
-        match dialect.get_or_insert_with(|| Dialect::opened_by(&name)) {
+        match dialect.get_or_insert_with(|| Dialect::opened_by(&line.text)) {
             Dialect::Native => native(line),
-            Dialect::Hub { .. } => hub::Hub::priority(&name),
-            Dialect::NBoard => nboard::NBoard::priority(&name),
-            Dialect::XBoard => xboard::XBoard::priority(&name),
-            Dialect::Edax { .. } => edax::Console::priority(&name),
+            Dialect::Hub { .. } => priority::<hub::Hub>(line),
+            Dialect::NBoard => priority::<nboard::NBoard>(line),
+            Dialect::XBoard => priority::<xboard::XBoard>(line),
+            Dialect::Edax(_) => priority::<edax::Console>(line),
+            Dialect::Cassio => priority::<cassio::Cassio>(line),
         }
     }
 }
@@ -73,6 +73,7 @@ fn converse(player: Player, inbox: Arc<Inbox>, dialect: Option<Dialect>) -> io::
         Some(Dialect::Hub { paced }) => hub::serve(player, inbox, paced),
         Some(Dialect::NBoard) => nboard::serve(player, inbox),
         Some(Dialect::XBoard) => xboard::serve(player, inbox),
-        Some(Dialect::Edax { quiet }) => edax::serve(player, inbox, quiet),
+        Some(Dialect::Edax(settings)) => edax::serve(player, inbox, settings),
+        Some(Dialect::Cassio) => cassio::serve(player, inbox),
     }
 }

@@ -11,7 +11,7 @@ use super::command::{Command, command};
 use super::dialect::NAME;
 use super::inbox::{Inbox, Priority};
 use super::othello;
-use super::session::{Adapter, Controller, Session, explained};
+use super::session::{Adapter, Controller, Effect, Session, explained};
 use crate::engine::{Analysis, Variant};
 use crate::formats::ggf::{GgfGame, TimedMove, spell};
 use crate::game::{Action, ByColor, Color};
@@ -48,6 +48,15 @@ impl Adapter for NBoard {
         if name == "ping" { Priority::Interrupt } else { Priority::Queue }
     }
 
+    fn effect(name: &str, arguments: &str) -> Effect {
+        match name {
+            "set" if first_word(arguments).0.eq_ignore_ascii_case("game") => Effect::SetsPosition,
+            "move" => Effect::Moves,
+            "go" | "hint" | "analyze" => Effect::Searches,
+            _ => Effect::None,
+        }
+    }
+
     fn refuse(nboard: &mut Session<Self>, _: &str, cause: &Error) {
         nboard.controller.say(format!("status Error: {}", explained(cause)));
     }
@@ -56,7 +65,8 @@ impl Adapter for NBoard {
 impl NBoard {
     fn limits(&self, player: &Player, clock: Option<GameClock>) -> Limits {
         let depth = self.level.and_then(|level| level.depth_in(player.game()));
-        player.limits_with(Limits { depth, ..Limits::default() }, clock)
+        let confidence = self.level.and_then(|level| level.confidence_in(player.game()));
+        player.limits_with(Limits { depth, confidence, ..Limits::default() }, clock)
     }
 
     fn set_clocks(&mut self, record: &GgfGame) {
@@ -78,9 +88,9 @@ fn greet(nboard: &mut Session<NBoard>, _: &str) -> Result<()> {
 fn set(nboard: &mut Session<NBoard>, arguments: &str) -> Result<()> {
     let (name, value) = first_word(arguments);
     match (&*name.to_ascii_lowercase(), value) {
-        ("depth", depth) => nboard.state.level = Some(Level::graded(number(depth, 0..=MAX_DEPTH)?)),
+        ("depth", depth) => nboard.state.level = Some(Level::edax(number(depth, 0..=MAX_DEPTH)?)),
         ("game", text) => {
-            let record = GgfGame::read(text)?;
+            let record = GgfGame::read(&with_decimal_points(text))?;
             let moves: Vec<_> = record.plies.iter().map(|ply| ply.action.clone()).collect();
             nboard.player.set_game(Variant::Othello, record.start, &moves)?;
             nboard.state.set_clocks(&record);
@@ -93,8 +103,13 @@ fn set(nboard: &mut Session<NBoard>, arguments: &str) -> Result<()> {
     Ok(())
 }
 
+/// NBoard formats scores and seconds for the user's country. No other field that is read has a comma.
+fn with_decimal_points(text: &str) -> String {
+    text.replace(',', ".")
+}
+
 fn play(nboard: &mut Session<NBoard>, text: &str) -> Result<()> {
-    let ply = TimedMove::read(nboard.player.game().turn(), text)?;
+    let ply = TimedMove::read(nboard.player.game().turn(), &with_decimal_points(text))?;
     nboard.player.change_game(|game| game.play_one(None, &ply.action))?;
     // After a pass that was left out, the move was the other side's.
     nboard.state.charge(!nboard.player.game().turn(), ply.spent);
@@ -118,7 +133,8 @@ fn hint(Session { player, controller, state }: &mut Session<NBoard>, count: &str
     let report = &mut |analysis: &Analysis| {
         for line in analysis.lines() {
             let moves = joined(line.pv.iter().map(spell), "");
-            let depth = if line.exact { "100%".into() } else { line.depth.to_string() };
+            let percent = line.exact.then_some(Limits::CERTAIN).or(analysis.confidence);
+            let depth = percent.map_or(line.depth.to_string(), |percent| format!("{percent}%"));
             controller.say(format!("search {moves} {:.2} 0 {depth}", line.score.discs()));
         }
     };
@@ -129,7 +145,7 @@ fn hint(Session { player, controller, state }: &mut Session<NBoard>, count: &str
     Ok(())
 }
 
-/// Scores each position of the game. From the end back, the TT helps with the one before.
+/// Scores each position of the game, for Black. From the end back, the TT helps with the one before.
 fn analyze(Session { player, controller, state }: &mut Session<NBoard>, _: &str) -> Result<()> {
     let end = player.game().plies();
     loop {
@@ -138,6 +154,8 @@ fn analyze(Session { player, controller, state }: &mut Session<NBoard>, _: &str)
         let score = analysis.ok().map(|analysis| analysis.best.score.discs());
         let score = score.or(player.game().final_margin().map(f64::from));
         let Some(score) = score.filter(|_| !controller.is_stopped()) else { break };
+        // Unlike a minus sign, the subtraction makes no negative zero.
+        let score = if player.game().turn() == Color::Black { score } else { 0.0 - score };
         controller.say(format!("analysis {} {score:.2}", player.game().plies()));
         let Some(before) = player.game().plies().checked_sub(1) else { break };
         // `undo` would take a pass that was left out back along with the move after it.

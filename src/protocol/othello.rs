@@ -2,10 +2,19 @@
 
 use anyhow::{Result, bail};
 
-use crate::engine::Variant;
+use crate::engine::{Analysis, AnalysisLine, Variant};
 use crate::game::Action;
 use crate::platform::text::quoted;
 use crate::player::{Player, TimeControl, read_duration};
+use crate::search::Limits;
+
+/// The lowest confidence on Edax's scale, which is that of its midgame search.
+pub(super) const LEAST_CONFIDENCE: u8 = 73;
+
+/// How sure a line of an analysis is, in percent.
+pub(super) fn confidence(analysis: &Analysis, line: &AnalysisLine) -> u8 {
+    if line.exact { Limits::CERTAIN } else { analysis.confidence.unwrap_or(LEAST_CONFIDENCE) }
+}
 
 pub(super) fn new_game(player: &mut Player) {
     player.new_game(Variant::Othello, player.game().goal());

@@ -7,6 +7,7 @@ use std::sync::{Arc, OnceLock};
 
 use anyhow::{Context, Error, Result};
 use log::debug;
+use thiserror::Error;
 
 use super::arguments::{first_word, number};
 use super::command::{Command, find};
@@ -25,12 +26,34 @@ pub(super) fn explained(cause: &anyhow::Error) -> String {
     shortened(&format!("{cause:#}"), MAX_CAUSE)
 }
 
+/// What a command has to do with the position. After one was refused, the player still holds the
+/// position before it, and a move for that would do harm.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Effect {
+    None,
+    SetsPosition,
+    /// It goes on from the position, or back.
+    Moves,
+    Searches,
+}
+
+#[derive(Debug, Error)]
+#[error("there is no position, as the last one was refused")]
+pub(super) struct NoPosition;
+
 /// A dialect, and whatever it remembers between commands.
 pub(super) trait Adapter: Sized + 'static {
     const COMMANDS: &[Command<Session<Self>>];
 
-    /// The priority of a line, by its first word in lower case.
+    /// The name of a line's command, and its arguments.
+    fn split(line: &str) -> (&str, &str) {
+        first_word(line)
+    }
+
+    /// The priority of a command, by its name in lower case.
     fn priority(name: &str) -> Priority;
+
+    fn effect(name: &str, arguments: &str) -> Effect;
 
     /// Deals with a line that begins with no command's name.
     fn unknown(_: &mut Session<Self>, _line: &str) -> Result<()> {
@@ -45,6 +68,11 @@ pub(super) trait Adapter: Sized + 'static {
 
     /// Does what comes before running or refusing the command with this name.
     fn before(_: &mut Session<Self>, _name: &str) {}
+}
+
+/// The priority of a line in the dialect `A`.
+pub(super) fn priority<A: Adapter>(line: &Line) -> Priority {
+    A::priority(&A::split(&line.text).0.to_ascii_lowercase())
 }
 
 pub(super) struct Session<A> {
@@ -68,14 +96,19 @@ impl<A: Adapter> Session<A> {
     }
 
     fn run(&mut self, line: &Line) -> Result<()> {
-        let (name, arguments) = first_word(&line.text);
+        let (name, arguments) = A::split(&line.text);
         let name = name.to_ascii_lowercase();
         A::before(self, &name);
-        let line = line.whole()?;
-        match find(A::COMMANDS, &name) {
+        let effect = A::effect(&name, arguments);
+        self.controller.allow(effect)?;
+        let outcome = line.whole().and_then(|line| match find(A::COMMANDS, &name) {
             Some(command) => (command.run)(self, arguments),
             None => A::unknown(self, line),
+        });
+        if matches!(effect, Effect::SetsPosition | Effect::Moves) {
+            self.controller.refused = outcome.is_err().then_some(effect);
         }
+        outcome
     }
 }
 
@@ -108,11 +141,29 @@ pub(super) struct Controller {
     pub(super) inbox: Arc<Inbox>,
     ticket: Ticket,
     failure: OnceLock<io::Error>,
+    /// The effect of the last command that was to change the position, if it failed.
+    refused: Option<Effect>,
 }
 
 impl Controller {
     pub(super) fn new(inbox: Arc<Inbox>) -> Self {
-        Self { inbox, ticket: 0, failure: OnceLock::new() }
+        Self { inbox, ticket: 0, failure: OnceLock::new(), refused: None }
+    }
+
+    /// Fails if a command with this effect would work on another position than the controller's.
+    /// Moves that were refused may be followed by better ones.
+    pub(super) fn allow(&self, effect: Effect) -> Result<(), NoPosition> {
+        match (self.refused, effect) {
+            (Some(_), Effect::Searches) | (Some(Effect::SetsPosition), Effect::Moves) => {
+                Err(NoPosition)
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Notes that the controller has corrected moves that were refused.
+    pub(super) fn agree(&mut self) {
+        self.refused = None;
     }
 
     /// Waits for the next line, which becomes the command under way.

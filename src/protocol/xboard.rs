@@ -11,7 +11,7 @@ use super::command::{Command, command};
 use super::dialect::{NAME, VERSION};
 use super::inbox::{Inbox, Priority};
 use super::othello::{self, read_move, set_move_time};
-use super::session::{Adapter, Session, explained};
+use super::session::{Adapter, Effect, Session, explained};
 use crate::engine::{Analysis, Status};
 use crate::formats::rows;
 use crate::game::{Action, Color};
@@ -21,6 +21,9 @@ use crate::search::{Limits, MAX_DEPTH};
 
 const FEATURES: &str = "variants=\"reversi\" setboard=1 usermove=1 playother=1 ping=1 memory=1 \
                         smp=1 analyze=0 colors=0 draw=0 sigint=0 sigterm=0 done=1";
+
+/// In XBoard White moves first, so a new game has the colours of the start swapped.
+const WHITE_FIRST: &str = "8/8/8/3Pp3/3pP3/8/8/8 w";
 
 #[derive(Default)]
 pub(super) struct XBoard {
@@ -78,6 +81,15 @@ impl Adapter for XBoard {
         }
     }
 
+    /// After an illegal move the GUI goes back to the engine's position, so that needs no care.
+    fn effect(name: &str, _: &str) -> Effect {
+        match name {
+            "new" | "setboard" => Effect::SetsPosition,
+            "go" | "hint" => Effect::Searches,
+            _ => Effect::None,
+        }
+    }
+
     fn unknown(xboard: &mut Session<Self>, line: &str) -> Result<()> {
         ensure!(read_move(line).is_ok(), "unknown command");
         user_move(xboard, line)
@@ -88,14 +100,17 @@ impl Adapter for XBoard {
     }
 }
 
-fn variant(_: &mut Session<XBoard>, name: &str) -> Result<()> {
-    name.eq_ignore_ascii_case("reversi").then_some(()).context("the only variant is reversi")
+/// XBoard does not know the game, so it is told the pieces and the position.
+fn variant(xboard: &mut Session<XBoard>, name: &str) -> Result<()> {
+    ensure!(name.eq_ignore_ascii_case("reversi"), "the only variant is reversi");
+    xboard.reply(format!("setup (P.....p.....) {}", rows::write(xboard.player.game().position())))
 }
 
 fn new_game(xboard: &mut Session<XBoard>, _: &str) -> Result<()> {
     othello::new_game(&mut xboard.player);
+    xboard.player.set_up(rows::read(WHITE_FIRST)?)?;
     xboard.state.caps = Limits::default();
-    take_side(xboard, Some(Color::White))
+    take_side(xboard, Some(Color::Black))
 }
 
 fn take_side(xboard: &mut Session<XBoard>, side: Option<Color>) -> Result<()> {
@@ -105,8 +120,10 @@ fn take_side(xboard: &mut Session<XBoard>, side: Option<Color>) -> Result<()> {
 }
 
 fn user_move(xboard: &mut Session<XBoard>, word: &str) -> Result<()> {
-    let play =
-        |action| othello::play_typed(&mut xboard.player, action, xboard.state.side.is_some());
+    let play = |action| {
+        xboard.controller.allow(Effect::Moves)?;
+        othello::play_typed(&mut xboard.player, action, xboard.state.side.is_some())
+    };
     if let Err(cause) = read_move(word).and_then(play) {
         let cause = explained(&cause);
         return xboard.reply(format!("Illegal move ({cause}): {}", shortened(word, 40)));

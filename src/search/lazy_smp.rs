@@ -85,7 +85,7 @@ fn help<P: Policy>(
     while root_moves.depth < last && !root_moves.is_settled() {
         let depth = (root_moves.depth + 1 + skipped).min(last);
         worker.counter().poll().ok()?;
-        root_moves.iterate(worker, Iteration { depth, is_exact: false }).ok()?;
+        root_moves.iterate(worker, Iteration { depth, confidence: None }).ok()?;
     }
     Some(())
 }

@@ -9,12 +9,17 @@ pub(crate) struct Limits {
     pub(crate) depth: Option<Depth>,
     pub(crate) nodes: Option<u64>,
     pub(crate) time: Option<TimeBudget>,
+    /// The solver ends after the first iteration that is this sure, in percent.
+    pub(crate) confidence: Option<u8>,
     pub(crate) aim: Aim,
     /// A textbook algorithm in place of the full search.
     pub(crate) algorithm: Option<Algorithm>,
 }
 
 impl Limits {
+    /// The confidence of a proof.
+    pub(crate) const CERTAIN: u8 = 100;
+
     pub(crate) fn to_depth(depth: Depth) -> Self {
         Self { depth: Some(depth), ..Self::default() }
     }

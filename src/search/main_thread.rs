@@ -38,7 +38,7 @@ impl<P: Policy, E: Evaluator<P>> MainThread<'_, P, E> {
         let mut worker = Worker::new(cpu, self.root, self.shared, self.stop);
         loop {
             let depth = self.root_moves.depth + 1;
-            self.iterate(&mut worker, Iteration { depth, is_exact: false })?;
+            self.iterate(&mut worker, Iteration { depth, confidence: None })?;
             let is_last = depth >= last(self.root_moves.best().score);
             if self.limits.aim == Aim::Proof && self.prove(is_last).unwrap_or(true) {
                 return Break(());
@@ -71,7 +71,9 @@ impl<P: Policy, E: Evaluator<P>> MainThread<'_, P, E> {
         let has_time = |budget| self.time_manager.allows_iteration(budget, report.time);
         let goes_on = is_within_limits && self.limits.time.is_none_or(has_time) && !is_proven;
         (self.progress)(report);
-        if goes_on && !self.root_moves.is_settled() { Continue(()) } else { Break(()) }
+        let is_sure =
+            self.limits.confidence.is_some_and(|least| iteration.confidence >= Some(least));
+        if goes_on && !is_sure && !self.root_moves.is_settled() { Continue(()) } else { Break(()) }
     }
 
     /// Deepening finds wins but cannot tell a draw from a long fight, so in a game with a draw
@@ -93,6 +95,7 @@ impl<P: Policy, E: Evaluator<P>> MainThread<'_, P, E> {
             others: self.root_moves.others().to_vec(),
             nodes: self.stop.nodes(),
             time: self.shared.clock.elapsed(),
+            confidence: self.root_moves.confidence.filter(|_| !self.root_moves.best().exact),
         }
     }
 }

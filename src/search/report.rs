@@ -11,6 +11,8 @@ pub(crate) struct Report<M, S = Score> {
     pub(crate) others: Vec<PvLine<M, S>>,
     pub(crate) nodes: u64,
     pub(crate) time: Duration,
+    /// How sure the last finished iteration is, in percent, if it reached the end selectively.
+    pub(crate) confidence: Option<u8>,
 }
 
 impl<M, S> Report<M, S> {
@@ -21,7 +23,7 @@ impl<M, S> Report<M, S> {
         time: Duration,
     ) -> Option<Self> {
         let mut lines = lines.into_iter();
-        Some(Self { best: lines.next()?, others: lines.collect(), nodes, time })
+        Some(Self { best: lines.next()?, others: lines.collect(), nodes, time, confidence: None })
     }
 
     pub(crate) fn lines(&self) -> impl Iterator<Item = &PvLine<M, S>> {

@@ -1,5 +1,6 @@
 //! The root moves, and one iteration over them: aspiration windows and MultiPV.
 
+use super::limits::Limits;
 use super::policy::Policy;
 use super::report::PvLine;
 use super::score::{Depth, Score, Window};
@@ -12,8 +13,8 @@ const ASPIRATION_MIN_DEPTH: Depth = 4;
 #[derive(Clone, Copy)]
 pub(crate) struct Iteration {
     pub(crate) depth: Depth,
-    /// Whether all its scores are proofs.
-    pub(crate) is_exact: bool,
+    /// How sure its scores are, in percent, if it searches to the end of the game.
+    pub(crate) confidence: Option<u8>,
 }
 
 /// A root move that is to be searched.
@@ -46,6 +47,8 @@ pub(super) struct RootMoves<P: Policy> {
     multi_pv: usize,
     /// The last depth that was finished.
     pub(super) depth: Depth,
+    /// The confidence of that iteration.
+    pub(super) confidence: Option<u8>,
 }
 
 impl<P: Policy> RootMoves<P> {
@@ -54,7 +57,7 @@ impl<P: Policy> RootMoves<P> {
         let unsearched = |mv| PvLine::single(mv, Score::DRAW, false, 0);
         let lines: Vec<_> = position.moves().into_iter().map(unsearched).collect();
         let multi_pv = multi_pv.min(lines.len());
-        (multi_pv > 0).then_some(Self { lines, multi_pv, depth: 0 })
+        (multi_pv > 0).then_some(Self { lines, multi_pv, depth: 0, confidence: None })
     }
 
     pub(super) fn best(&self) -> &PvLine<P::Move> {
@@ -87,16 +90,16 @@ impl<P: Policy> RootMoves<P> {
     pub(super) fn iterate(
         &mut self,
         search: &mut dyn RootSearch<P::Move>,
-        Iteration { depth, is_exact }: Iteration,
+        Iteration { depth, confidence }: Iteration,
     ) -> Result<(), Stopped> {
         let before = self.lines.clone();
         let outcome =
             (0..self.multi_pv).try_for_each(|rank| self.aspiration_search(search, rank, depth));
         if outcome.is_ok() {
-            self.depth = depth;
+            (self.depth, self.confidence) = (depth, confidence);
             self.lines[..self.multi_pv].sort_by_key(|line| -line.score);
             for line in &mut self.lines[..self.multi_pv] {
-                line.exact = is_exact || P::is_proof(line.score);
+                line.exact = confidence == Some(Limits::CERTAIN) || P::is_proof(line.score);
             }
         } else if self.multi_pv > 1 || self.best().score <= -Score::SLOWEST_WIN {
             self.lines = before;

@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 
 use super::interface::{Answer, Channel, Client, Conditions, Fault, Start, Turn};
 use crate::arena::spec::EngineSpec;
-use crate::formats::dxp::{Claim, Code, GameRequest, MAX_COUNT, Message};
+use crate::formats::dxp::{Claim, Code, GameRequest, MAX_COUNT, Message, Minutes};
 use crate::game::{Action, Goal};
 use crate::platform::text::quoted;
 use crate::player::{GameClock, TimeControl};
@@ -43,12 +43,12 @@ impl Dxp {
 
     /// Asks for a game that begins with the engine's turn, so that it thinks only on its clock.
     fn request(&mut self, channel: &mut dyn Channel, turn: &Turn) -> Result<(), Fault> {
-        let least = u64::from(turn.clock.control != TimeControl::Off);
+        let minutes = (turn.clock.left().as_secs() / 60).min(MAX_COUNT.into()) as u16;
         let request = GameRequest {
             version: GameRequest::VERSION,
             name: env!("CARGO_PKG_NAME").into(),
             follower: turn.game.turn(),
-            minutes: (turn.clock.left().as_secs() / 60).clamp(least, MAX_COUNT.into()) as u16,
+            minutes: Minutes::whole(minutes).or_one(),
             moves: turn.clock.moves_to_go() as u16,
             position: Some(turn.game.position()),
         };

@@ -171,6 +171,8 @@ fn dxp_asks_for_a_game_from_the_engines_first_turn() {
         "R01negaply                         Z002075BZ\
          zzzzzzzzzzzzzzzzzzwzeeeeeeeeeewewwwwwwwwwwwwwwwwww | => 14x23"
     );
+    let untimed = international("protocol=dxp address=1 time=off").run(accept);
+    assert!(untimed.contains(" Z001000B"), "{untimed}");
     assert!(run("E10").ends_with("| E30 | => resign"));
     assert!(run("E20").ends_with("a game that the rules have not"));
     assert!(run("M01").ends_with("'M01', which is no message"));

@@ -55,8 +55,8 @@ impl Solvable for Board {
             if solver.counter().poll().is_ok() {
                 _ = levels.try_for_each(|selectivity| {
                     solver.selectivity = selectivity;
-                    let is_exact = selectivity == Selectivity::EXACT;
-                    main.iterate(&mut solver, Iteration { depth, is_exact })
+                    let confidence = Some(selectivity.confidence());
+                    main.iterate(&mut solver, Iteration { depth, confidence })
                 });
             }
             splits.finish();

@@ -1,6 +1,7 @@
 //! The values that all parts of the solver share.
 
 use crate::othello::board::Discs;
+use crate::search::Limits;
 
 pub(super) const BEST: i32 = 64;
 /// Below any score.
@@ -29,6 +30,13 @@ pub(super) struct Selectivity(pub(super) u8);
 
 impl Selectivity {
     pub(super) const EXACT: Self = Self(SELECTIVITY_LEVELS.len() as u8);
+
+    /// The level's name on Edax's scale. By the normal distribution, at least this percentage of
+    /// its cuts is right.
+    pub(super) fn confidence(self) -> u8 {
+        const NAMES: [u8; SELECTIVITY_LEVELS.len()] = [73, 87, 95, 99];
+        NAMES.get(usize::from(self.0)).copied().unwrap_or(Limits::CERTAIN)
+    }
 
     pub(super) fn percent(self) -> Option<i32> {
         SELECTIVITY_LEVELS.get(usize::from(self.0)).map(|&(percent, _)| percent)

@@ -12,7 +12,7 @@ use anyhow::{Context, Result, bail, ensure};
 use self::connection::Connection;
 use super::dialect::{NAME, VERSION};
 use crate::engine::Status;
-use crate::formats::dxp::{Claim, Code, GameRequest, Message};
+use crate::formats::dxp::{Claim, Code, GameRequest, Message, Minutes};
 use crate::game::{Action, Color, Outcome};
 use crate::platform::text::quoted;
 use crate::player::{Player, TimeControl};
@@ -21,7 +21,7 @@ use crate::player::{Player, TimeControl};
 #[derive(Clone, Copy)]
 pub(crate) struct Challenge {
     pub(crate) games: u32,
-    pub(crate) minutes: u16,
+    pub(crate) minutes: Minutes,
     /// The moves after which a game ends, or 0 for no limit.
     pub(crate) moves: u16,
 }
@@ -101,6 +101,10 @@ struct Peer<'a> {
 impl Peer<'_> {
     fn handle(&mut self, text: &str) -> Result<()> {
         let is_follower = self.challenge.is_none();
+        // The other end has left the old game, even if its new one is refused.
+        if is_follower && text.starts_with('R') {
+            self.phase = Phase::Idle;
+        }
         match (Message::read(text), self.phase) {
             (Some(Message::Request(request)), _) if is_follower => self.answer(&request),
             (Some(Message::Accept { name, code }), Phase::Asking) => {
@@ -167,11 +171,11 @@ impl Peer<'_> {
             Some(position) => self.player.set_game(variant, position, &[])?,
             None => self.player.new_game(variant, goal),
         }
-        let time = Duration::from_mins(request.minutes.into());
-        self.player.set_time_control(match (request.minutes, request.moves.into()) {
-            (0, _) => self.own_control,
-            (_, 0) => TimeControl::PerGame { base: time, increment: Duration::ZERO },
-            (_, moves) => TimeControl::PerPeriod { moves, time },
+        let time = request.minutes.duration();
+        self.player.set_time_control(match request.moves.into() {
+            _ if time.is_zero() => self.own_control,
+            0 => TimeControl::PerGame { base: time, increment: Duration::ZERO },
+            moves => TimeControl::PerPeriod { moves, time },
         });
         self.color = color;
         Ok(())
@@ -188,7 +192,8 @@ impl Peer<'_> {
         let request = GameRequest { version, name, follower, minutes, moves, position: None };
         self.set_up(&request, !follower)?;
         self.phase = Phase::Asking;
-        self.connection.send(&Message::Request(request))
+        self.connection
+            .send(&Message::Request(GameRequest { minutes: minutes.or_one(), ..request }))
     }
 
     /// Moves, or ends the game, if it is this program's turn.

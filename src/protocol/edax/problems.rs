@@ -7,7 +7,8 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 
-use super::output::{self, HEADER, RULE, warn};
+use super::output::{self, HEADER, RULE, Root, warn};
+use super::settings::ConsoleSettings;
 use crate::engine::Analysis;
 use crate::formats::obf;
 use crate::platform::lines::{Line, file_lines};
@@ -17,9 +18,10 @@ use crate::protocol::othello;
 use crate::protocol::session::Controller;
 use crate::search::Limits;
 
-/// Writes a row for each position or, if `is_detailed`, its board and a row for each depth.
+/// Writes a row for each position or, from verbosity 2, its board and a row for each depth.
 /// A line that is no position is named on stderr, and makes the whole a failure.
-pub(crate) fn solve_file(mut player: Player, path: &Path, is_detailed: bool) -> Result<()> {
+pub(crate) fn solve_file(mut player: Player, path: &Path, settings: ConsoleSettings) -> Result<()> {
+    let is_detailed = settings.verbosity >= 2;
     let name = path.display();
     let file = File::open(path).with_context(|| format!("cannot read {name}"))?;
     let (failure, failed) = mpsc::channel();
@@ -28,7 +30,8 @@ pub(crate) fn solve_file(mut player: Player, path: &Path, is_detailed: bool) -> 
     inbox.abandon_on_hang_up()?;
     othello::new_game(&mut player);
     let controller = Controller::new(inbox);
-    let mut run = ProblemRun { player, controller, is_detailed, nodes: 0, time: Duration::ZERO };
+    let mut run =
+        ProblemRun { player, controller, settings, is_detailed, nodes: 0, time: Duration::ZERO };
 
     let (mut line_number, mut problems, mut failures) = (0_u64, 0, 0);
     let frame = |run: &ProblemRun, text| (!is_detailed).then(|| run.controller.say(text));
@@ -59,6 +62,7 @@ pub(crate) fn solve_file(mut player: Player, path: &Path, is_detailed: bool) -> 
 struct ProblemRun {
     player: Player,
     controller: Controller,
+    settings: ConsoleSettings,
     is_detailed: bool,
     /// Of all searches so far.
     nodes: u64,
@@ -75,7 +79,7 @@ impl ProblemRun {
                 .say(format!("\n*** problem # {number} ***\n\n{board}\n\n{HEADER}\n{RULE}"));
         }
         let row = match self.player.game().final_margin() {
-            Some(margin) => output::figures(0, margin, 0, Duration::ZERO),
+            Some(margin) => output::final_row(margin),
             None => self.search()?,
         };
         // Edax has a line of one space before the rule, and scripts count lines back from it.
@@ -88,10 +92,11 @@ impl ProblemRun {
     }
 
     fn search(&mut self) -> Result<String> {
-        let (controller, turn) = (&self.controller, self.player.game().turn());
-        let row = |analysis: &Analysis| output::row(analysis, &analysis.best, turn);
+        let (controller, root) = (&self.controller, Root::of(self.player.game()));
+        let ConsoleSettings { noise, width, .. } = self.settings;
+        let row = |analysis: &Analysis| output::row(analysis, &analysis.best, root, width);
         let progress = &mut |analysis: &Analysis| {
-            if self.is_detailed {
+            if self.is_detailed && analysis.best.depth >= noise {
                 controller.say(row(analysis));
             }
         };

@@ -6,9 +6,9 @@ use super::framing::Gtp;
 use super::games;
 use crate::engine::{Game, Status, Variant};
 use crate::game::{Action, ByColor, Color, bit};
-use crate::platform::text::{joined, quoted};
+use crate::platform::text::joined;
 use crate::player::{TimeControl, read_duration, read_seconds};
-use crate::protocol::arguments::{color, first_word, number};
+use crate::protocol::arguments::{color, decimal, first_word, number};
 
 pub(super) fn board_size(gtp: &mut Gtp, wanted: &str) -> Result<()> {
     let (variant, size) = (gtp.player.variant(), gtp.player.variant().board_size());
@@ -23,8 +23,7 @@ pub(super) fn set_game(gtp: &mut Gtp, name: &str) -> Result<()> {
 }
 
 pub(super) fn komi(_: &mut Gtp, points: &str) -> Result<()> {
-    ensure!(points.parse().is_ok_and(f64::is_finite), "{} is not a number", quoted(points));
-    Ok(())
+    decimal(points).map(drop)
 }
 
 pub(super) fn final_score(gtp: &mut Gtp, _: &str) -> Result<()> {

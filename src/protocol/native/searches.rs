@@ -40,11 +40,12 @@ pub(super) fn analyze(Gtp { player, controller, state }: &mut Gtp, lines: &str) 
 
 fn search_lines(analysis: &Analysis) -> String {
     let (nodes, time) = (analysis.nodes, analysis.time.as_secs_f64());
+    let confidence = analysis.confidence.map(|it| format!(" confidence={it}")).unwrap_or_default();
     let lines = analysis.lines().map(|PvLine { mv, pv, score, exact, depth }| {
         let (exact, pv) = (if *exact { "yes" } else { "no" }, joined(pv, " "));
         format!(
-            "move={mv} score={score} exact={exact} depth={depth} nodes={nodes} time={time:.3} \
-             pv=\"{pv}\""
+            "move={mv} score={score} exact={exact}{confidence} depth={depth} nodes={nodes} \
+             time={time:.3} pv=\"{pv}\""
         )
     });
     joined(lines, "\n")

@@ -126,3 +126,20 @@ fn an_unreadable_end_still_leads_to_the_next_game() {
     // As the answer to the engine's own end, which a bad move brings about.
     assert_eq!(kinds(&peer.ask::<4>(&format!("{acceptance}|M0000322600|E?"))), "CECR");
 }
+
+#[test]
+fn minutes_may_be_a_fraction_and_are_never_zero() {
+    let [answer, first] = Peer::new("--level 1").ask(&request("W0.5075A"));
+    assert!(answer.ends_with('0') && first.starts_with('M'), "{answer}");
+    for (minutes, sent) in [("0.5", " Z0.5075A"), ("0", " Z001075A")] {
+        let [request] = Peer::new(&format!("--games 1 --minutes {minutes}")).ask("");
+        assert!(request.ends_with(sent), "{request}");
+    }
+}
+
+#[test]
+fn no_move_comes_in_the_old_game_after_a_refused_request() {
+    let mut peer = Peer::new("--level 1");
+    let script = format!("{}|R01short|M0000322800", request("Z001000A"));
+    assert!(peer.ask::<4>(&script)[3].ends_with("it comes out of turn"));
+}

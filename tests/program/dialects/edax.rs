@@ -86,3 +86,40 @@ fn problems_keep_their_line_numbers_with_any_line_end_and_encoding() {
         }
     }
 }
+
+#[test]
+fn a_position_may_have_any_marks_between_its_cells() {
+    for mark in ["/", "|", " , "] {
+        let rows: Vec<_> = (0..8).map(|row| &ENDING[8 * row..][..8]).collect();
+        let text = console(&format!("setboard {}{mark}X\nl 7\nhint\n", rows.join(mark)));
+        assert!(text.contains("\n   14   -08 "), "{text}");
+    }
+}
+
+#[test]
+fn no_move_comes_after_a_refused_position() {
+    let moves = |script: &str| {
+        let output = finish(negaply().args(["-q", "-l", "1"]), script);
+        String::from_utf8(output.stdout).unwrap().matches(" play").count()
+    };
+    for refused in ["setboard XO X", "load missing.ggf"] {
+        assert_eq!(moves(&format!("{refused}\ngo\nf5\nnew\nmode 2\n")), 0);
+        assert_eq!(moves(&format!("{refused}\ninit\ngo\n")), 1);
+    }
+    assert_eq!([moves("play f5a1\ngo\n"), moves("play f5a1\nf5\ngo\n")], [0, 2]);
+}
+
+#[test]
+fn a_saved_game_is_loaded_with_its_start() {
+    let folder = tempfile::tempdir().unwrap();
+    let script = format!("setboard {ENDING}\nb7\nsave a b.ggf\ninit\no a b.ggf\nhint\nnew\nhint\n");
+    let text = stdout_of(negaply().args(["-q", "-l", "7"]).current_dir(&folder), script);
+    assert!(text.contains("\n   13   +08 ") && text.contains("\n   14   -08 "), "{text}");
+}
+
+#[test]
+fn a_forced_opening_is_followed_in_any_orientation() {
+    let moves = |script| console(script).replace(['>', '\n'], "").replace("Edax plays", "");
+    assert_eq!(moves("force f5f4g3\ngo\ngo\ngo\n"), " F5 F4 G3");
+    assert_eq!(moves("force f5f4g3\nplay c4\ngo\ngo\n"), " C5 B6");
+}

@@ -23,13 +23,13 @@ fn a_bad_flag_is_named() {
         ("--set colour=red", "unknown option 'colour'"),
         ("--set seed", "as in seed=1"),
         ("--log .", "cannot write the log ."),
-        ("-l 61", "cannot set level: '61' is not a whole number from 0 to 60"),
+        ("-l deep", "cannot set level: 'deep' is not a number"),
         ("-q -n", "-n needs a value"),
         ("-l 4 bench", "no subcommand"),
         ("--threads 2 dxp", "write dxp first"),
         ("-solve .", "cannot read ."),
-        ("-q -mode 0", "unknown flag '-mode'"),
-        ("-cassio", "not spoken"),
+        ("-q -fly 0", "unknown flag '-fly'"),
+        ("-ponder maybe", "it takes on or off"),
         ("-solve missing.obf", "cannot read missing.obf"),
         ("--game chess", "unknown game 'chess'"),
     ] {
@@ -50,7 +50,8 @@ fn edaxs_flags_take_any_dashes_and_mix_with_our_own() {
 #[test]
 fn no_dialect_is_put_out_by_nonsense() {
     let words = "hub set-param pos level go set move hint analyze setboard usermove st sd time \
-                 undo remove redo play mode perft l h t verbose variant cores memory";
+                 undo remove redo play mode perft l h t verbose variant cores memory force book \
+                 width noise repeat selectivity midgame-search endgame-search";
     let values = ["", "-1", "1e999", "é\"", "pos=W moves=\"", "game (;BO[8 ];)", "9 9 9 9", "9/"];
     let lines = words.split(' ').flat_map(|word| values.map(|value| format!("{word} {value}\n")));
     let script = lines.collect::<String>() + &"x".repeat(2 << 20);
@@ -58,7 +59,8 @@ fn no_dialect_is_put_out_by_nonsense() {
         ("hub", "init", "ready"),
         ("-nboard", "learn", "learned"),
         ("-xboard", "ping 1", "pong 1"),
-        ("-q", "init\nperft 2", "12\n>"),
+        ("-cassio", "quit", "bye bye."),
+        ("-q", "verbose 0\ninit\nperft 2", "12\n>"),
     ] {
         let output =
             finish(negaply().args([dialect, "--level", "1"]), format!("{script}\n{last}\n"));

@@ -29,3 +29,9 @@ fn quarrys_choice_of_game_keeps_the_goal() {
     let replies = replies("newgame checkers losing\nset_game Othello\nshowboard\n");
     assert!(replies[2].starts_with("= othello losing"), "{replies:?}");
 }
+
+#[test]
+fn numbers_may_have_a_decimal_comma() {
+    let answers = replies("komi 6,5\ntime_settings 1,5 0 0\ntime_left b 0,5 0\ntime\n");
+    assert_eq!(answers, ["=", "=", "=", "= 1.5+0"]);
+}

@@ -1,7 +1,9 @@
 //! Hub.
 
+use std::collections::HashSet;
+
 use super::transcript;
-use crate::support::{Conversation, negaply};
+use crate::support::{Conversation, field, negaply};
 
 fn started() -> Conversation {
     let mut engine = Conversation::start(negaply().args(["--book", "off"]));
@@ -97,4 +99,64 @@ fn with_the_argument_hub_every_read_gets_one_line() {
 fn no_move_comes_for_a_position_that_was_too_long() {
     let script = format!("pos moves=\"{}\"\ngo think\n", "1-7 ".repeat(1 << 19));
     assert_eq!(transcript(&["hub"], &script).last().unwrap(), "done");
+}
+
+fn infos(script: &str) -> Vec<String> {
+    let lines = transcript(&["--set", "seed=1"], &format!("hub\n{script}\n"));
+    assert!(!lines.iter().any(|line| line.starts_with("error")), "{lines:?}");
+    let last = lines.windows(2).filter(|pair| is_done(&pair[1]));
+    last.map(|pair| pair[0].clone()).collect()
+}
+
+#[test]
+fn level_lines_add_up_until_a_search() {
+    let script = "set-param name=book value=false\nlevel depth=3\nlevel move-time=9999,5\ngo think\n\
+                  go think\nlevel nodes=9000\ngo think";
+    let depths: Vec<u32> =
+        infos(script).iter().map(|it| field(it, "depth").parse().unwrap()).collect();
+    assert!(depths[..2] == [3, 3] && depths[2] > 3, "{depths:?}");
+}
+
+#[test]
+fn a_move_that_needs_no_search_has_a_score_too() {
+    let last_man = format!("pos pos=W{}b{}w{}", "e".repeat(27), "e".repeat(4), "e".repeat(17));
+    let random = "set-param name=level value=random\ngo think";
+    let lines = infos(&format!("go think\n{random}\n{last_man}\ngo think"));
+    assert_eq!(field(&lines[0], "nodes"), "0");
+    assert!(lines[..2].iter().all(|it| field(it, "score").parse::<f64>().unwrap().abs() < 1.0));
+    assert_eq!((field(&lines[2], "score"), field(&lines[2], "pv")), ("99.99", "\"33x22x28\""));
+}
+
+#[test]
+fn scans_parameters_are_our_options() {
+    let params = [("tt-size", "18"), ("bb-size", "0"), ("book-margin", "10"), ("ponder", "true")];
+    let script = params.map(|(name, value)| format!("set-param name={name} value={value}\n"));
+    let script = script.concat() + "set-param name=initial-time value=60\nhub\n";
+    let declared = transcript(&["hub"], &script).concat();
+    assert!(declared.starts_with("id "), "{declared}");
+    for (name, value) in
+        [("hash", "4"), ("tables", "off"), ("variety", "0.1")].iter().chain(&params)
+    {
+        assert!(declared.contains(&format!("param name={name} value={value} ")), "{declared}");
+    }
+}
+
+#[test]
+fn the_book_varies_only_within_its_margin_and_its_plies() {
+    let scores = |margin, plies| {
+        let params = format!(
+            "set-param name=book-margin value={margin}\nset-param name=book-ply value={plies}\n"
+        );
+        let lines = infos(&(params + &"go think\n".repeat(30)));
+        lines.iter().map(|line| field(line, "score")).collect::<HashSet<_>>().len()
+    };
+    assert!(scores(100, 4) > 1);
+    assert_eq!([scores(0, 4), scores(100, 0)], [1, 1]);
+}
+
+#[test]
+fn no_move_comes_under_rules_that_were_refused() {
+    let search = |variant| format!("set-param name=variant value={variant}\ngo think\n");
+    let lines = transcript(&["hub"], &(search("dameo") + &search("normal")));
+    assert!(lines[2] == "done" && lines.last().unwrap().starts_with("done move="), "{lines:?}");
 }

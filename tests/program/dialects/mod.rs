@@ -1,7 +1,9 @@
 //! The dialects of the GUIs. The examples in `protocol.md` cover the plain exchanges.
 
+mod cassio;
 pub(crate) mod dxp;
 mod edax;
+mod edax_settings;
 mod flags;
 mod gtp;
 mod hub;
@@ -14,6 +16,9 @@ use crate::support::{Conversation, negaply, stdout_of};
 const TO_A_PASS: [&str; 8] = ["d3", "c3", "b3", "b2", "f5", "a3", "a1", "c1"];
 /// Moves of Othello by which Black takes every disc.
 const WIPE_OUT: [&str; 9] = ["e6", "f4", "e3", "f6", "g5", "d6", "e7", "f5", "c5"];
+
+/// An ending of 20 empty squares, which the solver first searches at 73% and at 87%.
+const LONG_ENDING: &str = "O--OOOOX-OOOOOOXOOXXOOOXOOXOOOXXOOOOOOXX---OOOOX----O--X-------- X";
 
 /// The lines that answer a piped script.
 fn transcript(arguments: &[&str], script: &str) -> Vec<String> {

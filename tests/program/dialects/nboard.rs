@@ -1,6 +1,6 @@
 //! NBoard.
 
-use super::{TO_A_PASS, WIPE_OUT, transcript};
+use super::{LONG_ENDING, TO_A_PASS, WIPE_OUT, transcript};
 use crate::support::ENDING;
 
 const START: &str = "---------------------------O*------*O--------------------------- *";
@@ -47,9 +47,9 @@ fn the_depth_also_sets_when_solving_starts() {
 }
 
 #[test]
-fn an_analysis_scores_each_position_for_its_mover_and_keeps_the_game() {
+fn an_analysis_scores_each_position_for_black_and_keeps_the_game() {
     let lines = answers("", &WIPE_OUT, "set depth 2\nanalyze\ngo");
-    assert_eq!(lines[..2], ["analysis 9 -64.00", "analysis 8 64.00"]);
+    assert_eq!(lines[..2], ["analysis 9 64.00", "analysis 8 64.00"]);
     assert!(lines[9].starts_with("analysis 0 "));
     assert_eq!(lines[10], "=== PA");
 }
@@ -66,4 +66,29 @@ fn an_analysis_has_the_position_after_a_pass_that_was_left_out() {
     let plies: Vec<_> = lines.iter().map(|line| line.split(' ').nth(1).unwrap()).collect();
     let expected: Vec<_> = (0..=10).rev().map(|plies| plies.to_string()).collect();
     assert_eq!(plies, [&expected[..], &expected].concat());
+}
+
+#[test]
+fn seconds_may_have_a_decimal_comma() {
+    for (moves, script) in
+        [(&["f5/0,50/356400,5", "d6"][..], ""), (&[], "move f5//356400,5\nmove d6")]
+    {
+        let lines = answers("TI[99:00:00]", moves, &format!("set depth 60\n{script}\ngo"));
+        assert!(lines[1].starts_with("=== C"), "{lines:?}");
+    }
+}
+
+#[test]
+fn no_move_comes_after_a_refused_game_or_move() {
+    for refused in ["set game (;BO[8 x];)\nmove f5", "move a1"] {
+        let lines = answers("", &[], &format!("set depth 1\n{refused}\ngo\nhint 1\nanalyze"));
+        assert!(lines.len() > 3 && lines.iter().all(|line| line.starts_with("status Error")));
+    }
+}
+
+#[test]
+fn a_selective_solve_shows_its_confidence() {
+    let script = format!("set depth 60\nset game (;BO[8 {LONG_ENDING}];)\nhint 1\n");
+    let lines = transcript(&["-nboard", "-selectivity", "1"], &script);
+    assert!(lines[lines.len() - 2].ends_with(" 0 87%"), "{lines:?}");
 }

@@ -46,3 +46,17 @@ fn a_user_who_must_pass_cannot_move_for_the_engine() {
     assert!(answers(&TO_A_PASS, "playother\nusermove e3")[0].starts_with("Illegal move"));
     assert_eq!(answers(&TO_A_PASS, "usermove e3\nping 1"), ["pong 1"]);
 }
+
+#[test]
+fn in_a_new_game_white_moves_first() {
+    let lines = answers(&[], "new\nvariant reversi\nforce\nf5\nvariant reversi");
+    let setup = |fen| format!("setup (P.....p.....) {fen} - - 0 1");
+    assert_eq!(lines, [setup("8/8/8/3Pp3/3pP3/8/8/8 w"), setup("8/8/8/3PPP2/3pP3/8/8/8 b")]);
+}
+
+#[test]
+fn no_move_comes_after_a_refused_position() {
+    let lines = answers(&[], "new\nsd 1\nsetboard 8/8 b\nusermove f5\ngo\nhint\nnew\nsd 1\nf5");
+    let starts: Vec<_> = lines.iter().map(|line| &line[..4]).collect();
+    assert_eq!(starts, ["Erro", "Ille", "Erro", "Erro", "move"]);
+}

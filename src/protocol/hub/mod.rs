@@ -1,35 +1,39 @@
 //! Hub 2, the protocol of the draughts GUI of that name and of the Python draughts libraries.
 
+mod arguments;
+mod level;
+mod params;
+
 use std::io;
 use std::sync::Arc;
 
 use anyhow::{Context, Error, Result, bail, ensure};
 
-use super::arguments::{first_word, number};
+use self::arguments::required;
+use self::level::Level;
+use self::params::Params;
+use super::arguments::first_word;
 use super::command::{Command, command, find};
 use super::dialect::{NAME, VERSION};
 use super::inbox::{Inbox, Priority};
-use super::session::{Adapter, Controller, Session, explained};
+use super::session::{Adapter, Controller, Effect, Session, explained};
 use crate::engine::{Analysis, ReportedScore};
-use crate::formats::hub::{spell, variants};
-use crate::formats::words::pair;
+use crate::formats::hub::spell;
 use crate::formats::{hub, words};
 use crate::game::Action;
 use crate::platform::stdout::{await_reader, has_unread};
 use crate::platform::text::{joined, quoted};
-use crate::player::{GameClock, OPTIONS, Player, TimeControl, read_seconds};
-use crate::search::{Limits, MAX_DEPTH};
+use crate::player::Player;
 
 #[derive(Default)]
 pub(super) struct Hub {
     /// Whether each line is held back until the one before it has been read. py-draughts polls the
     /// pipe but reads through a buffer, so it overlooks a line that arrives together with another.
     paced: bool,
-    /// What the last `level` said.
-    caps: Limits,
-    clock: Option<GameClock>,
-    /// Whether the last `pos` was refused, so that a move would be one for another position.
-    lacks_position: bool,
+    params: Params,
+    level: Level,
+    /// Whether a search has used `level`, so that the next `level` line starts afresh.
+    is_level_used: bool,
     /// The `done` line of a `go ponder`, which waits to see whether the guess was right.
     pondered: Option<String>,
 }
@@ -67,6 +71,14 @@ impl Adapter for Hub {
         }
     }
 
+    fn effect(name: &str, _: &str) -> Effect {
+        match name {
+            "pos" => Effect::SetsPosition,
+            "go" => Effect::Searches,
+            _ => Effect::None,
+        }
+    }
+
     fn refuse(hub: &mut Session<Self>, line: &str, cause: &Error) {
         _ = hub.send(&format!("error {}", words::pair("message", &explained(cause))));
         // pydraughts passes over errors, and would wait for ever.
@@ -79,8 +91,7 @@ impl Adapter for Hub {
         if let Some(done) = hub.state.pondered.take_if(|_| !matches!(name, "ponder-hit" | "ping")) {
             _ = hub.send(&done);
         }
-        // It is cleared again if the position is accepted.
-        hub.state.lacks_position |= name == "pos";
+        hub.state.is_level_used |= name == "go";
     }
 }
 
@@ -115,97 +126,35 @@ fn position(hub: &mut Session<Hub>, arguments: &str) -> Result<()> {
     let (variant, start) = hub::read_position(text, hub.player.variant()).with_context(form)?;
     let moves = Action::read_all(words::value(arguments, "moves").unwrap_or(""))?;
     let moves: Vec<_> = moves.into_iter().map(hub::reinterpret).collect();
-    hub.player.set_game(variant, start, &moves)?;
-    hub.state.lacks_position = false;
-    Ok(())
+    hub.player.set_game(variant, start, &moves)
 }
 
-fn pairs(arguments: &str) -> Result<Vec<(&str, &str)>> {
-    words::pairs(arguments)
-        .context("write each argument as a key and a value, and close the quotes")
-}
-
-fn required<'a>(arguments: &'a str, key: &str) -> Result<&'a str> {
-    pairs(arguments)?;
-    words::value(arguments, key).with_context(|| format!("the argument {key} is missing"))
-}
-
-/// The handshake, in which the game, the level and the options are parameters.
+/// The handshake.
 fn declare(hub: &mut Session<Hub>, _: &str) -> Result<()> {
-    let param = |name: &str, value: &str, kind: &str| {
-        hub.send(&format!("param name={name} {} type={kind}", pair("value", value)))
-    };
     hub.send(&format!("id name={NAME} version={VERSION}"))?;
-    let game = hub.player.game();
-    // A game without a name in Hub is declared as the first one that has its goal.
-    let same_goal = variants().into_iter().filter(|it| it.2 == game.goal());
-    let variant = same_goal.min_by_key(|it| it.1 != game.variant()).map_or("", |it| it.0);
-    param("variant", variant, &format!("enum {}", pair("values", &variant_names(" "))))?;
-    param("level", &hub.player.level.to_string(), "string")?;
-    for option in OPTIONS {
-        let kind = match option.name {
-            // The GUI asks for pondering with `go ponder`.
-            "ponder" => continue,
-            "threads" => "int min=1 max=256",
-            "hash" => "int min=1 max=1048576",
-            _ => "string",
-        };
-        param(option.name, &(option.get)(&hub.player), kind)?;
-    }
+    hub.state.params.declarations(&hub.player).iter().try_for_each(|line| hub.send(line))?;
     hub.send("wait")
 }
 
 fn set_param(hub: &mut Session<Hub>, arguments: &str) -> Result<()> {
-    match (required(arguments, "name")?, required(arguments, "value")?) {
-        ("variant", value) => {
-            let found = variants().into_iter().find(|&(name, ..)| name == value);
-            let (value, names) = (quoted(value), variant_names(", "));
-            let (_, variant, goal) = found
-                .with_context(|| format!("unknown variant {value}: the variants are {names}"))?;
-            hub.player.new_game(variant, goal);
-        }
-        ("level", value) => hub.player.level = value.parse()?,
-        (name, "true") => hub.player.set_option(name, "on")?,
-        (name, "false") => hub.player.set_option(name, "off")?,
-        (name, value) => hub.player.set_option(name, value)?,
-    }
-    Ok(())
+    let (name, value) = (required(arguments, "name")?, required(arguments, "value")?);
+    hub.state.params.set(&mut hub.player, name, value)
 }
 
-fn variant_names(separator: &str) -> String {
-    joined(variants().into_iter().map(|(name, ..)| name), separator)
-}
-
-fn level(hub: &mut Session<Hub>, arguments: &str) -> Result<()> {
-    let (mut caps, mut clock) = (Limits::default(), None);
-    let (mut left, mut increment, mut to_go) = (None, 0.0, 0);
-    for (key, value) in pairs(arguments)? {
-        match key {
-            "depth" => caps.depth = Some(number(value, 0..=i32::MAX)?.clamp(1, MAX_DEPTH)),
-            "nodes" => caps.nodes = Some(number(value, 0..=u64::MAX)?),
-            "move-time" => clock = Some(GameClock::per_move(read_seconds(value)?)),
-            "infinite" => clock = Some(GameClock::new(TimeControl::Off)),
-            "time" => left = Some(read_seconds(value)?),
-            "inc" => increment = read_seconds(value)?.max(0.0),
-            "moves" => to_go = number(value, 0..=u32::MAX)?,
-            _ => {}
-        }
-    }
-    // Hub's increment comes before the move.
-    if let (None, Some(left)) = (clock, left) {
-        clock.insert(GameClock::running(left + increment, increment)).set_moves_to_go(to_go);
-    }
-    (hub.state.caps, hub.state.clock) = (caps, clock);
+fn level(Session { state, .. }: &mut Session<Hub>, arguments: &str) -> Result<()> {
+    let so_far = if state.is_level_used { Level::default() } else { state.level };
+    (state.level, state.is_level_used) = (so_far.with(arguments)?, false);
     Ok(())
 }
 
 fn go(hub: &mut Session<Hub>, arguments: &str) -> Result<()> {
-    ensure!(!hub.state.lacks_position, "there is no position, as the last one was refused");
+    ensure!(!hub.state.params.lacks_variant, "there is no game, as the last variant was refused");
+    let level = hub.state.level;
     let done = match first_word(arguments).0 {
-        "think" => search(hub, hub.state.clock, false)?,
-        "analyze" => search(hub, hub.state.clock, true)?,
+        "think" => search(hub, level, false)?,
+        "analyze" => search(hub, level, true)?,
         "ponder" => {
-            hub.state.pondered = Some(search(hub, Some(GameClock::new(TimeControl::Off)), false)?);
+            hub.state.pondered = Some(search(hub, level.without_clocks(), false)?);
             return Ok(());
         }
         _ => bail!("go takes think, ponder or analyze"),
@@ -219,15 +168,15 @@ fn ponder_hit(hub: &mut Session<Hub>, _: &str) -> Result<()> {
 }
 
 /// Sends the `info` lines, and returns the `done` line.
-fn search(hub: &mut Session<Hub>, clock: Option<GameClock>, is_analysis: bool) -> Result<String> {
+fn search(hub: &mut Session<Hub>, level: Level, is_analysis: bool) -> Result<String> {
     let (controller, paced) = (&hub.controller, hub.state.paced);
-    let is_endless = clock.is_some_and(|clock| clock.control == TimeControl::Off);
-    let limits = hub.player.limits_with(hub.state.caps, clock);
+    let limits = level.limits(&hub.player);
+    hub.player.plays_main_lines = hub.state.params.is_past_book_ply(hub.player.game());
     let interrupt = || {
         while controller.inbox.overtaker().is_some() {
             say(controller, paced, "pong");
         }
-        controller.is_stopped() || (is_endless && controller.is_followed())
+        controller.is_stopped() || (level.is_infinite && controller.is_followed())
     };
     let mut reported = None;
     let progress = &mut |analysis: &Analysis| {
@@ -241,7 +190,9 @@ fn search(hub: &mut Session<Hub>, clock: Option<GameClock>, is_analysis: bool) -
         hub.player.search(limits.multi_pv(1), &interrupt, progress)?
     } else {
         let choice = hub.player.choose(limits, &interrupt, progress)?;
-        let Some(analysis) = choice.analysis else { return Ok(done(&choice.action, None)) };
+        // Bots offer draws and resign by the score, so every move needs one.
+        let analysis = hub.player.appraise(&choice, limits, &interrupt);
+        let Some(analysis) = analysis else { return Ok(done(&choice.action, None)) };
         analysis
     };
     if reported != Some(analysis.nodes) {
