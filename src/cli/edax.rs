@@ -77,13 +77,9 @@ impl Flags {
         Ok(console)
     }
 
-    pub(super) fn dialect(&self, console: ConsoleSettings) -> Option<Dialect> {
-        let is_implied =
-            self.is_named_edax || self.settings.iter().any(|it| it.0.implies_console());
-        match self.dialect {
-            Some(Dialect::Edax(_)) => Some(Dialect::Edax(console)),
-            other => other.or(is_implied.then_some(Dialect::Edax(console))),
-        }
+    pub(super) fn dialect(&self) -> Option<Dialect> {
+        let wants_console = self.settings.iter().any(|(setting, _)| setting.implies_console());
+        self.dialect.or((wants_console || self.is_named_edax).then_some(Dialect::Edax))
     }
 
     /// Records the flag `word` with its value, and tells whether it is one of Edax's.
@@ -94,7 +90,7 @@ impl Flags {
             "nboard" => self.dialect = Some(Dialect::NBoard),
             "xboard" => self.dialect = Some(Dialect::XBoard),
             "cassio" => self.dialect = Some(Dialect::Cassio),
-            "edax" => _ = self.dialect.get_or_insert(Dialect::Edax(ConsoleSettings::default())),
+            "edax" => _ = self.dialect.get_or_insert(Dialect::Edax),
             "solve" => self.problems = Some(value()?.into()),
             name => {
                 let Some(setting) = Setting::named(name) else { return Ok(false) };

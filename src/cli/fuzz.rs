@@ -19,7 +19,6 @@ use crate::platform::files::checksum;
 use crate::platform::lines::{Line, file_lines, lines};
 use crate::platform::text::first_line;
 use crate::player::{Level, Player, TimeControl};
-use crate::protocol::edax::ConsoleSettings;
 use crate::protocol::{Dialect, run_script};
 use crate::search::Evaluator;
 
@@ -34,7 +33,7 @@ pub fn fuzz(target: &str, input: &[u8]) {
         "hub" => converse(Dialect::Hub { paced: false }, input),
         "nboard" => converse(Dialect::NBoard, input),
         "xboard" => converse(Dialect::XBoard, input),
-        "edax" => converse(Dialect::Edax(ConsoleSettings::default()), input),
+        "edax" => converse(Dialect::Edax, input),
         "cassio" => converse(Dialect::Cassio, input),
         "dxp" => messages(input),
         "positions" => positions(&String::from_utf8_lossy(input)),

@@ -33,7 +33,7 @@ pub(super) fn run(arguments: &Arguments, flags: &Flags) -> Result<()> {
         return protocol::edax::solve_file(player, path, console);
     }
     let hub = arguments.hub.as_ref().map(|_| Dialect::Hub { paced: true });
-    let dialect = hub.or(flags.dialect(console));
+    let dialect = hub.or(flags.dialect());
     if dialect.is_none() && io::stdin().is_terminal() && io::stdout().is_terminal() {
         let version = env!("CARGO_PKG_VERSION");
         print(format!(
@@ -41,5 +41,5 @@ pub(super) fn run(arguments: &Arguments, flags: &Flags) -> Result<()> {
         ))?;
         print("For a game against it, type quit and run: negaply play")?;
     }
-    Ok(protocol::serve(player, dialect)?)
+    Ok(protocol::serve(player, dialect, console)?)
 }

@@ -1,7 +1,6 @@
 //! The dialects of stdin and stdout, and telling them apart by the first line.
 
 use super::arguments::first_word;
-use super::edax::ConsoleSettings;
 
 pub(super) const NAME: &str = env!("CARGO_PKG_NAME");
 pub(super) const VERSION: &str = env!("CARGO_PKG_VERSION");
@@ -21,7 +20,7 @@ pub(crate) enum Dialect {
     NBoard,
     XBoard,
     /// Edax's console.
-    Edax(ConsoleSettings),
+    Edax,
     Cassio,
 }
 
@@ -33,6 +32,15 @@ impl Dialect {
             "xboard" | "protover" => Self::XBoard,
             "engine-protocol" => Self::Cassio,
             _ => Self::Native,
+        }
+    }
+
+    /// The dialect that a first line asks of Edax's console, which has already sent its prompt.
+    pub(super) fn after_prompt(line: &str) -> Self {
+        match Self::opened_by(line) {
+            Self::Native if line.eq_ignore_ascii_case("protocol_version") => Self::Native,
+            Self::Native | Self::Hub { .. } => Self::Edax,
+            other => other,
         }
     }
 }

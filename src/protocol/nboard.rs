@@ -122,7 +122,10 @@ fn go(nboard: &mut Session<NBoard>, _: &str) -> Result<()> {
     let Ok(choice) = player.choose(limits, &|| controller.is_stopped(), &mut |_| {}) else {
         return nboard.reply(format!("=== {}", spell(&Action::Pass)));
     };
-    let details = choice.analysis.map(|analysis| {
+    // NBoard draws a graph of the scores. A pass adds nothing to it.
+    let stop = &|| controller.is_stopped();
+    let analysis = (choice.action != Action::Pass).then(|| player.appraise(&choice, limits, stop));
+    let details = analysis.flatten().map(|analysis| {
         report_nodes(controller, &analysis);
         format!("/{:.2}/{:.3}", analysis.best.score.discs(), choice.time.as_secs_f64())
     });

@@ -83,16 +83,28 @@ pub(super) struct Session<A> {
 
 impl<A: Adapter> Session<A> {
     pub(super) fn serve(player: Player, inbox: Arc<Inbox>, state: A) -> io::Result<()> {
+        Self::start(player, inbox, state).converse()
+    }
+
+    /// Does what comes before the first command.
+    pub(super) fn start(player: Player, inbox: Arc<Inbox>, state: A) -> Self {
         let mut session = Self { player, controller: Controller::new(inbox), state };
-        while !session.controller.inbox.is_abandoned() {
-            A::idle(&mut session);
-            session.player.ponder(&|| session.controller.is_followed());
-            let Some(line) = session.controller.next() else { break };
-            if let Err(cause) = session.run(&line) {
-                A::refuse(&mut session, &line.text, &cause);
+        A::idle(&mut session);
+        session
+    }
+
+    pub(super) fn converse(mut self) -> io::Result<()> {
+        while let Some(line) = self.controller.next() {
+            if let Err(cause) = self.run(&line) {
+                A::refuse(&mut self, &line.text, &cause);
             }
+            if self.controller.inbox.is_abandoned() {
+                break;
+            }
+            A::idle(&mut self);
+            self.player.ponder(&|| self.controller.is_followed());
         }
-        session.controller.finish()
+        self.controller.finish()
     }
 
     fn run(&mut self, line: &Line) -> Result<()> {

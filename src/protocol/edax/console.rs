@@ -1,6 +1,5 @@
 //! The commands of Edax's console.
 
-use std::io;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -31,14 +30,15 @@ pub(in crate::protocol) struct Console {
     opening: ForcedOpening,
 }
 
-pub(in crate::protocol) fn serve(
+/// Starts the console, up to its first prompt.
+pub(in crate::protocol) fn start(
     mut player: Player,
     inbox: Arc<Inbox>,
     settings: ConsoleSettings,
-) -> io::Result<()> {
+) -> Session<Console> {
     othello::new_game(&mut player);
     let (start, opening) = (Variant::Othello.start(), ForcedOpening::default());
-    Session::serve(player, inbox, Console { settings, start, opening })
+    Session::start(player, inbox, Console { settings, start, opening })
 }
 
 impl Adapter for Console {

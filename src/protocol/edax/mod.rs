@@ -6,7 +6,7 @@ mod output;
 mod problems;
 mod settings;
 
-pub(super) use self::console::{Console, serve};
+pub(super) use self::console::{Console, start};
 pub(crate) use self::problems::solve_file;
 #[cfg(test)]
 pub(super) use self::settings::{CONSOLE_SETTINGS, PLAYER_SETTINGS};

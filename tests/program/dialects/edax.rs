@@ -123,3 +123,10 @@ fn a_forced_opening_is_followed_in_any_orientation() {
     assert_eq!(moves("force f5f4g3\ngo\ngo\ngo\n"), " F5 F4 G3");
     assert_eq!(moves("force f5f4g3\nplay c4\ngo\ngo\n"), " C5 B6");
 }
+
+#[test]
+fn a_greeting_on_the_first_line_leaves_the_console() {
+    assert_eq!(console("protocol_version\nlevel\n"), ">\n= 2\n\n= 1/2\n\n");
+    assert_eq!(console("nboard 2\nping 1\n"), ">\nset myname negaply\npong 1\n");
+    assert_eq!(console("ENGINE-PROTOCOL init\n"), ">\nready.\n");
+}

@@ -92,3 +92,10 @@ fn a_selective_solve_shows_its_confidence() {
     let lines = transcript(&["-nboard", "-selectivity", "1"], &script);
     assert!(lines[lines.len() - 2].ends_with(" 0 87%"), "{lines:?}");
 }
+
+#[test]
+fn a_book_move_has_its_score() {
+    let lines = transcript(&["-nboard"], "go\n");
+    let score: f64 = lines[1].split('/').nth(1).unwrap().parse().unwrap();
+    assert!(lines[0].starts_with("nodestats 0 ") && score.abs() < 2.0, "{lines:?}");
+}
