@@ -98,7 +98,8 @@ fn the_move_list_names_each_landing_square_and_victim() {
 fn it_moves_in_place_and_claims_only_what_is_proven() {
     let _turn = engine();
     let mut cells = board([&[14], &[22], &[9], &[]]);
-    assert_eq!(think(&mut cells, BLACK).1, "forced move 9x25");
+    let (result, line) = think(&mut cells, BLACK);
+    assert!(result == 1 && line.starts_with("forced move 9x25 "), "{line}");
     assert_eq!(cells, board([&[], &[], &[25], &[]]));
     assert_eq!(think(&mut cells, WHITE), (2, "there is no move".into()));
     assert_eq!(think(&mut board([&[29], &[], &[], &[17, 18]]), BLACK).0, 1);

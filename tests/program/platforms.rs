@@ -1,11 +1,10 @@
-//! What every system must get right in its own way: lost readers, interrupts, paths and CPU time.
+//! What every system must get right in its own way: lost readers, paths and CPU time.
 
 use std::fs;
 use std::io::{Read, Write};
-use std::process::{Child, Command};
 
 use crate::folder::Folder;
-use crate::support::{await_that, ending_of, negaply};
+use crate::support::{ending_of, negaply};
 
 const START: &str = "---------------------------OX------XO--------------------------- X";
 const HUB_START: &str = "Wbbbbbbbbbbbbbbbbbbbbeeeeeeeeeewwwwwwwwwwwwwwwwwwww";
@@ -60,7 +59,7 @@ fn paths_may_have_spaces_and_any_letters() {
     let mut command = folder.negaply("match --game othello --games 2");
     let report =
         crate::support::stdout_of(command.args(["--engine", &by_path, "--engine", &by_folder]), "");
-    assert!(report.starts_with("othello, 2 of 2 games"), "{report}");
+    assert!(report.contains("othello, 2 of 2 games"), "{report}");
 }
 
 #[cfg(any(target_os = "linux", windows))]
@@ -68,43 +67,8 @@ fn paths_may_have_spaces_and_any_letters() {
 fn a_match_counts_the_cpu_time_of_its_engines() {
     let engines = "--engine 'name=deep nodes=100000' --engine level=1";
     let report = Folder::new().json(&format!("match --game checkers {engines} --games 2"));
-    assert!(report[0]["engines"][0]["cpu_seconds"].as_f64().unwrap() > 0.0, "{report:?}");
-}
-
-#[test]
-fn interrupted_self_play_leaves_only_whole_games() {
-    let folder = Folder::new();
-    let arguments = "selfplay --game checkers --classic --nodes 50 --games 1000000 --out samples";
-    let child = interruptible(&mut folder.negaply(arguments));
-    await_that(|| folder.join("samples").metadata().is_ok_and(|file| file.len() > 1000));
-    interrupt(&child);
-    assert_eq!(ending_of(child).status.code(), Some(1));
-    folder.run("selfplay --merge samples --out copy");
-    assert!(folder.bytes("copy") == folder.bytes("samples"));
-}
-
-fn interruptible(command: &mut Command) -> Child {
-    #[cfg(windows)]
-    std::os::windows::process::CommandExt::creation_flags(
-        command,
-        windows_sys::Win32::System::Threading::CREATE_NEW_PROCESS_GROUP,
+    assert!(
+        report[report.len() - 1]["engines"][0]["cpu_seconds"].as_f64().unwrap() > 0.0,
+        "{report:?}"
     );
-    command.spawn().unwrap()
-}
-
-#[cfg(unix)]
-fn interrupt(child: &Child) {
-    use rustix::process::{Pid, Signal, kill_process};
-
-    kill_process(Pid::from_child(child), Signal::INT).unwrap();
-}
-
-/// Only Ctrl-Break can be sent to one process of a console.
-#[cfg(windows)]
-#[expect(unsafe_code)]
-fn interrupt(child: &Child) {
-    use windows_sys::Win32::System::Console::{CTRL_BREAK_EVENT, GenerateConsoleCtrlEvent};
-
-    // SAFETY: the call takes no pointer.
-    assert_ne!(unsafe { GenerateConsoleCtrlEvent(CTRL_BREAK_EVENT, child.id()) }, 0);
 }

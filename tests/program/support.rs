@@ -46,6 +46,7 @@ pub(crate) fn ending_of(mut child: Child) -> Output {
     child.wait_with_output().unwrap()
 }
 
+#[cfg(target_os = "linux")]
 pub(crate) fn await_that(condition: impl Fn() -> bool) {
     let started = Instant::now();
     while !condition() {

@@ -18,7 +18,7 @@ pub(super) struct Settings {
     pub(super) variant: Variant,
     hashsize: u32,
     searchthreads: u32,
-    /// 0 turns the book off. It holds only the best moves, so 1 to 3 are the same.
+    /// From 0 to 3: no book, all kinds of moves, good moves, and the best.
     book: u32,
     bookfile: String,
     enable_wld: u32,
@@ -34,7 +34,7 @@ impl Settings {
             variant,
             hashsize: 64,
             searchthreads: 1,
-            book: 3,
+            book: 2,
             bookfile: String::new(),
             enable_wld: 1,
             dbpath: default_tablebase_folder().unwrap_or_default().display().to_string(),
@@ -44,13 +44,14 @@ impl Settings {
     }
 
     /// The player's options and their values.
-    pub(super) fn options(&self) -> [(&'static str, String); 4] {
+    pub(super) fn options(&self) -> [(&'static str, String); 5] {
         let file = if self.bookfile.is_empty() { "on" } else { &self.bookfile };
         let has_tables = self.enable_wld > 0 && Path::new(&self.dbpath).is_dir();
         [
             ("hash", self.hashsize.to_string()),
             ("threads", self.searchthreads.to_string()),
             ("book", if self.book == 0 { "off" } else { file }.into()),
+            ("variety", ["auto", "0.15", "auto", "0"][self.book as usize].into()),
             ("tables", if has_tables { &self.dbpath } else { "off" }.into()),
         ]
     }

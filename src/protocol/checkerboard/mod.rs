@@ -118,17 +118,22 @@ impl Searcher {
         let show = &mut |analysis: &Analysis| status(&format!("{remarks}{}", describe(analysis)));
         let (action, analysis) = if settings.allscores > 0 {
             let analysis = player.search(limits.multi_pv(usize::MAX), play_now, show)?;
+            show(&analysis);
             (analysis.best.mv.clone(), Some(analysis))
         } else {
             let choice = player.choose(limits, play_now, show)?;
-            (choice.action, choice.analysis)
+            let analysis = player.appraise(&choice, limits, play_now);
+            let kind = match player.game().legal().len() {
+                _ if choice.analysis.is_some() => String::new(),
+                1 => format!("forced move {}  ", choice.action),
+                _ => format!("book move {}  ", choice.action),
+            };
+            status(&format!(
+                "{remarks}{kind}{}",
+                analysis.as_ref().map(describe).unwrap_or_default()
+            ));
+            (choice.action, analysis)
         };
-        if let Some(analysis) = &analysis {
-            show(analysis);
-        } else {
-            let kind = if player.game().legal().len() == 1 { "forced" } else { "book" };
-            status(&format!("{remarks}{kind} move {action}"));
-        }
         let mut game = player.game().duplicate();
         game.play_one(None, &action)?;
         board::write(variant, game.position(), cells);
