@@ -12,7 +12,7 @@ use nom::number::complete::double;
 use nom::sequence::{delimited, preceded, terminated};
 use nom::{IResult, Parser};
 
-use super::properties::{Property, property};
+use super::properties::{Property, Syntax};
 use crate::engine::Variant;
 use crate::game::{Action, ByColor, Color, Setup};
 use crate::platform::text::{parse_all, quoted};
@@ -39,7 +39,7 @@ pub(crate) struct TimedMove {
 
 impl GgfGame {
     pub(crate) fn read(text: &str) -> Result<Self> {
-        let fields = many0(terminated(property, multispace0));
+        let fields = many0(terminated(|it| Syntax::Ggf.property(it), multispace0));
         let game = delimited((tag("(;"), multispace0), fields, tag(";)"));
         let (mut start, mut clocks, mut plies) =
             (None, ByColor::<Option<_>>::default(), Vec::new());

@@ -5,12 +5,16 @@ use jiff::Timestamp;
 
 use super::builder::{RecordBuilder, Start};
 use super::fields::Properties;
-use super::record::{DATE_FORMAT, Decision, GameRecord, Tags};
+use super::record::{DATE_FORMAT, Decision, GameRecord, Tags, tidy};
 use crate::engine::Variant;
 use crate::formats::ggf::{TimedMove, board, spell};
-use crate::formats::properties::written;
+use crate::formats::properties::Syntax;
 use crate::game::{Color, Goal};
 use crate::platform::text::quoted;
+
+/// NBoard refuses a game with a field that it does not know, so these two go into comments.
+const EVENT: &str = "Event: ";
+const ROUND: &str = "Round: ";
 
 pub(super) fn parse(line: &Properties) -> Result<RecordBuilder> {
     let game = line.get("GM").unwrap_or("othello");
@@ -23,7 +27,12 @@ pub(super) fn parse(line: &Properties) -> Result<RecordBuilder> {
     // After a colon, `RE` may say how the game ended.
     let margin = line.get("RE").and_then(|result| result.split(':').next()?.parse::<f64>().ok());
     let result = margin.filter(|it| it.is_finite()).map(|it| Decision::by_lead(Color::Black, it));
-    let tags = Tags { date: date(&line.tag("DT")), result, ..line.tags() };
+    let mut tags = Tags { date: date(&line.tag("DT")), result, ..line.tags() };
+    for (label, tag) in [(EVENT, &mut tags.event), (ROUND, &mut tags.round)] {
+        if let Some(value) = line.all("CO").find_map(|comment| comment.strip_prefix(label)) {
+            *tag = tidy(value);
+        }
+    }
     // In the type of a game, `a` stands for anti: playing to lose.
     let is_losing = line.get("TY").is_some_and(|kind| kind.contains(['a', 'A']));
     let start = Some(Start::Text(start.into()));
@@ -54,14 +63,17 @@ pub(super) fn write(record: &GameRecord) -> String {
         }
         (_, Some(Decision::Win(Color::Black))) => "+64.000:r".into(),
         (_, Some(Decision::Win(Color::White))) => "-64.000:r".into(),
-        (_, Some(Decision::Draw)) => "+0.000:s".into(),
+        (_, Some(Decision::Draw)) => "+0.000".into(),
         (_, None) => "?".into(),
     };
     let start = record.game.custom_start().unwrap_or(record.variant().start());
+    let comment = |label, value: &str| {
+        if value.is_empty() { String::new() } else { format!("{label}{value}") }
+    };
     let fields = [
         ("PC", &**site),
-        ("EV", event),
-        ("RO", round),
+        ("CO", &comment(EVENT, event)),
+        ("CO", &comment(ROUND, round)),
         ("DT", date),
         ("PB", if names.black.is_empty() { "?" } else { &names.black }),
         ("PW", if names.white.is_empty() { "?" } else { &names.white }),
@@ -69,7 +81,7 @@ pub(super) fn write(record: &GameRecord) -> String {
         ("TY", if goal == Goal::Lose { "8a" } else { "8" }),
         ("BO", &board(start)),
     ];
-    let mut text = format!("(;GM[Othello]{}", written(&fields, ""));
+    let mut text = format!("(;GM[Othello]{}", Syntax::Ggf.written(&fields));
     for (color, action) in record.plies() {
         text.extend([if color == Color::Black { "B[" } else { "W[" }, &spell(&action), "]"]);
     }

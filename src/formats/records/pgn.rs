@@ -112,7 +112,8 @@ pub(super) fn write(record: &GameRecord) -> String {
         text.extend(["[", name, " \"", &value.replace('\\', "\\\\").replace('"', "\\\""), "\"]\n"]);
     }
     let mut width = LINE_WIDTH;
-    for word in numbered_moves(record).chain([result]) {
+    // NBoard and Edax read no other pass.
+    for word in numbered_moves(record).map(|ply| ply.replace("pass", "--")).chain([result]) {
         let is_full = width + 1 + word.len() > LINE_WIDTH;
         width = word.len() + if is_full { 0 } else { width + 1 };
         text.extend([if is_full { "\n" } else { " " }, &word]);

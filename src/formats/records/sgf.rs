@@ -6,7 +6,7 @@ use super::builder::{RecordBuilder, Start};
 use super::fields::Properties;
 use super::record::{Decision, GameRecord, Tags};
 use crate::engine::Variant;
-use crate::formats::properties::written;
+use crate::formats::properties::Syntax;
 use crate::game::{Action, ByColor, Color, Goal, Setup, bit, squares};
 use crate::platform::text::quoted;
 
@@ -101,7 +101,7 @@ pub(super) fn write(record: &GameRecord) -> String {
         ("PW", &names.white),
         ("RE", &result),
     ];
-    let mut text = format!("(;GM[2]FF[4]CA[UTF-8]SZ[8]\n{}", written(&fields, "\n"));
+    let mut text = format!("(;GM[2]FF[4]CA[UTF-8]SZ[8]\n{}", Syntax::Sgf.written(&fields));
     if let Some(start) = record.game.custom_start() {
         for (name, set) in [("AB", start.pieces.black), ("AW", start.pieces.white)] {
             let discs: String = squares(set).flat_map(|square| point(square as u8)).collect();

@@ -178,6 +178,31 @@ fn a_collection_may_be_longer_than_what_is_held_at_once_but_a_game_may_not() {
     assert!(read(format!("(;GM[2]{}", "(;".repeat(700_000)))[0].contains("longer than 1 MiB"));
 }
 
+fn written(name: &str, record: &GameRecord) -> String {
+    Format::of(Path::new(name)).unwrap().text(record).unwrap()
+}
+
+#[test]
+fn ggf_and_pgn_are_written_as_nboard_reads_them() {
+    let tags = "[Event \"Cup [B]\"]\n[Round \"3\"]\n[Result \"1/2-1/2\"]";
+    let record = only(&format!("{tags}\n1. {WITH_PASS}"));
+    let ggf = written("a.ggf", &record);
+    let fields = "(;GM[Othello]CO[Event: Cup &#91;B&#93;]CO[Round: 3]PB[?]PW[?]RE[+0.000]TY[8]BO[";
+    assert!(ggf.starts_with(fields), "{ggf}");
+    let Tags { event, round, result, .. } = only(&ggf).tags;
+    assert_eq!((&*event, &*round, result), ("Cup [B]", "3", Some(Decision::Draw)));
+    assert!(written("a.pgn", &record).contains("5. -- e3"));
+}
+
+#[test]
+fn a_backslash_in_ggf_is_an_escape_only_where_no_field_follows() {
+    for (field, name) in [(r"Ann\", r"Ann\"), (r"Ann\\", r"Ann\"), (r"[a\] C:\b", r"[a] C:\b")] {
+        let text = format!("(;GM[Othello]EV[Cup]PB[{field}]PW[Bo]BO[8 {CELLS} X]B[F5];)");
+        let Tags { names, event, .. } = only(&text).tags;
+        assert_eq!([names.black, names.white, event], [name, "Bo", "Cup"]);
+    }
+}
+
 prop_compose! {
     fn any_record()(
         variant in prop::sample::select(&Variant::ALL[..]),

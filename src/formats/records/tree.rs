@@ -1,13 +1,14 @@
 //! What GGF and SGF share: a game is properties in parentheses, and the first branch is its line.
 
 use anyhow::{Result, anyhow};
-use nom::character::complete::{char, multispace0, space0};
+use nom::bytes::complete::tag_no_case;
+use nom::character::complete::{alpha1, char, multispace0, space0};
 use nom::{IResult, Parser};
 
 use super::builder::RecordBuilder;
 use super::fields::Properties;
 use super::{ggf, sgf};
-use crate::formats::properties::{Property, property};
+use crate::formats::properties::{Property, Syntax};
 use crate::platform::text::{first_line, quoted};
 
 pub(super) fn begins(text: &str) -> bool {
@@ -39,13 +40,13 @@ pub(super) fn read(text: &str) -> (&str, Option<Result<RecordBuilder>>) {
 /// Counts parentheses instead of recursing, so that no nesting can exhaust the stack.
 fn main_line(text: &str) -> (&str, Result<Vec<Property<'_>>>) {
     let (mut rest, mut depth, mut is_main) = (text, 0_usize, true);
-    let mut line = Vec::new();
+    let (mut line, syntax) = (Vec::new(), syntax(text));
     loop {
         rest = rest.trim_start();
         if rest.is_empty() || (depth > 0 && is_root(rest)) {
             return (rest, Err(anyhow!("it is cut short")));
         }
-        if let Ok((after, property)) = property(rest) {
+        if let Ok((after, property)) = syntax.property(rest) {
             line.extend(is_main.then_some(property));
             rest = after;
             continue;
@@ -64,6 +65,12 @@ fn main_line(text: &str) -> (&str, Result<Vec<Property<'_>>>) {
         }
         rest = &rest[1..];
     }
+}
+
+/// GGF begins with the name of its game, where SGF has a number.
+fn syntax(text: &str) -> Syntax {
+    let is_named = (opening, tag_no_case("GM["), alpha1).parse(text).is_ok();
+    if is_named { Syntax::Ggf } else { Syntax::Sgf }
 }
 
 /// Where the next `(;` that is `wanted` stands, or else the end.
