@@ -1,7 +1,7 @@
 //! The file of `--out`, to which each game is added as it ends.
 
 use std::fs::{self, File};
-use std::io::{Read, Seek, SeekFrom, Write};
+use std::io::{Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
@@ -9,7 +9,7 @@ use anyhow::{Context, Result};
 use super::result::GameResult;
 use super::tournament::Tournament;
 use crate::engine::Variant;
-use crate::formats::records::Format;
+use crate::formats::records::{Collection, Format, GameRecord};
 use crate::platform::files;
 
 pub(crate) struct GameFile<'a> {
@@ -25,6 +25,7 @@ impl<'a> GameFile<'a> {
     /// Fails unless the name is of a format that can hold the game, where that is known.
     pub(crate) fn check_name(path: &Path, variant: Option<Variant>) -> Result<()> {
         let format = Format::of(path).with_context(|| cannot_write(path))?;
+        files::refuse_other_kind(path, b"").with_context(|| cannot_write(path))?;
         variant.map_or(Ok(()), |it| format.require(it)).with_context(|| cannot_write(path))
     }
 
@@ -37,39 +38,60 @@ impl<'a> GameFile<'a> {
             files::require_regular(path)?;
             let file = File::options().create(true).append(true).read(true).open(path)?;
             let mut opened = Self { path: path.into(), file, format, plan, backup: None };
-            let games =
-                played.iter().map(|entry| opened.text(entry)).collect::<Result<Vec<_>>>()?;
-            opened.end_with(games.concat().as_bytes(), games.first().map(String::as_bytes))?;
+            opened.end_with(played)?;
             anyhow::Ok(opened)
         };
         open().with_context(|| cannot_write(path))
     }
 
     pub(crate) fn append(&mut self, entry: &GameResult) -> Result<()> {
-        self.file.write_all(self.text(entry)?.as_bytes()).with_context(|| cannot_write(&self.path))
+        self.write(self.text(entry)?.as_bytes()).with_context(|| cannot_write(&self.path))
     }
 
-    fn end_with(&mut self, games: &[u8], first_game: Option<&[u8]>) -> Result<()> {
-        let mut old = Vec::new();
+    fn write(&self, bytes: &[u8]) -> Result<()> {
+        Ok(files::append(&self.file, &self.path, bytes)?)
+    }
+
+    fn end_with(&mut self, played: &[GameResult]) -> Result<()> {
+        let texts = played.iter().map(|entry| self.text(entry)).collect::<Result<Vec<_>>>()?;
+        let (games, mut old) = (texts.concat().into_bytes(), Vec::new());
         // Without games to look for, all that matters is whether the last line has its end.
         if games.is_empty() && self.file.metadata()?.len() > 0 {
             self.file.seek(SeekFrom::End(-1))?;
         }
         self.file.read_to_end(&mut old)?;
-        let mut line_starts = (0..=old.len()).filter(|&at| at == 0 || old[at - 1] == b'\n');
+        let mut line_starts = (0..old.len()).filter(|&at| at == 0 || old[at - 1] == b'\n');
         let start = line_starts.find(|&at| {
             games.starts_with(&old[at..])
-                || first_game.is_some_and(|game| old[at..].starts_with(game))
+                || texts.first().is_some_and(|game| old[at..].starts_with(game.as_bytes()))
         });
-        let Some(start) = start else { return Ok(self.file.write_all(&[b"\n", games].concat())?) };
+        let Some(start) = start else {
+            let line_end = if old.last().is_some_and(|&last| last != b'\n') { "\n" } else { "" };
+            let missing = texts[self.games_at_end(played)..].concat();
+            return self.write(format!("{line_end}{missing}").as_bytes());
+        };
         if let Some(missing) = games.strip_prefix(&old[start..]) {
-            return Ok(self.file.write_all(missing)?);
+            return self.write(missing);
         }
-        let mut names = (1..).map(|number| self.path.with_added_extension(format!("{number}.bak")));
-        let backup = names.find(|name| !name.exists()).unwrap_or_default();
-        fs::copy(&self.path, self.backup.insert(backup))?;
+        fs::copy(&self.path, self.backup.insert(files::free_backup_name(&self.path)))?;
         File::options().write(true).open(&self.path)?.set_len(start as u64)?;
-        Ok(self.file.write_all(games)?)
+        self.write(&games)
+    }
+
+    /// How many of the first games of `played` end the file in another spelling, as after an
+    /// editor or an earlier release has written it.
+    fn games_at_end(&self, played: &[GameResult]) -> usize {
+        let is_game = |index: usize, found: &GameRecord| {
+            let record = played.get(index).and_then(|entry| entry.record(self.plan).ok());
+            record.is_some_and(|it| it.plies() == found.plies())
+        };
+        let mut games = (!played.is_empty()).then(|| Collection::at(&self.path).ok()).flatten();
+        let records = std::iter::from_fn(|| games.as_mut()?.next_game().ok()?);
+        records.fold(0, |count, record| match record {
+            Ok(record) if is_game(count, &record) => count + 1,
+            Ok(record) if is_game(0, &record) => 1,
+            _ => 0,
+        })
     }
 
     fn text(&self, entry: &GameResult) -> Result<String> {
@@ -105,6 +127,12 @@ mod tests {
             assert_eq!(opened, (whole.into(), None), "cut at {length}");
         }
         assert_eq!(after_opening("c4", &[]), ("c4\n".into(), None));
+    }
+
+    #[test]
+    fn games_in_another_spelling_are_not_added_again() {
+        let opened = after_opening("c4\r\nF5D6\r\n", &["f5 d6", "f5 f6"]);
+        assert_eq!(opened, ("c4\r\nF5D6\r\nf5f6\n".into(), None));
     }
 
     #[test]

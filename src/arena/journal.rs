@@ -13,7 +13,7 @@ use super::result::GameResult;
 use super::tournament::Tournament;
 use crate::platform::files;
 
-const VERSION: u64 = 1;
+const VERSION: u64 = 2;
 /// The key that marks a line as a plan, and holds the version.
 const MARK: &str = "negaply_journal";
 /// Far more than any game needs.
@@ -71,7 +71,8 @@ impl Journal {
         let file = start().with_context(|| cannot_write(path))?;
         let mut journal = Self { path: path.into(), file };
         if earlier.plan.as_ref() != Some(plan) {
-            journal.append(&JournalHeader { negaply_journal: VERSION, plan })?;
+            let version = if plan.has_separate_openings { 1 } else { VERSION };
+            journal.append(&JournalHeader { negaply_journal: version, plan })?;
         }
         Ok(journal)
     }
@@ -150,10 +151,11 @@ impl JournalContents {
 
     fn add(&mut self, line: Value, numbers: &mut HashSet<u64>) -> Result<()> {
         if let Some(version) = line.get(MARK) {
-            if *version != VERSION {
-                bail!("it has version {version}, and this program reads {VERSION}");
-            }
-            let plan: Tournament = serde_json::from_value(line)?;
+            let Some(version @ 1..=VERSION) = version.as_u64() else {
+                bail!("it has version {version}, and this program reads up to {VERSION}");
+            };
+            let plan =
+                Tournament { has_separate_openings: version == 1, ..serde_json::from_value(line)? };
             plan.check()?;
             if let Some(earlier) = &self.plan {
                 plan.require_same_match(earlier).context("another match begins here")?;
@@ -218,7 +220,7 @@ mod tests {
             ("my notes".into(), "does not begin as a match journal"),
             ("{\"games\":3}\n".into(), "does not begin as a match journal"),
             (whole.replace('\n', "\r"), "does not begin as a match journal"),
-            (whole.replace("journal\":1", "journal\":2"), "version 2"),
+            (whole.replace("journal\":2", "journal\":3"), "version 3"),
             (whole.replace("\"number\":2,", "\"numb"), "line 3 is damaged"),
             (whole.replace("\"number\":2", "\"number\":5"), "line 3: game 5 has other players"),
             (whole.replace("\"number\":3", "\"number\":1"), "line 4: game 1 is there twice"),

@@ -33,6 +33,9 @@ pub(crate) struct Tournament {
     /// For each pairing.
     pub(crate) games: u64,
     pub(crate) sprt: Option<Sprt>,
+    /// Whether each pairing gets its own generated openings, as in a journal of version 1.
+    #[serde(skip)]
+    pub(crate) has_separate_openings: bool,
 }
 
 /// One game of the schedule. It does not depend on how many games there are, or on the shard.
@@ -44,6 +47,8 @@ pub(super) struct ScheduledGame {
     pub(super) pair: u64,
     /// From 0. A round has one pair for each pairing.
     pub(super) round: u64,
+    /// From 0: which of the generated openings it has.
+    pub(super) opening: u64,
     /// The engine that has Black and the one that has White, by their places in the plan.
     pub(super) engines: [usize; 2],
 }
@@ -86,7 +91,9 @@ impl Tournament {
         let (pair, pairings) = (number.checked_sub(1)? / 2, self.pairings().count() as u64);
         let [first, second] = self.pairings().nth(pair.checked_rem(pairings)? as usize)?;
         let engines = if number % 2 == 1 { [first, second] } else { [second, first] };
-        Some(ScheduledGame { number, pair, round: pair / pairings, engines })
+        let round = pair / pairings;
+        let opening = if self.has_separate_openings { pair } else { round };
+        Some(ScheduledGame { number, pair, round, opening, engines })
     }
 
     fn pairings(&self) -> impl Iterator<Item = [usize; 2]> {
@@ -97,6 +104,10 @@ impl Tournament {
 
     /// Fails unless both plans give a game of the same number the same engines and opening.
     pub(crate) fn require_same_match(&self, other: &Self) -> Result<()> {
+        let differs = self.has_separate_openings != other.has_separate_openings
+            && self.openings.is_none()
+            && self.engines.len() > 2;
+        ensure!(!differs, "it has other openings, as its journal has another version");
         let comparable =
             Self { shard: self.shard, games: self.games, sprt: self.sprt, ..other.clone() };
         let [own, other] = [self, &comparable].map(serde_json::to_value);
@@ -130,6 +141,7 @@ impl Tournament {
             shard: "1/1".parse().unwrap(),
             games,
             sprt: None,
+            has_separate_openings: false,
         }
     }
 }

@@ -55,6 +55,14 @@ pub(crate) struct BookEntry {
     pub(crate) weights: u32,
 }
 
+/// An entry as a file holds it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct BookRow {
+    pub(crate) book_key: BookKey,
+    pub(crate) key: PositionKey,
+    pub(crate) entry: BookEntry,
+}
+
 /// When an old entry stays, although a new one is offered in its place.
 #[derive(Clone, Copy)]
 pub(crate) enum Precedence {

@@ -7,9 +7,8 @@
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashSet};
 
-use super::entry::BookEntry;
+use super::entry::{BookEntry, BookRow};
 use super::graph::Book;
-use super::store::BookRow;
 use crate::engine::{Analysis, Game};
 use crate::game::PositionKey;
 

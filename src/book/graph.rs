@@ -2,16 +2,19 @@
 
 use std::collections::{HashMap, HashSet};
 
+use anyhow::Result;
 use rand::seq::IndexedRandom;
 
-use super::entry::{BookEntry, BookKey, Precedence};
-use super::store::BookRow;
+use super::entry::{BookEntry, BookKey, BookRow, Precedence};
+use super::room;
 use crate::engine::Game;
 use crate::game::random::Random;
 use crate::game::{Action, PositionKey};
 use crate::search::Score;
 
 const SHOWN_PLIES: usize = 10;
+/// The most that a walk over the whole book needs for each position.
+const WALK_BYTES: usize = 400;
 
 pub(crate) struct Book {
     pub(crate) book_key: BookKey,
@@ -39,12 +42,10 @@ impl Book {
         book
     }
 
-    /// A book for each game and goal that the rows are of.
-    pub(crate) fn all_of(rows: &[BookRow]) -> Vec<Self> {
-        let book_keys: HashSet<_> = rows.iter().map(|row| row.book_key).collect();
-        let mut book_keys: Vec<_> = book_keys.into_iter().collect();
-        book_keys.sort_by_key(BookKey::to_string);
-        book_keys.into_iter().map(|book_key| Self::of(book_key, rows)).collect()
+    /// Makes room for so many more entries, or fails.
+    pub(super) fn reserve(&mut self, more: usize) -> Result<()> {
+        let grows = self.entries.len() + more > self.entries.capacity();
+        room::check(self.entries.try_reserve(more), grows)
     }
 
     pub(crate) fn positions(&self) -> usize {
@@ -112,7 +113,8 @@ impl Book {
     }
 
     /// Gives each position that is no leaf the score of its best move, and returns what changed.
-    pub(crate) fn back_up(&mut self) -> Vec<BookRow> {
+    pub(crate) fn back_up(&mut self) -> Result<Vec<BookRow>> {
+        room::require(self.positions() * WALK_BYTES)?;
         let mut game = self.book_key.game();
         let (game, mut visited, mut changed) = (&mut *game, HashSet::new(), Vec::new());
         let mut pending: Vec<_> = self.entries.keys().map(|&key| (key, false)).collect();
@@ -139,7 +141,7 @@ impl Book {
                 }
             }
         }
-        changed
+        Ok(changed)
     }
 
     pub(super) fn row(&self, key: PositionKey, entry: BookEntry) -> BookRow {

@@ -1,35 +1,34 @@
 //! Rote learning, after Arthur Samuel's checkers player: searches are kept, and used again.
 
 use std::collections::VecDeque;
+use std::io::{self, Write};
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Error, Result, anyhow};
 use log::warn;
 
-use super::entry::{BookEntry, BookKey, Precedence};
-use super::graph::Book;
-use super::store::{BookFile, BookRow};
+use super::entry::{BookEntry, BookKey, BookRow, Precedence};
+use super::learnt::{LearntBook, LearntIndex};
+use super::store::{BookFile, Busy};
 use crate::engine::{Analysis, AnalysisLine, Game, ReportedScore};
 use crate::game::{Action, Color, PositionKey};
 use crate::platform::database::IfAbsent;
 use crate::search::{Depth, LearntScores, MAX_DEPTH, PvLine, Score};
 
+/// So many searches may wait to be written. Later ones are dropped.
+const MAX_UNWRITTEN: usize = 1000;
+
 pub(crate) struct LearningFile {
     store: BookFile,
-    /// Kept for the first `refresh`, which would otherwise read them all again.
-    rows_at_open: Option<Vec<BookRow>>,
+    index: LearntIndex,
+    /// The game and the weights of the next search.
+    current: Option<(BookKey, u32)>,
     /// What could not be written goes first at the next write.
     unwritten: VecDeque<(Vec<BookRow>, Precedence)>,
-    current: Option<LearntBook>,
+    /// Whether the user has been told that the file fails.
+    has_complained: bool,
     /// The moves that were searched and chosen in this game.
     played: Vec<PlayedMove>,
-}
-
-/// The rows of one game and one evaluation: as a book for the root, and as scores for the search.
-struct LearntBook {
-    weights: u32,
-    book: Book,
-    learnt: LearntScores,
 }
 
 struct PlayedMove {
@@ -44,44 +43,33 @@ struct PlayedMove {
 }
 
 impl LearningFile {
+    /// Reads and indexes the whole file, so that no search has to on its clock.
     pub(crate) fn open(path: &Path) -> Result<Self> {
-        let mut store = BookFile::open(path, IfAbsent::Create)?;
-        // A damaged row refuses the file now, and not in the middle of a game.
-        let rows_at_open = Some(store.read_new_rows()?);
+        let (mut store, mut index) =
+            (BookFile::open(path, IfAbsent::Create)?, LearntIndex::default());
+        store.for_new_rows(|row| index.add(row))?;
+        index.prepare().map_err(|cause| anyhow!("cannot use {}: {cause}", path.display()))?;
         store.wait_briefly()?;
-        let (unwritten, current, played) = Default::default();
-        Ok(Self { store, rows_at_open, unwritten, current, played })
+        let (current, unwritten, has_complained, played) = Default::default();
+        Ok(Self { store, index, current, unwritten, has_complained, played })
     }
 
-    /// Reads what any process has learnt about this game: proofs, and the estimates of `weights`.
+    /// Reads what any process has learnt since, and turns to the proofs of this game and the
+    /// estimates of `weights`.
     pub(crate) fn refresh(&mut self, book_key: BookKey, weights: u32) {
-        self.current
-            .take_if(|current| (current.book.book_key, current.weights) != (book_key, weights));
-        let current = self.current.get_or_insert_with(|| {
-            if self.rows_at_open.is_none() {
-                self.store.seen = 0;
-            }
-            LearntBook { weights, book: Book::of(book_key, []), learnt: LearntScores::default() }
-        });
-        let rows = self.store.read_new_rows().inspect_err(|error| warn!("{error}"));
-        let rows = self.rows_at_open.take().into_iter().chain(rows).flatten();
-        let mut game = book_key.game();
-        for BookRow { book_key: of, key, entry } in rows {
-            if of == book_key
-                && (entry.exact || entry.weights == weights)
-                && game.set_up_from_key(key)
-                && current.book.insert(key, entry)
-            {
-                let depth = if entry.exact { Depth::MAX } else { entry.depth };
-                for hash in game.keys() {
-                    current.learnt.insert(hash, entry.score, depth);
-                }
-            }
+        self.current = Some((book_key, weights));
+        let read = self.store.for_new_rows(|row| self.index.add(row));
+        if let Err(error) = self.index.complete(book_key, weights).and(read) {
+            self.note_failure(&error);
         }
     }
 
+    fn current(&self) -> Option<&LearntBook> {
+        self.current.and_then(|(book_key, weights)| self.index.get(book_key, weights))
+    }
+
     pub(crate) fn learnt(&self) -> Option<&LearntScores> {
-        self.current.as_ref().map(|current| &current.learnt)
+        self.current().map(|current| &current.learnt)
     }
 
     /// The best `count` moves, if they were searched to `depth` before or, without one, proven.
@@ -91,7 +79,7 @@ impl LearningFile {
         count: usize,
         depth: Option<Depth>,
     ) -> Option<Vec<AnalysisLine>> {
-        let book = &self.current.as_ref().filter(|_| game.is_fresh())?.book;
+        let book = &self.current().filter(|_| game.is_fresh())?.book;
         let (own, count) = (book.entry(game.position_key())?, count.min(game.legal().len()));
         let is_deep = own.exact || depth.is_some_and(|depth| own.depth >= depth);
         if !is_deep || usize::from(own.ranked) < count {
@@ -115,7 +103,7 @@ impl LearningFile {
 
     /// Keeps a finished iteration of a search, unless its result depends on a repetition or a count.
     pub(crate) fn learn(&mut self, game: &dyn Game, analysis: &Analysis) {
-        let Some(LearntBook { book, weights, .. }) = &self.current else { return };
+        let Some(LearntBook { book, weights, .. }) = self.current() else { return };
         let is_path_dependent = |line: &AnalysisLine| {
             line.score == ReportedScore::Draw
                 || (line.score.score() == Score::DRAW && after(game, &line.pv).is_none())
@@ -155,7 +143,7 @@ impl LearningFile {
     pub(crate) fn end_game(&mut self) {
         for color in [Color::Black, Color::White] {
             let last = self.played.iter().rfind(|step| step.mover == color);
-            let penalty = self.current.as_ref().map(LearntBook::penalty);
+            let penalty = self.current().map(LearntBook::penalty);
             if last.zip(penalty).is_some_and(|(last, penalty)| last.score.get() < -penalty) {
                 self.learn_from_loss(color);
             }
@@ -168,9 +156,9 @@ impl LearningFile {
     /// Each move gets the value of the position that came of it. That position is worth at least
     /// its old score less a penalty, since another move there is likely to be nearly as good.
     pub(crate) fn learn_from_loss(&mut self, loser: Color) {
-        let Some(current @ LearntBook { book, weights, .. }) = &self.current else { return };
-        let (penalty, mut rows) = (current.penalty(), Vec::new());
         let steps: Vec<_> = self.played.extract_if(.., |step| step.mover == loser).collect();
+        let Some(current @ LearntBook { book, weights, .. }) = self.current() else { return };
+        let (penalty, mut rows) = (current.penalty(), Vec::new());
         let leaf = |score, depth| BookEntry::leaf(score, depth, *weights);
         let (mut value, mut depth) =
             (steps.last().map_or(Score::DRAW, |last| (last.score - penalty).as_estimate()), 0);
@@ -189,16 +177,33 @@ impl LearningFile {
     }
 
     fn write(&mut self, rows: Vec<BookRow>, rule: Precedence) {
-        self.unwritten.extend((!rows.is_empty()).then_some((rows, rule)));
-        self.flush();
+        if !rows.is_empty() && self.unwritten.len() < MAX_UNWRITTEN {
+            self.unwritten.push_back((rows, rule));
+        }
+        match self.flush() {
+            Err(error) if self.unwritten.len() == MAX_UNWRITTEN => self.complain(&error),
+            Err(error) => self.note_failure(&error),
+            Ok(()) => {}
+        }
     }
 
-    fn flush(&mut self) {
+    fn flush(&mut self) -> Result<()> {
         while let Some((rows, rule)) = self.unwritten.front() {
-            if let Err(error) = self.store.write(rows, *rule) {
-                return warn!("{error}");
-            }
+            self.store.write(rows, *rule)?;
             self.unwritten.pop_front();
+        }
+        Ok(())
+    }
+
+    /// That another process holds the file is no loss yet.
+    fn note_failure(&mut self, error: &Error) {
+        if error.is::<Busy>() { warn!("{error}") } else { self.complain(error) }
+    }
+
+    /// The reply to a search has no place for this, so it goes to stderr, once.
+    fn complain(&mut self, error: &Error) {
+        if !std::mem::replace(&mut self.has_complained, true) {
+            _ = writeln!(io::stderr(), "negaply: {error}; searches are not being learnt");
         }
     }
 }
@@ -206,14 +211,9 @@ impl LearningFile {
 impl Drop for LearningFile {
     fn drop(&mut self) {
         self.end_game();
-        self.flush();
-    }
-}
-
-impl LearntBook {
-    /// By how much a position is marked down for having led to a loss.
-    fn penalty(&self) -> i32 {
-        8 * self.book.margin()
+        if let Err(error) = self.flush() {
+            self.complain(&error);
+        }
     }
 }
 

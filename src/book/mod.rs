@@ -5,13 +5,15 @@ mod entry;
 mod expansion;
 mod graph;
 mod learning;
+mod learnt;
+mod room;
 mod store;
 #[cfg(test)]
 mod tests;
 pub(crate) mod text;
 
-pub(crate) use entry::{BookKey, Precedence};
+pub(crate) use entry::{BookKey, BookRow, Precedence};
 pub(crate) use expansion::BookExpansion;
 pub(crate) use graph::Book;
 pub(crate) use learning::LearningFile;
-pub(crate) use store::{BookFile, BookRow};
+pub(crate) use store::BookFile;

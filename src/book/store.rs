@@ -1,11 +1,14 @@
 //! The SQLite file of a book or of learnt searches.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
-use rusqlite::{Connection, TransactionBehavior};
+use anyhow::{Context, Result, anyhow, ensure};
+use rusqlite::{Connection, ErrorCode, TransactionBehavior};
 
-use super::entry::{BookEntry, BookKey, Precedence};
+use super::entry::{BookEntry, BookKey, BookRow, Precedence};
+use super::graph::Book;
+use super::room;
 use crate::game::PositionKey;
 use crate::platform::database::{IfAbsent, Schema, wait};
 use crate::platform::files::checksum;
@@ -31,18 +34,16 @@ const SCHEMA: Schema = Schema {
     )",
 };
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct BookRow {
-    pub(crate) book_key: BookKey,
-    pub(crate) key: PositionKey,
-    pub(crate) entry: BookEntry,
-}
+/// Another process holds the file, so a later attempt may succeed.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub(super) struct Busy(String);
 
 pub(crate) struct BookFile {
     path: PathBuf,
     database: Connection,
     /// The `id` of the last row that was read. At 0, the next read begins with the first.
-    pub(super) seen: i64,
+    seen: i64,
 }
 
 impl BookFile {
@@ -56,12 +57,41 @@ impl BookFile {
         Ok(self.database.busy_handler(Some(wait::<100>))?)
     }
 
-    /// The rows that any process has written since the last call, oldest first.
+    /// Hands `take` each row that any process has written since the last call, oldest first.
+    pub(super) fn for_new_rows(
+        &mut self,
+        mut take: impl FnMut(BookRow) -> Result<()>,
+    ) -> Result<()> {
+        let read = read(&self.database, "id > ? ORDER BY id", [self.seen], |id, row| {
+            take(row).map(|()| self.seen = id)
+        });
+        read.map_err(cannot("read", &self.path))
+    }
+
+    /// The same rows as a list.
     pub(crate) fn read_new_rows(&mut self) -> Result<Vec<BookRow>> {
-        let rows = read(&self.database, "id > ? ORDER BY id", [self.seen]);
-        let rows = rows.map_err(cannot("read", &self.path))?;
-        self.seen = rows.last().map_or(self.seen, |&(id, _)| id);
-        Ok(rows.into_iter().map(|(_, row)| row).collect())
+        let mut rows = Vec::new();
+        self.for_new_rows(|row| room::push(&mut rows, row))?;
+        Ok(rows)
+    }
+
+    /// A book for each game and goal that the file has, in the order of their names.
+    pub(crate) fn read_books(&mut self) -> Result<Vec<Book>> {
+        let mut books = HashMap::new();
+        self.seen = 0;
+        self.for_new_rows(|BookRow { book_key, key, entry }| {
+            let book = books.entry(book_key).or_insert_with(|| Book::of(book_key, []));
+            book.reserve(1).map(|()| _ = book.insert(key, entry))
+        })?;
+        let mut books: Vec<_> = books.into_values().collect();
+        books.sort_by_key(|book| book.book_key.to_string());
+        Ok(books)
+    }
+
+    /// The book of one game and goal, which may be empty.
+    pub(crate) fn read_book(&mut self, book_key: BookKey) -> Result<Book> {
+        let found = self.read_books()?.into_iter().find(|book| book.book_key == book_key);
+        Ok(found.unwrap_or_else(|| Book::of(book_key, [])))
     }
 
     /// Writes all of `rows` or none. The entries that they compete with are read under the same
@@ -73,9 +103,12 @@ impl BookFile {
                 let BookEntry { score, depth, exact, best, ranked, weights } = row.entry;
                 let unique @ (game, position, _) =
                     &(row.book_key.to_string(), row.key.to_bytes(), weights);
-                let old =
-                    read(&change, "game = ? AND position = ? AND weights = ?", unique.clone())?;
-                if old.iter().any(|(_, old)| rule.keeps(old.entry, row.entry)) {
+                let (mut stays, condition) = (false, "game = ? AND position = ? AND weights = ?");
+                read(&change, condition, unique.clone(), |_, old| {
+                    stays = rule.keeps(old.entry, row.entry);
+                    Ok(())
+                })?;
+                if stays {
                     continue;
                 }
                 let (score, best) = (score.get(), best.map(PositionKey::to_bytes));
@@ -105,10 +138,12 @@ fn read(
     database: &Connection,
     condition: &str,
     values: impl rusqlite::Params,
-) -> Result<Vec<(i64, BookRow)>> {
+    mut take: impl FnMut(i64, BookRow) -> Result<()>,
+) -> Result<()> {
     let mut query =
         database.prepare_cached(&format!("SELECT * FROM positions WHERE {condition}"))?;
-    let rows = query.query_and_then(values, |fields| {
+    let mut rows = query.query(values)?;
+    while let Some(fields) = rows.next()? {
         let entry = BookEntry {
             weights: fields.get(3)?,
             score: Score::new(fields.get(4)?),
@@ -120,12 +155,16 @@ fn read(
         let book_key = fields.get::<_, String>(1)?.parse().ok().context("it is damaged")?;
         let row = BookRow { book_key, key: PositionKey::from_bytes(fields.get(2)?), entry };
         ensure!(entry.is_in_range() && row.checksum() == fields.get::<_, u32>(9)?, "it is damaged");
-        Ok((fields.get(0)?, row))
-    })?;
-    rows.collect()
+        take(fields.get(0)?, row)?;
+    }
+    Ok(())
 }
 
 /// The cause is part of the message, as protocols show only that.
 fn cannot(verb: &str, path: &Path) -> impl Fn(anyhow::Error) -> anyhow::Error {
-    move |cause| anyhow::anyhow!("cannot {verb} {}: {cause}", path.display())
+    move |cause| {
+        let code = cause.downcast_ref().and_then(rusqlite::Error::sqlite_error_code);
+        let message = format!("cannot {verb} {}: {cause}", path.display());
+        if code == Some(ErrorCode::DatabaseBusy) { Busy(message).into() } else { anyhow!(message) }
+    }
 }

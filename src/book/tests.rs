@@ -55,7 +55,7 @@ fn symmetric_positions_share_a_key() {
 #[test]
 fn a_refutation_is_backed_up_and_only_equal_moves_are_picked() {
     let (mut book, random) = (Book::of(OTHELLO, &rows()), &mut generator(Some(1)));
-    assert_eq!(book.back_up().len(), 2);
+    assert_eq!(book.back_up().unwrap().len(), 2);
     assert_eq!(book.entry(key_after("f5")), Some(row("f5", -100, Some("d6")).entry));
     let game = after(OTHELLO, "f5");
     let mut picked: Vec<_> =
@@ -71,9 +71,9 @@ fn each_built_in_book_is_sound_and_backed_up() {
     for variant in Variant::ALL {
         let Some(builtin) = variant.spec().book else { continue };
         let rows = text::read(builtin.lines().map(Ok)).unwrap();
-        assert!(text::write(&rows).iter().eq(builtin.lines()), "{variant}");
+        assert!(text::write(rows.clone()).unwrap().eq(builtin.lines()), "{variant}");
         let mut book = Book::of(BookKey { variant, goal: Goal::Win }, &rows);
-        assert!(book.positions() > 300 && book.back_up().is_empty(), "{variant}");
+        assert!(book.positions() > 300 && book.back_up().unwrap().is_empty(), "{variant}");
     }
 }
 

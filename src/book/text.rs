@@ -1,13 +1,11 @@
 //! A book as text: a header, then the name of each game and a line for each of its positions.
 
-use std::collections::HashMap;
-
 use anyhow::{Context, Result, bail, ensure};
 
-use super::entry::{BookEntry, BookKey};
-use super::store::BookRow;
+use super::entry::{BookEntry, BookKey, BookRow};
+use super::room;
 use crate::engine::{Game, Variant};
-use crate::game::Action;
+use crate::game::{Action, Goal};
 use crate::platform::text::quoted;
 use crate::search::Score;
 
@@ -22,21 +20,19 @@ pub(crate) fn builtin(variant: Variant) -> Vec<BookRow> {
 
 /// The lines of the text, in an order that depends only on what the rows hold. A position's rows
 /// keep their order, since the later one replaces the earlier.
-pub(crate) fn write(rows: &[BookRow]) -> Vec<String> {
-    let mut sections = HashMap::<_, Vec<_>>::new();
-    for row in rows {
-        sections.entry(row.book_key).or_default().push(row);
-    }
-    let mut sections: Vec<_> = sections.into_iter().collect();
-    sections.sort_by_key(|(book_key, _)| book_key.to_string());
-    let mut lines = vec![format!("{OPENING}{VERSION}")];
-    for (book_key, mut rows) in sections {
-        let mut game = book_key.game();
-        rows.sort_by_key(|row| row.key);
-        lines.push(format!("game {book_key}"));
-        lines.extend(rows.into_iter().filter_map(|row| line(&mut *game, row)));
-    }
-    lines
+pub(crate) fn write(mut rows: Vec<BookRow>) -> Result<impl Iterator<Item = String>> {
+    // A stable sort takes a copy.
+    room::require(size_of_val(&rows[..]))?;
+    rows.sort_by_key(|BookRow { book_key: BookKey { variant, goal }, key, .. }| {
+        (variant.name(), *goal == Goal::Lose, *key)
+    });
+    let mut section: Option<Box<dyn Game>> = None;
+    let lines = rows.into_iter().flat_map(move |row| {
+        section.take_if(|game| BookKey::of(&**game) != row.book_key);
+        let heading = section.is_none().then(|| format!("game {}", row.book_key));
+        [heading, line(&mut **section.get_or_insert_with(|| row.book_key.game()), &row)]
+    });
+    Ok(std::iter::once(format!("{OPENING}{VERSION}")).chain(lines.flatten()))
 }
 
 fn line(game: &mut dyn Game, row: &BookRow) -> Option<String> {
@@ -64,8 +60,7 @@ pub(crate) fn read<T: AsRef<str>>(
             } else {
                 let (book_key, game) =
                     section.as_mut().context("a line such as 'game othello' must come first")?;
-                rows.try_reserve(1)?;
-                rows.push(row(*book_key, &mut **game, line)?);
+                room::push(&mut rows, row(*book_key, &mut **game, line)?)?;
             }
             anyhow::Ok(())
         };

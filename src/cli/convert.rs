@@ -7,8 +7,8 @@ use anyhow::{Context, Result, ensure};
 use serde_json::json;
 
 use super::games::each_game;
-use super::progress::print_either;
-use crate::formats::records::Format;
+use super::progress::{print_either, warn};
+use crate::formats::records::{Format, back_up_collection};
 use crate::platform::files;
 use crate::platform::files::AtomicFile;
 use crate::platform::signals::catch_interrupts;
@@ -17,6 +17,7 @@ use crate::platform::signals::catch_interrupts;
 ///
 /// The format of IN is told from its content: transcripts, board strings, OBF, FEN, GGF, SGF, PGN,
 /// PDN, WTHOR or Othello Quest's JSON. A bad game is named and left out, and the status is then 1.
+/// If OUT held several games, they are kept as OUT.bak.
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  negaply convert WTH_2025.wtb games.pgn\n  negaply convert games.pdn games.txt"
@@ -46,6 +47,7 @@ pub(super) fn run(Arguments { input, out, json }: &Arguments) -> Result<()> {
         Err(refusal) => Ok(Err(refusal)),
     })?;
     ensure!(good > 0, "{} has no game that could be written", input.display());
+    back_up_collection(out).with_context(cannot_write)?.inspect(|remark| warn(remark));
     file.keep().with_context(cannot_write)?;
     let text = format!("{}: {good} game{}", out.display(), if good == 1 { "" } else { "s" });
     let written = print_either(*json, &json!({"games": good, "bad_games": bad}), text);

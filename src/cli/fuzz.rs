@@ -172,7 +172,8 @@ fn tables(input: &[u8]) {
 /// A book, a match's journal, and the values of flags.
 fn texts(input: &[u8]) {
     if let Ok(rows) = text::read(file_lines(input).map(|line| Ok(line?.text))) {
-        assert_eq!(text::read(text::write(&rows).iter().map(Ok)).unwrap().len(), rows.len());
+        let (count, lines) = (rows.len(), text::write(rows).unwrap());
+        assert_eq!(text::read(lines.map(Ok)).unwrap().len(), count);
     }
     _ = JournalContents::read(input);
     for line in lines(input).map(|line| line.text) {

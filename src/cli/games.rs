@@ -20,15 +20,16 @@ pub(super) fn each_game(
     let file = File::open(path).with_context(cannot_read)?;
     let bar = progress_bar(file.metadata().map_or(0, |it| it.len()))?;
     let mut games = Collection::open(bar.wrap_read(file), path).with_context(cannot_read)?;
-    if games.has_game_in_title {
-        let remark = "the moves before the first record are left out, as a file has one format";
-        bar.suspend(|| warn(format_args!("{}: {remark}", path.display())));
-    }
     let (mut good, mut bad) = (0, 0);
     while let Some(game) = games.next_game().with_context(cannot_read)? {
         ensure!(!interrupt(), "interrupted");
         let taken = match game {
-            Ok(record) => take(&record)?,
+            Ok(record) => {
+                for remark in &record.tags.remarks {
+                    bar.suspend(|| warn(format_args!("game {}: {remark}", games.count)));
+                }
+                take(&record)?
+            }
             Err(cause) => Err(cause),
         };
         if let Err(cause) = taken {
@@ -39,5 +40,8 @@ pub(super) fn each_game(
         }
     }
     bar.finish_and_clear();
+    if let Some(remark) = games.passed_over() {
+        warn(format_args!("{}: {remark}", path.display()));
+    }
     Ok((good, bad))
 }

@@ -60,7 +60,7 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "SECONDS", value_parser = read_duration)]
     stall: Option<Duration>,
 
-    /// Move lists, board strings or FENs, one a line [default: made from the seed]
+    /// Games or positions, in any format that convert reads [default: made from the seed]
     #[arg(long, value_name = "FILE")]
     openings: Option<PathBuf>,
 
@@ -131,6 +131,7 @@ fn play(arguments: &Arguments, game: Variant, games: u64) -> Result<()> {
     let earlier =
         arguments.journal.as_deref().map(Journal::inspect).transpose()?.unwrap_or_default();
     let plan = arguments.plan(game, games, list.as_ref(), earlier.plan.as_ref())?;
+    list.iter().flat_map(|list| &list.remarks).for_each(warn);
     if let Some(count) = list.as_ref().map(OpeningList::count).filter(|count| count * 2 < games) {
         warn(format_args!(
             "the openings last for {} games and are then used again; games that repeat make the \
@@ -194,11 +195,12 @@ impl Arguments {
             losing: self.losing,
             engines: EngineSpec::complete(&self.engines, self.time)?,
             gauntlet: self.gauntlet,
-            openings: list.map(|list| list.fingerprint(game)),
+            openings: list.map(OpeningList::fingerprint),
             seed: 0,
             shard: self.shard,
             games,
             sprt: self.sprt,
+            has_separate_openings: earlier.is_some_and(|earlier| earlier.has_separate_openings),
         };
         match self.seed.or(earlier.map(|earlier| earlier.seed)) {
             Some(seed) => plan.seed = seed,

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 use clap::value_parser;
 use serde_json::json;
 
-use super::progress::progress_bar;
+use super::progress::{progress_bar, warn};
 use super::values::{depth, thread_count};
 use crate::engine::{ReportedScore, Variant};
 use crate::formats::records;
@@ -46,10 +46,12 @@ pub(super) struct Arguments {
 
 pub(super) fn run(arguments: &Arguments) -> Result<()> {
     let record = records::load(&arguments.file, arguments.number, Variant::Othello)?;
+    record.tags.remarks.iter().for_each(warn);
     let cannot_write = |path: &PathBuf| format!("cannot write {}", path.display());
     if let Some(path) = &arguments.html {
         ensure!(!files::is_same(path, &arguments.file), "--html needs a file of its own");
-        files::check_writable(path).with_context(|| cannot_write(path))?;
+        records::refuse_game_file(path)?;
+        files::check_writable(path, b"<!DOCTYPE").with_context(|| cannot_write(path))?;
     } else {
         exit_with_reader()?;
     }

@@ -60,7 +60,8 @@ pub(super) fn start_log(file: Option<&Path>) -> Result<()> {
     let mut logger = env_logger::Builder::from_env(environment);
     if let Some(path) = file {
         // A GUI may start the same command several times, so lines are added and name their process.
-        let file = File::options().append(true).create(true).open(path);
+        let open = |()| File::options().append(true).create(true).open(path);
+        let file = crate::platform::files::refuse_other_kind(path, b"").and_then(open);
         let file = file.with_context(|| format!("cannot write the log {}", path.display()))?;
         logger.target(env_logger::Target::Pipe(Box::new(file)));
         logger.filter_module(LOG_TARGET, LevelFilter::Debug).format(|out, record| {

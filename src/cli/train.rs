@@ -10,6 +10,7 @@ use serde_json::json;
 use super::progress::{Commentary, progress_bar};
 use crate::engine::{Playable, for_game, read_weights};
 use crate::eval::{LANES, Network, Shape, Weights};
+use crate::formats::records::refuse_game_file;
 use crate::game::Goal;
 use crate::platform::files;
 use crate::platform::memory::require_memory;
@@ -131,7 +132,8 @@ pub(super) fn open_weights<P: Playable>(goal: Goal, name: &Path) -> Result<Netwo
 pub(super) fn check_out(path: &Path) -> Result<()> {
     let out = path.display();
     ensure!(!holds_samples(path), "{out} holds samples, which --out would destroy");
-    files::check_writable(path).with_context(|| format!("cannot write {out}"))
+    refuse_game_file(path)?;
+    files::check_writable(path, b"negaply weights ").with_context(|| format!("cannot write {out}"))
 }
 
 pub(super) fn save_weights<P: Playable>(goal: Goal, network: &Network, path: &Path) -> Result<()> {

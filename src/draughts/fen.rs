@@ -2,14 +2,15 @@
 
 use std::fmt;
 
-use nom::bytes::complete::tag_no_case;
+use nom::bytes::complete::{tag_no_case, take_till, take_while};
 use nom::character::complete::{char, digit1, multispace0, one_of, usize};
-use nom::combinator::{opt, rest};
+use nom::combinator::{opt, peek, rest};
 use nom::multi::{many0, many0_count, separated_list0};
 use nom::sequence::{delimited, preceded, terminated};
 use nom::{IResult, Parser};
 
 use super::board::Board;
+use super::geometry::Geometry;
 use super::rules::Rules;
 use crate::game::{BadPosition, ByColor, Color, bit, squares};
 use crate::platform::text::{joined, parse_all, quoted, unquoted};
@@ -24,7 +25,7 @@ struct SquareRange {
 type Side = (Color, Vec<SquareRange>);
 
 pub(super) fn read<R: Rules>(text: &str) -> Result<Board<R>, BadPosition> {
-    let (turn, sides) = match fen(bare(text)) {
+    let (turn, sides) = match fen(bare(text), R::GEOMETRY) {
         Ok(("", parts)) => parts,
         unfinished => {
             let rest = quoted(unfinished.map_or(text, |(rest, _)| rest));
@@ -66,30 +67,46 @@ fn bare(text: &str) -> &str {
     unquoted(tag.map_or(text, |value| value.trim_end_matches(']')))
 }
 
-fn fen(text: &str) -> IResult<&str, (Color, Vec<Side>)> {
-    let side = preceded(symbol(":"), (color, terminated(entries, opt(symbol(",")))));
+fn fen(text: &str, board: Geometry) -> IResult<&str, (Color, Vec<Side>)> {
+    // Older versions of py-draughts put a colour before the mover.
+    let both_sides = (symbol(":"), color, take_till(|c| c == ':'), symbol(":"), color);
+    let extra = opt((color, symbol(":"), peek((color, both_sides))));
+    let side =
+        preceded(symbol(":"), (color, terminated(|it| entries(it, board), opt(symbol(",")))));
+    let no_pieces =
+        (symbol(":"), symbol(":")).map(|_| vec![(Color::White, vec![]), (Color::Black, vec![])]);
     // Lidraughts appends its move counters, as in `:H0:F1`.
     let counters = many0_count((symbol(":"), symbol("HFhf"), digit1));
-    terminated((color, many0(side)), (counters, opt(symbol(".")))).parse(text)
+    delimited(extra, (color, no_pieces.or(many0(side))), (counters, opt(symbol(".")))).parse(text)
 }
 
 fn color(text: &str) -> IResult<&str, Color> {
     symbol("BWbw").map_opt(|letter| Color::from_name(&letter.to_string())).parse(text)
 }
 
-fn entries(text: &str) -> IResult<&str, Vec<SquareRange>> {
-    let entry =
-        (opt(symbol("Kk")), usize, opt(preceded(symbol("-"), usize))).map(|(king, first, last)| {
-            SquareRange { kings: king.is_some(), first, last: last.unwrap_or(first) }
-        });
-    separated_list0(symbol(","), entry).parse(text)
+fn entries(text: &str, board: Geometry) -> IResult<&str, Vec<SquareRange>> {
+    let numbers = (usize, opt(preceded(symbol("-"), usize)));
+    let named = (one_of("abcdefghij"), usize).map_opt(|(column, row)| {
+        let (column, row) = (column as usize - 'a' as usize, board.size.checked_sub(row)?);
+        let is_on_board = column.max(row) < board.size;
+        Some((board.number_at(row, column).filter(|_| is_on_board)?, None))
+    });
+    let entry = (opt(symbol("Kk")), numbers.or(named)).map(|(king, (first, last))| SquareRange {
+        kings: king.is_some(),
+        first,
+        last: last.unwrap_or(first),
+    });
+    // Lidraughts lists the men and kings that a capture under way has already taken.
+    let ghost = (symbol("GP"), usize).map(|_| None);
+    let entries = separated_list0(symbol(","), entry.map(Some).or(ghost));
+    entries.map(|all| all.into_iter().flatten().collect()).parse(text)
 }
 
 /// One of `choices`, with any white space around it.
 fn symbol<'a>(
     choices: &'static str,
 ) -> impl Parser<&'a str, Output = char, Error = nom::error::Error<&'a str>> {
-    delimited(multispace0, one_of(choices), multispace0)
+    delimited(take_while(char::is_whitespace), one_of(choices), take_while(char::is_whitespace))
 }
 
 impl<R: Rules> fmt::Display for Board<R> {

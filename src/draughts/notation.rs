@@ -57,12 +57,12 @@ impl<R: Rules> Notation for Board<R> {
         };
         let mut fits = self.moves_between([from, to]);
         if route.len() > 2 {
-            fits.retain(|&mv| self.routes(mv).contains(&route));
+            fits.retain(|&mv| self.routes(mv).iter().any(|whole| is_part_of(&route, whole)));
         }
         if let Some(victims) = victims.into_iter().reduce(|set, square| set | square) {
             fits.retain(|&mv| self.victims(mv) == victims);
         }
-        // A single jump has no longer spelling, so its two squares name it.
+        // A whole route has no longer spelling, so it names its move.
         if fits.len() > 1 && fits.iter().any(|&mv| self.routes(mv).contains(&route)) {
             fits.retain(|&mv| self.routes(mv).contains(&route));
         }
@@ -114,6 +114,12 @@ impl<R: Rules> Board<R> {
         let letter = if color == Color::Black { 'b' } else { 'w' };
         if is_king { letter.to_ascii_uppercase() } else { letter }
     }
+}
+
+/// Whether `whole` has all the squares of `route`, in their order.
+fn is_part_of(route: &[u64], whole: &[u64]) -> bool {
+    let mut landings = whole.iter();
+    route.iter().all(|square| landings.any(|landing| landing == square))
 }
 
 fn checked_squares<R: Rules>(numbers: &[u8]) -> Result<Vec<u64>, Objection> {

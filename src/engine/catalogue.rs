@@ -57,6 +57,7 @@ const DEFAULT: GameSpec = GameSpec {
     unit: "men",
     rules: "",
     game_type: "",
+    other_game_types: &[],
     results: ["1-0", "1/2-1/2", "0-1"],
     hub_variants: &[],
     hub_is_reversed: false,
@@ -82,7 +83,8 @@ discs between itself and another of yours: across, down or diagonally. Every
 trapped disc turns to your colour. If you cannot place a disc, you pass.
 The game ends when neither side can move, and the discs are counted.
 Type the column and the row of a square, such as f5.",
-        game_type: "othello",
+        game_type: "50",
+        other_game_types: &[("othello", Goal::Win)],
         weights: [
             include_bytes!("../othello/data/othello.weights"),
             include_bytes!("../othello/data/othello-losing.weights"),
@@ -145,6 +147,7 @@ which nothing is captured and only kings move. A lone king has a draw after
 16 moves against three pieces with a king, and after 5 against fewer.
 Type where a piece starts and ends, such as 32-28, or 28x19 for a capture.",
         game_type: "20",
+        other_game_types: &[("98", Goal::Lose)],
         results: ["2-0", "1-1", "0-2"],
         hub_variants: &[("normal", Goal::Win), ("losing", Goal::Lose)],
         dxp: true,

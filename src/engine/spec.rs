@@ -18,6 +18,8 @@ pub(crate) struct GameSpec {
     pub(crate) rules: &'static str,
     /// PDN's `GameType`, or the game's name where the standard has no number for it.
     pub(crate) game_type: &'static str,
+    /// Further values of `GameType` that are read.
+    pub(crate) other_game_types: &'static [(&'static str, Goal)],
     /// PDN's results for a win of the first mover, a draw, and a win of the other side.
     pub(crate) results: [&'static str; 3],
     /// Its values of Hub's parameter `variant`.

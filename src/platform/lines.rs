@@ -82,11 +82,16 @@ impl<R: Read> Read for AnyLineEnds<R> {
 fn clean(bytes: &[u8]) -> String {
     let marks: [&[u8]; 2] = [b"\xff\xfe", b"\xfe\xff"];
     let bytes = marks.iter().find_map(|mark| bytes.strip_prefix(*mark)).unwrap_or(bytes);
-    let text: String = String::from_utf8_lossy(bytes)
-        .chars()
-        .map(|c| if c.is_whitespace() { ' ' } else { c })
-        .filter(|&c| !c.is_control() && c != '\u{feff}')
-        .collect();
+    let text = String::from_utf8_lossy(bytes);
+    // A file's name in quotes may hold spaces of other kinds, such as a no-break one.
+    let (last_quote, mut is_quoted) = (text.rfind('"'), false);
+    let plain = |(at, c): (usize, char)| {
+        is_quoted ^= c == '"';
+        let is_kept = is_quoted && Some(at) < last_quote && !c.is_control();
+        if c.is_whitespace() && !is_kept { ' ' } else { c }
+    };
+    let text: String =
+        text.char_indices().map(plain).filter(|&c| !c.is_control() && c != '\u{feff}').collect();
     text.trim().to_owned()
 }
 
@@ -99,6 +104,12 @@ mod tests {
         let input = b"\xef\xbb\xbfplay\tf5\r\n\xff\xfeu\0n\0d\0o\0\r\0\n\0caf\xe9";
         let texts: Vec<_> = lines(&input[..]).map(|line| line.text).collect();
         assert_eq!(texts, ["play f5", "undo", "caf\u{fffd}"]);
+    }
+
+    #[test]
+    fn only_quotes_keep_a_space_of_another_kind() {
+        let text = clean("save\u{a0}\"a\u{3000}b\u{a0}c\"\u{a0}1 \"\u{a0}x".as_bytes());
+        assert_eq!(text, "save \"a\u{3000}b\u{a0}c\" 1 \" x");
     }
 
     #[test]

@@ -34,7 +34,8 @@ pub(crate) fn helpers(threads: usize) -> io::Result<ThreadPool> {
 }
 
 pub(crate) fn require_memory_for(threads: usize) -> io::Result<()> {
-    let arenas = threads.min(ARENAS_A_CORE * cores());
+    // An arena is cut from twice its size. A thread without one takes a page for each allocation.
+    let arenas = threads.min(ARENAS_A_CORE * cores()) + 1;
     require_memory(threads * THREAD_BYTES + arenas * ARENA_BYTES).map_err(|cause| {
         let plural = if threads == 1 { "" } else { "s" };
         io::Error::other(format!(

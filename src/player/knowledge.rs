@@ -1,6 +1,7 @@
 //! What the player knows beforehand: its opening book and its tablebases.
 //!
-//! Both are opened when a game first needs them, so that starting stays cheap.
+//! What the user names is read at once, off the clock. The rest is opened when a game first needs it,
+//! so that starting stays cheap.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -8,7 +9,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use log::warn;
 
-use crate::book::{self, Book, BookFile, BookKey, BookRow};
+use crate::book::{self, Book, BookFile, BookKey};
 use crate::draughts::TablebaseFolder;
 use crate::engine::{Variant, default_tablebase_folder};
 use crate::platform::database::IfAbsent;
@@ -18,32 +19,30 @@ use crate::search::Tablebase;
 pub(super) struct Books {
     /// The option's value.
     pub(super) name: String,
-    /// `None` for the built-in books.
-    rows: Option<Vec<BookRow>>,
-    opened: Option<Book>,
+    is_builtin: bool,
+    /// All those of a file, and the built-in ones that have been needed.
+    by_game: HashMap<BookKey, Book>,
 }
 
 impl Books {
     pub(super) fn builtin() -> Self {
-        Self { name: "on".into(), rows: None, opened: None }
+        Self { name: "on".into(), is_builtin: true, by_game: HashMap::new() }
     }
 
     pub(super) fn named(name: &str) -> Result<Self> {
-        let (name, rows) = match &*name.to_ascii_lowercase() {
+        let (name, books) = match &*name.to_ascii_lowercase() {
             "on" => return Ok(Self::builtin()),
             "off" => ("off", Vec::new()),
-            _ => {
-                (name, BookFile::open(Path::new(unquoted(name)), IfAbsent::Fail)?.read_new_rows()?)
-            }
+            _ => (name, BookFile::open(Path::new(unquoted(name)), IfAbsent::Fail)?.read_books()?),
         };
-        Ok(Self { name: name.into(), rows: Some(rows), opened: None })
+        let by_game = books.into_iter().map(|book| (book.book_key, book)).collect();
+        Ok(Self { name: name.into(), is_builtin: false, by_game })
     }
 
     pub(super) fn of(&mut self, book_key: BookKey) -> &Book {
-        self.opened.take_if(|book| book.book_key != book_key);
-        self.opened.get_or_insert_with(|| match &self.rows {
-            None => Book::of(book_key, &book::text::builtin(book_key.variant)),
-            Some(rows) => Book::of(book_key, rows),
+        self.by_game.entry(book_key).or_insert_with(|| {
+            let rows = self.is_builtin.then(|| book::text::builtin(book_key.variant));
+            Book::of(book_key, rows.iter().flatten())
         })
     }
 }

@@ -10,6 +10,9 @@ use crate::search::{Depth, Score};
 
 /// How many of each side's mistakes are summed up as its worst.
 const WORST: usize = 3;
+/// The plies of history that a search is given at least. No draw rule counts further back.
+const HISTORY: usize = 256;
+
 pub(crate) struct Review {
     pub(crate) record: GameRecord,
     pub(crate) level: Level,
@@ -36,9 +39,16 @@ impl Review {
     pub(crate) fn of(record: GameRecord, player: &mut Player, progress: &dyn Fn()) -> Result<Self> {
         let level = player.level;
         player.load(record.clone());
-        let mut plies = Vec::new();
+        let (mut plies, mut earlier) = (Vec::new(), record.game.duplicate());
+        let history = record.game.history();
         for (before, (color, played)) in record.plies().into_iter().enumerate().rev() {
-            player.rewind(before);
+            // A search copies its game, so the player holds only a stretch of a long one.
+            let first = (before / HISTORY).saturating_sub(1) * HISTORY;
+            if first < earlier.plies() {
+                earlier.rewind(first);
+                player.set_game(record.variant(), earlier.position(), &history[first..before])?;
+            }
+            player.rewind(before - first);
             player.level = level;
             let best = player.hint(1, &|| false)?.best;
             let (mut score, mut exact) = (best.score, best.exact);

@@ -170,8 +170,8 @@ fn save(terminal: &mut Terminal, argument: &str) -> Result<()> {
             terminal.console.ask(&format!("{} exists. Replace it? (y/n) ", path.display()))?;
         ensure!(answer.is_some_and(|it| it.starts_with(['y', 'Y'])), "The game was not saved.");
     }
-    records::save(&path, &terminal.record())?;
-    say(format!("Saved as {}.", path.display()))?;
+    let remark = records::save(&path, &terminal.record())?;
+    say(format!("Saved as {}. {remark}", path.display()).trim_end())?;
     (terminal.current.saved, terminal.current.saved_as) = (terminal.state(), Some(path));
     Ok(())
 }
@@ -187,6 +187,7 @@ fn load(terminal: &mut Terminal, argument: &str) -> Result<()> {
     };
     let record = records::load(&path, number.map_or(Ok(1), str::parse)?, variant)?;
     ensure!(offer_to_save(terminal)? == Answer::Leave, GOES_ON);
+    record.tags.remarks.iter().try_for_each(|remark| say(format!("Note: {remark}.")))?;
     terminal.player.load(record);
     terminal.current = CurrentGame::of(&terminal.player);
     Ok(())

@@ -82,17 +82,6 @@ fn a_record_that_suits_both_draughts_games_follows_the_one_before() {
 }
 
 #[test]
-fn convert_warns_of_games_that_it_takes_for_a_title() {
-    let folder = Folder::new();
-    folder.write("joined.pgn", "f5d6\n[Event \"x\"]\n1. d3 *\n");
-    let output = finish(&mut folder.negaply("convert joined.pgn out.txt"), "");
-    assert!(
-        String::from_utf8_lossy(&output.stderr).contains("before the first record are left out")
-    );
-    assert_eq!(folder.read("out.txt"), "d3\n");
-}
-
-#[test]
 fn no_part_of_an_overlong_line_is_taken_for_a_game() {
     let folder = Folder::new();
     folder.write("in.txt", format!("f5\n# {}f5f6\nf5f4\n", " ".repeat(2_500_000)));

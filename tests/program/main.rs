@@ -8,6 +8,7 @@ mod faults;
 mod files;
 mod folder;
 mod levels;
+mod losses;
 mod manual;
 mod matches;
 mod native;

@@ -100,6 +100,29 @@ fn a_match_journal() {
 }
 
 #[test]
+fn each_version_of_the_journal_resumes_with_its_own_openings() {
+    let play = "match --game othello --engine level=1 --engine level=2 --engine level=3 --gauntlet";
+    for (journal, opening) in
+        [("gauntlet.jsonl", "d3 c5 d6 c7"), ("gauntlet-2.jsonl", "d3 c5 b6 e3")]
+    {
+        let games = stored().json(&format!("{play} --games 2 --journal {journal} --resume"));
+        assert!(games[1]["moves"].as_str().unwrap().starts_with(opening), "{journal}");
+    }
+}
+
+#[test]
+fn event_round_and_names_of_ggf() {
+    let folder = stored();
+    for name in ["tags.ggf", "tags-2.ggf"] {
+        folder.run(&format!("convert {name} {name}.pgn"));
+        let text = folder.read(&format!("{name}.pgn"));
+        for tag in ["Event \"Cup [B]\"", "Round \"3\"", "Black \"[a]\"", "Result \"1/2-1/2\""] {
+            assert!(text.contains(tag), "{text}");
+        }
+    }
+}
+
+#[test]
 fn games() {
     let folder = stored();
     let mut engine = folder.engine(&[]);

@@ -6,7 +6,6 @@ mod list;
 use std::sync::atomic::Ordering::Relaxed;
 
 use anyhow::Result;
-use rand::seq::SliceRandom;
 
 use self::generator::OpeningGenerator;
 use super::connection::Stop;
@@ -18,16 +17,16 @@ pub(crate) use self::list::OpeningList;
 
 pub(super) enum Openings {
     /// Shuffled, since files tend to be sorted and a short match would see one corner of them.
-    Listed(Vec<Opening>),
+    Listed(OpeningList),
     /// With the last opening that was made, and how many there have been.
     Generated { generator: Box<OpeningGenerator>, last: Opening, count: u64 },
 }
 
 impl Openings {
     pub(super) fn new(plan: &Tournament, list: Option<OpeningList>) -> Result<Self> {
-        Ok(if let Some(OpeningList(mut openings)) = list {
-            openings.shuffle(&mut generator(Some(plan.seed)));
-            Self::Listed(openings)
+        Ok(if let Some(mut list) = list {
+            list.shuffle(&mut generator(Some(plan.seed)));
+            Self::Listed(list)
         } else {
             let generator = Box::new(OpeningGenerator::new(plan.game, plan.goal(), plan.seed)?);
             Self::Generated { generator, last: Opening::default(), count: 0 }
@@ -38,13 +37,13 @@ impl Openings {
     /// up with a late one takes a while, so `stop` can end it.
     pub(super) fn for_game(&mut self, scheduled: ScheduledGame, stop: Stop) -> Option<Opening> {
         match self {
-            Self::Listed(all) => all.get((scheduled.round % all.len() as u64) as usize).cloned(),
+            Self::Listed(all) => all.get(scheduled.round % all.count()),
             Self::Generated { generator, last, count } => {
                 // Those of other shards are made too: the later ones must differ from them.
-                while *count <= scheduled.pair && !stop.load(Relaxed) {
+                while *count <= scheduled.opening && !stop.load(Relaxed) {
                     (last.moves, *count) = (generator.next_opening(), *count + 1);
                 }
-                (*count > scheduled.pair).then(|| last.clone())
+                (*count > scheduled.opening).then(|| last.clone())
             }
         }
     }

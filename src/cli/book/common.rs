@@ -55,5 +55,5 @@ pub(super) fn open(path: &Path, if_absent: IfAbsent) -> Result<BookFile> {
 
 /// Gives each position of `book` the value of its best known move, in the file too.
 pub(super) fn propagate(book: &mut Book, store: &mut BookFile) -> Result<()> {
-    store.write(&book.back_up(), Precedence::Proof)
+    store.write(&book.back_up()?, Precedence::Proof)
 }

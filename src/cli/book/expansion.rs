@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 use indexmap::{IndexMap, IndexSet};
 
 use super::common::{PositionFlags, open, propagate, summarize};
-use crate::book::{Book, BookExpansion, BookFile, BookKey, Precedence};
+use crate::book::{BookExpansion, BookFile, BookKey, Precedence};
 use crate::cli::games::each_game;
 use crate::cli::progress::progress_bar;
 use crate::cli::values::{depth, thread_count};
@@ -91,6 +91,8 @@ pub(super) fn add(Add { search, games, plies }: &Add, json: bool) -> Result<()> 
     let (_, bad) = each_game(games, &|| false, |record| {
         let book_key = BookKey::of(&*record.game);
         let (positions, mut game) = (wanted.entry(book_key).or_default(), record.game.duplicate());
+        let room = positions.try_reserve(record.game.plies() + 1);
+        room.context("there is too little memory for so many positions")?;
         for kept in (0..=record.game.plies().min(*plies)).rev() {
             game.rewind(kept);
             positions.insert(game.position_key());
@@ -144,7 +146,7 @@ impl SearchFlags {
             let limits = Limits::to_depth(depth).multi_pv(count);
             engine.search(game, limits, shared, &mut |_| {}).filter(|_| !interrupt())
         };
-        let (book, weights) = (Book::of(book_key, &store.read_new_rows()?), engine.checksum());
+        let (book, weights) = (store.read_book(book_key)?, engine.checksum());
         let mut expansion = BookExpansion { book, weights, search };
         let worked = work(&mut expansion, &mut store);
         propagate(&mut expansion.book, &mut store)?;

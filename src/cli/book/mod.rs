@@ -3,7 +3,7 @@
 mod common;
 mod expansion;
 
-use std::io::{self, Write};
+use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -15,9 +15,10 @@ use self::expansion::{Add, Build};
 use super::progress::{print, print_either};
 use crate::book::{Book, BookFile, BookRow, Precedence, text};
 use crate::engine::{ReportedScore, Variant};
+use crate::formats::records::refuse_game_file;
 use crate::game::Action;
 use crate::platform::database::IfAbsent;
-use crate::platform::files;
+use crate::platform::files::{self, AtomicFile};
 use crate::platform::lines::file_lines;
 
 /// Build, extend, show, import or export an opening book
@@ -79,7 +80,7 @@ pub(super) fn run(Arguments { task, json }: &Arguments) -> Result<()> {
         Task::Build(arguments) => expansion::build(arguments, *json),
         Task::Add(arguments) => expansion::add(arguments, *json),
         Task::Propagate { book } => propagate_all(book, *json),
-        Task::Show { book, position } => show(&rows_of(book)?, position, *json),
+        Task::Show { book, position } => show(book, position, *json),
         Task::Export { .. } if *json => bail!("export writes text, and no JSON"),
         Task::Export { book, text } => export(book, text.as_deref()),
         Task::Import { book, text } => import(book, text, *json),
@@ -95,16 +96,21 @@ fn rows_of(book: &Path) -> Result<Vec<BookRow>> {
 
 fn propagate_all(path: &Path, json: bool) -> Result<()> {
     let mut store = open(path, IfAbsent::Fail)?;
-    for mut book in Book::all_of(&store.read_new_rows()?) {
+    for mut book in store.read_books()? {
         propagate(&mut book, &mut store)?;
         summarize(path, &book, json)?;
     }
     Ok(())
 }
 
-fn show(rows: &[BookRow], position: &PositionFlags, json: bool) -> Result<()> {
+fn show(path: &Path, position: &PositionFlags, json: bool) -> Result<()> {
     let (book_key, game) = position.reach()?;
-    let (book, game) = (Book::of(book_key, rows), &*game);
+    let book = if path == BUILTIN {
+        Book::of(book_key, &text::builtin(book_key.variant))
+    } else {
+        BookFile::open(path, IfAbsent::Fail)?.read_book(book_key)?
+    };
+    let game = &*game;
     let known_moves = book.moves(game);
     if !json {
         print(format!("{book_key}, {}\n{}", game.status(), game.diagram()))?;
@@ -127,10 +133,20 @@ fn show(rows: &[BookRow], position: &PositionFlags, json: bool) -> Result<()> {
 }
 
 fn export(book: &Path, out: Option<&Path>) -> Result<()> {
-    let text = text::write(&rows_of(book)?).join("\n") + "\n";
-    let Some(out) = out else { return Ok(io::stdout().write_all(text.as_bytes())?) };
+    let mut lines = text::write(rows_of(book)?)?.map(|line| line + "\n");
+    let Some(out) = out else {
+        let mut stdout = BufWriter::new(io::stdout().lock());
+        lines.try_for_each(|line| stdout.write_all(line.as_bytes()))?;
+        return Ok(stdout.flush()?);
+    };
     ensure!(!files::is_same(book, out), "the text needs a file of its own");
-    files::save(out, [text.as_bytes()]).with_context(|| format!("cannot write {}", out.display()))
+    refuse_game_file(out)?;
+    let mut save = || {
+        let mut file = AtomicFile::new(out)?;
+        lines.try_for_each(|line| file.write(line.as_bytes()))?;
+        file.keep()
+    };
+    save().with_context(|| format!("cannot write {}", out.display()))
 }
 
 fn import(path: &Path, source: &Path, json: bool) -> Result<()> {
@@ -138,15 +154,14 @@ fn import(path: &Path, source: &Path, json: bool) -> Result<()> {
         || text::read(file_lines(files::open(source)?).map(|line| Ok(line?.whole()?.to_owned())));
     let mut rows = read().with_context(|| format!("cannot import {}", source.display()))?;
     let mut store = open(path, IfAbsent::Create)?;
-    let mut known = store.read_new_rows()?;
     // The store compares only entries of the same weights, and a book plays from those of any.
-    for book in Book::all_of(&known) {
+    for book in store.read_books()? {
         rows.retain(|row| {
             row.book_key != book.book_key
                 || book.entry(row.key).is_none_or(|old| !old.outranks(row.entry))
         });
     }
     store.write(&rows, Precedence::Rank)?;
-    known.extend(store.read_new_rows()?);
-    Book::all_of(&known).iter().try_for_each(|book| summarize(path, book, json))
+    drop(rows);
+    store.read_books()?.iter().try_for_each(|book| summarize(path, book, json))
 }

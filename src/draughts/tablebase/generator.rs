@@ -49,7 +49,8 @@ pub(super) fn build<R: Rules>(
 
     let index = generator.slices[0].0;
     let threads = rayon::current_num_threads();
-    let batch = (BATCH / index.block_entries()).max(threads);
+    // However small a block is, its results take two lists until the batch is done.
+    let batch = (BATCH / index.block_entries().max(64)).max(threads);
     let solvers =
         threads.min(index.block_count()) * Retrograde::<R>::bytes_for(index.block_entries());
     require_memory(solvers + index.block_list_bytes())

@@ -2,12 +2,11 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, ensure};
 
 use super::record::GameRecord;
 use super::{ggf, pgn, sgf, transcript};
 use crate::engine::Variant;
-use crate::platform::files;
 use crate::platform::text::joined;
 
 #[derive(Clone, Copy)]
@@ -51,9 +50,4 @@ impl Format {
 
 fn extensions(filter: impl FnMut(&&Format) -> bool) -> String {
     joined(FORMATS.iter().filter(filter).map(|it| format!(".{}", it.extension)), " or ")
-}
-
-pub(crate) fn save(path: &Path, record: &GameRecord) -> Result<()> {
-    let save = || anyhow::Ok(files::save(path, [Format::of(path)?.text(record)?.as_bytes()])?);
-    save().map_err(|cause| anyhow!("cannot save {}: {cause}", path.display()))
 }

@@ -1,65 +1,49 @@
-//! The grammar that PGN and PDN share: tag pairs, then numbered moves with comments and variations.
+//! The grammar that PGN and PDN share: tag pairs, then moves with comments and variations.
 
 use anyhow::{Error, Result, anyhow};
-use nom::branch::alt;
-use nom::bytes::complete::{is_a, tag, take_till, take_till1, take_while1};
-use nom::character::complete::{char, digit1, multispace0, one_of, satisfy, space0, u8};
-use nom::combinator::{not, recognize, value, verify};
-use nom::error::ErrorKind;
-use nom::multi::many1;
-use nom::sequence::{preceded, terminated};
-use nom::{IResult, Parser};
 
-use super::builder::{RecordBuilder, Written};
-use super::moves::{move_number as number, moves_at};
-use super::pgn;
+use super::builder::{RecordBuilder, Start, Written};
+use super::moves::{head, move_number, moves_at, opening_name, opens_game, written};
+use super::results::{is_plausible, points};
+use super::tokens::{Token, token};
+use super::{quest, tags, transcript, tree};
 use crate::game::Action;
-use crate::platform::text::{first_line, quoted};
-
-#[derive(Clone)]
-enum Token<'a> {
-    Tag(&'a str, String),
-    /// With its dots.
-    Number(&'a str),
-    Move(Written),
-    End(&'a str),
-    Open,
-    Close,
-    /// A comment, or a mark such as `!`.
-    Remark,
-    Word(&'a str),
-}
+use crate::platform::text::quoted;
 
 /// More tags than any real game has.
 const MAX_TAGS: usize = 200;
+/// So many lines of bare moves are searched for a sign that they are one game.
+const PASTED_LINES: usize = 40;
 
-pub(super) fn has_tag(text: &str) -> bool {
-    (char('['), space0, name, space0, char('"')).parse(text).is_ok()
+/// Whether a number and a move begin `text`. Three moves after a line's only number are a
+/// transcript in a numbered list.
+pub(super) fn is_numbered(text: &str) -> bool {
+    move_number(text).is_ok_and(|(rest, _)| {
+        let moves = rest.trim_start_matches(|c: char| c.is_whitespace() || c == '.');
+        let has_number = || head(moves).split_whitespace().any(|word| move_number(word).is_ok());
+        let is_list = || moves_at(head(moves)) > 2 && !has_number();
+        written(moves, false).is_ok() && !moves.starts_with('-') && !is_list()
+    })
 }
 
-pub(super) fn begins(text: &str) -> bool {
-    let line = first_line(text).0;
-    let is_after_comment = comment(line).is_ok_and(|(rest, _)| is_numbered(rest.trim_start()));
-    // Three moves after one number are a transcript in a numbered list.
-    let is_list = number(line).is_ok_and(|(rest, _)| moves_at(rest.trim_start()) > 2);
-    has_tag(text) || is_after_comment || (is_numbered(text) && !is_list)
+/// Whether a line has a comment in braces or a variation, which no transcript has.
+pub(super) fn is_annotated(line: &str) -> bool {
+    let mut insides = line.split('(').skip(1).map(str::trim_start);
+    line.contains('{') || insides.any(|it| moves_at(it) > 0 || move_number(it).is_ok())
 }
 
-fn is_numbered(text: &str) -> bool {
-    (number, multispace0, alt((algebraic, plain))).parse(text).is_ok()
-}
-
-/// What follows the title or remark at the start of `text`, if there is one.
-fn after_title(text: &str) -> Option<&str> {
-    if let Ok((rest, _)) = alt((comment, end)).parse(text) {
-        return Some(rest);
-    }
-    if text.starts_with(['[', '{']) || is_numbered(text) || plain(text).is_ok() {
-        return None;
-    }
-    let (line, rest) = first_line(text);
-    let mut ones = line.match_indices(" 1.").map(|(at, _)| &text[at + 1..]);
-    Some(ones.find(|game| is_numbered(game)).unwrap_or(rest))
+/// Whether the lines after the first go on with its game, up to an annotation or a result.
+pub(super) fn runs_on(text: &str) -> bool {
+    let lines = text.lines().skip(1).take(PASTED_LINES).map(|line| head(line).trim());
+    let goes_on = |line: &&str| {
+        (line.starts_with(['(', '{']) || moves_at(line) > 0)
+            && !(opens_game(line) || tree::begins(line) || quest::begins(line))
+    };
+    let ends = |line: &str| {
+        let last = line.rsplit(' ').next().unwrap_or(line);
+        matches!(token(last, None), Ok((_, Token::Result | Token::Star)))
+    };
+    lines.filter(|line| !line.is_empty()).take_while(goes_on).any(|it| is_annotated(it) || ends(it))
 }
 
 #[derive(Default)]
@@ -68,6 +52,10 @@ struct Reading<'a> {
     tag_names: Vec<&'a str>,
     /// How many variations are open.
     depth: usize,
+    /// How many moves of the main line have followed its last number, if it has any.
+    since_number: Option<usize>,
+    /// The text of the main line's last move.
+    last_move: &'a str,
     /// Words are passed over after the last move, but a move after one may have been meant by it.
     word: Option<&'a str>,
     /// The first. The game is read to its end even so, to find the next.
@@ -75,81 +63,154 @@ struct Reading<'a> {
 }
 
 pub(super) fn read(text: &str) -> (&str, Option<Result<RecordBuilder>>) {
-    let mut rest = text.trim_start();
-    if let Some(after) = after_title(rest) {
-        return (after, None);
-    }
-    let mut game = Reading::default();
-    while let Ok((after, token)) = token(rest, game.takes_discs()) {
-        if game.is_over_before(&token) {
+    let (mut game, mut rest, mut end) = (Reading::default(), text, None);
+    loop {
+        let next = rest.trim_start();
+        let (space, is_first) = (&rest[..rest.len() - next.len()], next.len() == text.len());
+        rest = next;
+        if !is_first && game.is_over_before(rest, space.contains('\n')) {
             break;
         }
-        // A star on a move, with more moves after it, marks the only one that holds.
-        let starred = after
-            .strip_prefix('*')
-            .filter(|more| more.starts_with(' ') && matches!(token, Token::Move(_)));
-        let goes_on = |more: &&str| {
-            plain(more.trim_start()).is_ok()
-                || (is_numbered(more.trim_start()) && !more.starts_with(" 1."))
-        };
-        rest = starred.filter(goes_on).unwrap_or(after).trim_start();
-        let is_end = matches!(token, Token::End(_)) && game.depth == 0;
-        game.take_in(token);
+        if let Some(after) = game.after_remark(rest).filter(|_| !space.is_empty()) {
+            rest = after;
+            continue;
+        }
+        let Ok((after, token)) = token(rest, game.builder.is_draughts()) else { break };
+        if game.belongs_to_next(&token, after) {
+            break;
+        }
+        let spelling = &rest[..rest.len() - after.len()];
+        rest = after;
+        let is_end = game.depth == 0
+            && match token {
+                Token::Star => !game.is_only_move(rest, space.is_empty() && !is_first),
+                Token::Result => !game.has_more_moves(rest),
+                _ => false,
+            };
         if is_end {
+            end = Some(spelling);
             break;
         }
+        game.take_in(token, spelling);
     }
-    if let Some(word) = game.word.filter(|word| word.len() <= 2) {
-        game.fail(&format!("cannot read {} as a move", quoted(word)));
-    }
-    if game.depth > 0 {
-        game.fail("a variation is not closed");
-    }
-    (rest, Some(game.fault.map_or(Ok(game.builder), Err)))
+    (rest, Some(game.finish(end)))
 }
 
 impl<'a> Reading<'a> {
-    /// Whether two numbers with a dash are a count of discs here, and not a draughts move.
-    fn takes_discs(&self) -> bool {
-        let has_count = self.builder.points.is_some_and(|(first, second)| first + second > 2.0);
-        self.builder.is_draughts().map_or(has_count, |is_draughts| !is_draughts)
+    fn is_bare(&self) -> bool {
+        self.tag_names.is_empty() && self.depth == 0
     }
 
-    fn is_over_before(&self, token: &Token) -> bool {
-        let plies = self.builder.moves.len();
+    /// Whether the last move is the `Result` tag's `4-6` or the like. One after a number is a move.
+    fn ends_in_result(&self) -> bool {
+        let is_result = |result| points(self.last_move) == Some(result);
+        self.depth == 0
+            && self.since_number != Some(1)
+            && self.builder.points.is_some_and(is_result)
+    }
+
+    /// Whether the next game may begin here without a tag.
+    fn may_end(&self) -> bool {
+        self.is_bare() || self.ends_in_result()
+    }
+
+    /// Whether a game of another format, or the next of a list of games, begins with `text`.
+    fn is_over_before(&self, text: &str, is_new_line: bool) -> bool {
+        if tree::is_root(text) || quest::begins_object(text) {
+            return true;
+        }
+        let is_complete = self.since_number.is_none_or(|moves| moves >= 2);
+        let is_listed = || self.may_end() && is_complete && opens_game(head(text));
+        is_new_line
+            && !self.builder.moves.is_empty()
+            && (transcript::has_position(head(text)) || is_listed())
+    }
+
+    fn belongs_to_next(&self, token: &Token, after: &str) -> bool {
+        let has_moves = !self.builder.moves.is_empty();
         match *token {
             // Edax writes the date twice.
             Token::Tag(name, _) => {
                 let is_again = self.tag_names.iter().any(|seen| seen.eq_ignore_ascii_case(name));
-                plies > 0 || (is_again && !name.eq_ignore_ascii_case("Date"))
+                has_moves || (is_again && !name.eq_ignore_ascii_case("Date"))
             }
-            Token::Number("1.") => plies > 1 && self.depth == 0 && self.tag_names.is_empty(),
+            Token::Number("1.") => {
+                has_moves && self.may_end() && !after.trim_start().starts_with(['.', '…'])
+            }
             _ => false,
         }
     }
 
-    fn take_in(&mut self, token: Token<'a>) {
+    /// A game without tags may end its line as a transcript does, with a comment or a name.
+    fn after_remark(&mut self, text: &'a str) -> Option<&'a str> {
+        if !self.is_bare() || text.starts_with(|c: char| c.is_ascii_digit()) {
+            return None;
+        }
+        if text.starts_with('#') || text.starts_with("//") {
+            return Some(text.find('\n').map_or("", |end| &text[end..]));
+        }
+        let Ok((_, Token::Word(_))) = token(text, None) else { return None };
+        let line = head(text);
+        let name = opening_name(line).filter(|_| !self.builder.moves.is_empty())?;
+        tags::name_opening(&mut self.builder, name);
+        Some(&text[line.len()..])
+    }
+
+    /// Whether a star marks an only move, as the game goes on after it.
+    fn is_only_move(&self, after: &str, is_attached: bool) -> bool {
+        match next_token(after) {
+            Some(Token::Number(number)) => number != "1." && !self.builder.moves.is_empty(),
+            Some(Token::Move(_)) => {
+                let is_listed =
+                    head(after).trim().is_empty() && opens_game(head(after.trim_start()));
+                is_attached || (self.since_number == Some(1) && !is_listed)
+            }
+            Some(Token::Open | Token::Close | Token::Result | Token::Star) => true,
+            Some(Token::SetUp(_)) => is_attached,
+            _ => false,
+        }
+    }
+
+    /// Whether the numbers go on after a result. Those of a set-up game may begin anywhere, but
+    /// tags come before them.
+    fn has_more_moves(&mut self, after: &str) -> bool {
+        let goes_on = self.since_number.is_some()
+            && matches!(next_token(after), Some(Token::Number(it)) if !it.starts_with("1."))
+            && is_numbered(after.trim_start());
+        if goes_on {
+            self.fail("moves follow the result");
+        }
+        goes_on
+    }
+
+    fn take_in(&mut self, token: Token<'a>, spelling: &'a str) {
         match token {
             Token::Open => self.depth += 1,
             Token::Close if self.depth > 0 => self.depth -= 1,
             Token::Close => self.fail("a variation is closed that was not open"),
             Token::Word(word) if word.starts_with('{') => self.fail("a comment is not closed"),
-            Token::Number(_) | Token::Remark => {}
+            Token::Comment | Token::Mark | Token::Star | Token::Result => {}
             _ if self.depth > 0 => {}
+            Token::Number(_) => self.since_number = Some(0),
             Token::Tag(name, value) => {
                 self.tag_names.extend((self.tag_names.len() < MAX_TAGS).then_some(name));
                 self.word = None;
-                if let Err(fault) = pgn::take_tag(&mut self.builder, name, &value) {
+                if let Err(fault) = tags::take_tag(&mut self.builder, name, &value) {
                     self.fault.get_or_insert(fault);
                 }
             }
+            Token::SetUp(fen) if self.builder.moves.is_empty() => {
+                self.builder.start = Some(Start::Text(fen.into()));
+            }
+            Token::SetUp(fen) => self.builder.moves.push((None, Written::SetUp(fen.into()))),
             Token::Move(written) => {
                 if let Some(word) = self.word {
                     self.fail(&format!("cannot read {} as a move", quoted(word)));
                 }
                 self.builder.moves.push((None, written));
+                (self.last_move, self.since_number) =
+                    (spelling, self.since_number.map(|it| it + 1));
             }
-            Token::End(result) => self.builder.points = self.builder.points.or(pgn::points(result)),
             Token::Word(word)
                 if word.starts_with('[') || word.contains(|c: char| c.is_ascii_digit()) =>
             {
@@ -159,98 +220,44 @@ impl<'a> Reading<'a> {
         }
     }
 
+    /// `end` is the result or the star that ended the game.
+    fn finish(mut self, end: Option<&str>) -> Result<RecordBuilder> {
+        if let Some(word) = self.word.filter(|word| word.len() <= 2) {
+            self.fail(&format!("cannot read {} as a move", quoted(word)));
+        }
+        if self.depth > 0 {
+            self.fail("a variation is not closed");
+        }
+        let (is_result, builder) = (self.ends_in_result(), &mut self.builder);
+        let is_last =
+            matches!(builder.moves.last(), Some((_, Written::Action(Action::Travel { .. }))));
+        match (end, points(self.last_move).filter(|_| is_last)) {
+            (Some(result), _) if result != "*" => builder.add_result(result),
+            (None, Some(_)) if is_result => _ = builder.moves.pop(),
+            (_, Some(last)) if builder.points.map_or(is_plausible(last), |it| it == last) => {
+                builder.possible_result = Some(self.last_move.into());
+            }
+            _ => {}
+        }
+        self.fault.map_or(Ok(self.builder), Err)
+    }
+
     fn fail(&mut self, cause: &str) {
         self.fault.get_or_insert_with(|| anyhow!("move {}: {cause}", self.builder.moves.len() + 1));
     }
 }
 
-/// Fails only at the end of the text.
-fn token(text: &str, takes_discs: bool) -> IResult<&str, Token<'_>> {
-    let discs = verify(recognize((digit1, char('-'), digit1)), |_: &str| takes_discs);
-    let marks = alt((is_a("!?.,+#"), preceded(char('$'), digit1)));
-    let bad_tag = recognize((char('['), take_till(|c| c == '\n')));
-    let word = alt((
-        recognize(open_comment),
-        bad_tag,
-        take_till1(|c: char| c.is_whitespace() || c == ')'),
-    ));
-    alt((
-        number.map(Token::Number),
-        alt((end, discs)).map(Token::End),
-        alt((algebraic, plain)).map(Token::Move),
-        value(Token::Move(Written::Action(Action::Pass)), tag("--")),
-        tag_pair.map(|(name, value)| Token::Tag(name, value)),
-        value(Token::Remark, alt((comment, marks))),
-        value(Token::Open, char('(')),
-        value(Token::Close, char(')')),
-        word.map(Token::Word),
-    ))
-    .parse(text)
-}
-
-fn end(text: &str) -> IResult<&str, &str> {
-    let points = alt((tag("1-0"), tag("0-1"), tag("2-0"), tag("0-2"), tag("1-1"), tag("0-0")));
-    alt((tag("*"), tag("1/2-1/2"), tag("½-½"), terminated(points, not(digit1)))).parse(text)
-}
-
-/// A word such as `passed` is no move.
-fn plain(text: &str) -> IResult<&str, Written> {
-    let (rest, action) = Action::parse(text)?;
-    if action == Action::Pass && Action::parse(rest).is_err() {
-        not(satisfy(char::is_alphabetic)).parse(rest)?;
-    }
-    Ok((rest, Written::Action(action)))
-}
-
-fn algebraic(text: &str) -> IResult<&str, Written> {
-    let square = || {
-        let (column, row) = (one_of("abcdefghijABCDEFGHIJ"), verify(u8, |row| *row > 0));
-        (column, row).map(|(column, row)| (column.to_ascii_lowercase() as u8 - b'a', row - 1))
-    };
-    (square(), many1(preceded(one_of("-xX:"), square())))
-        .map(|(from, rest)| Written::Algebraic([vec![from], rest].concat()))
-        .parse(text)
-}
-
-fn comment(text: &str) -> IResult<&str, &str> {
-    let to_line_end = preceded(one_of("%;"), take_till(|c| c == '\n'));
-    alt((terminated(open_comment, char('}')), to_line_end)).parse(text)
-}
-
-/// A comment in braces, up to its end or to the next game's tags, so that it swallows no games.
-fn open_comment(text: &str) -> IResult<&str, &str> {
-    let (body, _) = char('{')(text)?;
-    let mut ends = body.match_indices(['}', '\n']).map(|(at, _)| body.split_at(at));
-    let end = ends.find(|(_, rest)| rest.starts_with('}') || tag_pair(&rest[1..]).is_ok());
-    let (inside, rest) = end.unwrap_or(body.split_at(body.len()));
-    Ok((rest, inside))
-}
-
-fn name(text: &str) -> IResult<&str, &str> {
-    take_while1(|c: char| c.is_ascii_alphanumeric() || c == '_')(text)
-}
-
-fn tag_pair(text: &str) -> IResult<&str, (&str, String)> {
-    (char('['), space0, name, space0, char('"'), tag_value).map(|it| (it.2, it.5)).parse(text)
-}
-
-/// Up to the quote before the closing bracket, as not every writer escapes the quotes in a name.
-fn tag_value(text: &str) -> IResult<&str, String> {
-    let (mut value, mut rest) = (String::new(), text);
-    while let Some(first) = rest.chars().next().filter(|&c| c != '\n') {
-        rest = &rest[first.len_utf8()..];
-        if first == '"'
-            && let Some(after) = rest.trim_start_matches(' ').strip_prefix(']')
+/// The next token that is no comment and no mark, unless another format comes first.
+fn next_token(mut text: &str) -> Option<Token<'_>> {
+    loop {
+        text = text.trim_start();
+        if tree::begins(text) || quest::begins_object(text) || transcript::has_position(head(text))
         {
-            return Ok((after, value));
+            return None;
         }
-        // A path may end in a backslash that was not meant to escape the last quote.
-        let is_last =
-            rest.strip_prefix("\"]").is_some_and(|it| it.is_empty() || it.starts_with('\n'));
-        let escaped =
-            rest.chars().next().filter(|&next| first == '\\' && "\\\"".contains(next) && !is_last);
-        rest = &rest[usize::from(escaped.is_some())..];
-        value.push(escaped.unwrap_or(first));
+        match token(text, None).ok()? {
+            (rest, Token::Comment | Token::Mark) => text = rest,
+            (_, token) => return Some(token),
+        }
     }
-    Err(nom::Err::Error(nom::error::Error::new(text, ErrorKind::Char)))
 }

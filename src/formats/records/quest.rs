@@ -1,20 +1,34 @@
 //! Othello Quest's record in JSON, and a plain JSON list of moves.
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use nom::Parser;
 use nom::bytes::complete::{take_till, take_while_m_n};
 use nom::character::complete::{char, multispace0, one_of};
+use nom::{IResult, Parser};
 use serde_json::{Deserializer, Value};
 
 use super::builder::RecordBuilder;
 use super::record::{Tags, tidy};
 use crate::game::{Action, ByColor};
-use crate::platform::text::{first_line, quoted};
+use crate::platform::text::quoted;
 
+/// A record, a list of records, or a list of moves.
 pub(super) fn begins(text: &str) -> bool {
-    let inside = take_while_m_n(1, 200, |c: char| c.is_whitespace() || "[{".contains(c));
-    let string = (char::<_, ()>('"'), take_till(|c| c == '"' || c == '\n'), char('"'));
-    (inside, string, multispace0, one_of(":,]")).parse(text).is_ok()
+    let brackets = take_while_m_n(0, 200, |c: char| c.is_whitespace() || c == '[');
+    let mut moves = (char('['), multispace0, string, multispace0, one_of(",]"));
+    (brackets, object).parse(text).is_ok() || moves.parse(text).is_ok()
+}
+
+/// A comment of PDN has a brace too, but hardly a quotation and a colon after it.
+pub(super) fn begins_object(text: &str) -> bool {
+    object(text).is_ok()
+}
+
+fn object(text: &str) -> IResult<&str, ()> {
+    (char('{'), multispace0, string, multispace0, char(':')).map(drop).parse(text)
+}
+
+fn string(text: &str) -> IResult<&str, ()> {
+    (char('"'), take_till(|c| c == '"' || c == '\n'), char('"')).map(drop).parse(text)
 }
 
 pub(super) fn read(text: &str) -> (&str, Option<Result<RecordBuilder>>) {
@@ -25,9 +39,6 @@ pub(super) fn read(text: &str) -> (&str, Option<Result<RecordBuilder>>) {
         && !is_list_of_moves
     {
         return (rest, None);
-    }
-    if !text.starts_with(['{', '[']) {
-        return (first_line(text).1, None);
     }
     let mut records = Deserializer::from_str(text).into_iter::<Value>();
     match records.next() {
@@ -51,7 +62,7 @@ fn parse(record: &Value) -> Result<RecordBuilder> {
     ensure!(is_usual, "the game {} is not supported", quoted(kind));
 
     let names = ByColor { black: "/players/0/name", white: "/players/1/name" };
-    let date = tidy(&text("/created").split('T').next().unwrap_or("").replace('-', "."));
+    let date = tidy(&text("/created").split(['T', ' ']).next().unwrap_or("").replace('-', "."));
     let tags = Tags { names: names.map(|it| tidy(text(it))), date, ..Tags::default() };
     let mut builder = RecordBuilder::othello(tags);
     let moves = record.pointer("/position/moves").or(Some(record).filter(|it| it.is_array()));

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::engine::{Game, Status, Variant};
-use crate::game::{Action, ByColor, Color, Outcome, Reason};
+use crate::game::{Action, ByColor, Color, Outcome, Reason, Setup};
 
 pub(crate) struct GameRecord {
     /// It stands at the game's last move.
@@ -22,8 +22,20 @@ pub(crate) struct Tags {
     pub(crate) date: String,
     /// It counts only for a game that stops before its end.
     pub(crate) result: Option<Decision>,
+    pub(crate) written_result: Option<WrittenResult>,
     /// Any further tags of PGN or PDN, which only those can hold.
     pub(crate) others: Vec<(String, String)>,
+    /// What the reader left out or had to assume, for the user.
+    pub(crate) remarks: Vec<String>,
+}
+
+/// A result such as `4-6` or `1+ - 1-`, which says more than who won.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct WrittenResult {
+    pub(super) text: String,
+    pub(super) decision: Option<Decision>,
+    /// The position that it is the result of.
+    pub(super) end: Setup,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,6 +72,7 @@ pub(super) const DATE_FORMAT: &str = "%Y.%m.%d";
 
 /// A tag's value on one line. A lone question mark stands for none.
 pub(super) fn tidy(value: &str) -> String {
+    let value = value.trim();
     let is_unknown = matches!(value, "?" | "????.??.??");
     if is_unknown { String::new() } else { value.replace(char::is_control, " ") }
 }
@@ -92,6 +105,12 @@ impl GameRecord {
             Status::Over(_) => self.tags.result.or(Some(Decision::Draw)),
             Status::ToMove { .. } => self.tags.result,
         }
+    }
+
+    /// The file's own result, while the game still ends as it did there.
+    pub(super) fn written_result(&self) -> Option<&str> {
+        let WrittenResult { text, decision, end } = self.tags.written_result.as_ref()?;
+        (*decision == self.decision() && *end == self.game.position()).then_some(text)
     }
 
     pub(crate) fn plies(&self) -> Vec<(Color, Action)> {

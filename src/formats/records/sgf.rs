@@ -1,6 +1,7 @@
 //! SGF for Othello. Quarry writes a square as two letters, and Edax as a letter and a digit.
 
 use anyhow::{Context, Result, bail, ensure};
+use encoding_rs::{Encoding, UTF_8};
 
 use super::builder::{RecordBuilder, Start};
 use super::fields::Properties;
@@ -8,6 +9,7 @@ use super::record::{Decision, GameRecord, Tags};
 use crate::engine::Variant;
 use crate::formats::properties::Syntax;
 use crate::game::{Action, ByColor, Color, Goal, Setup, bit, squares};
+use crate::platform::encoding::Declaration;
 use crate::platform::text::quoted;
 
 const LOSING: &str = "losing";
@@ -43,6 +45,25 @@ pub(super) fn parse(line: &Properties) -> Result<RecordBuilder> {
     let first_mover = builder.moves.first().and_then(|&(color, _)| color);
     let mover = line.get("PL").and_then(Color::from_name).or(first_mover).unwrap_or(Color::Black);
     Ok(RecordBuilder { start: Some(Start::Othello(start(line, mover)?)), ..builder })
+}
+
+/// The encodings that the `CA` properties declare, each from the start of its game. UTF-8 needs no
+/// declaration, and an editor may have saved such a file in another encoding since.
+pub(super) fn declared_encodings(bytes: &[u8]) -> Vec<Declaration> {
+    let (mut found, mut game) = (Vec::new(), None);
+    for (at, window) in bytes.windows(4).enumerate() {
+        match window {
+            [b'(', b';' | b'\n' | b'\r', ..] => game = Some(at),
+            [b']' | b';' | b' ' | b'\n' | b'\r', b'C', b'A', b'['] => {
+                let label = bytes[at + 4..].iter().take(40).take_while(|&&byte| byte != b']');
+                let encoding = Encoding::for_label(&label.copied().collect::<Vec<_>>());
+                let encoding = encoding.filter(|it| it.output_encoding() != UTF_8);
+                found.extend(game.take().map(|start| (start, encoding)));
+            }
+            _ => {}
+        }
+    }
+    found
 }
 
 /// The discs that the game sets up, or else the usual four.

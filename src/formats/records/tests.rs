@@ -24,12 +24,12 @@ fn records_at(bytes: impl AsRef<[u8]>, path: &Path) -> Vec<Result<GameRecord, St
     }
 }
 
-fn records(bytes: impl AsRef<[u8]>) -> Vec<Result<GameRecord, String>> {
+pub(super) fn records(bytes: impl AsRef<[u8]>) -> Vec<Result<GameRecord, String>> {
     records_at(bytes, Path::new("nowhere/file"))
 }
 
 /// Each game's moves, or why it is bad.
-fn read(bytes: impl AsRef<[u8]>) -> Vec<String> {
+pub(super) fn read(bytes: impl AsRef<[u8]>) -> Vec<String> {
     let moves = |record: GameRecord| joined(record.game.history(), " ");
     records(bytes)
         .into_iter()
@@ -37,7 +37,7 @@ fn read(bytes: impl AsRef<[u8]>) -> Vec<String> {
         .collect()
 }
 
-fn only(text: &str) -> GameRecord {
+pub(super) fn only(text: &str) -> GameRecord {
     let mut all = records(text);
     assert_eq!(all.len(), 1, "{text}");
     all.remove(0).unwrap()
@@ -178,7 +178,7 @@ fn a_collection_may_be_longer_than_what_is_held_at_once_but_a_game_may_not() {
     assert!(read(format!("(;GM[2]{}", "(;".repeat(700_000)))[0].contains("longer than 1 MiB"));
 }
 
-fn written(name: &str, record: &GameRecord) -> String {
+pub(super) fn written(name: &str, record: &GameRecord) -> String {
     Format::of(Path::new(name)).unwrap().text(record).unwrap()
 }
 
@@ -208,11 +208,11 @@ prop_compose! {
         variant in prop::sample::select(&Variant::ALL[..]),
         (is_losing, skipped) in (any::<bool>(), 0..4_usize),
         choices in prop::collection::vec(any::<prop::sample::Index>(), 4..130),
-        names in ["[a-cé\"\\]\\[\\\\(;){} ]{1,9}", "[A-C]"],
+        names in ["[a-cé\"\\]\\[\\\\(;){} ]{0,8}[aé\"\\]\\\\)]", "[A-C]"],
         result in prop::option::of(prop::sample::select(&[Decision::Draw, Decision::Win(Color::White)][..])),
     ) -> GameRecord {
         let [black, white] = names;
-        let tags = Tags { names: ByColor { black, white }, date: "2020.02.29".into(), result, ..Tags::default() };
+        let tags = Tags { names: ByColor { black: black.trim().into(), white }, date: "2020.02.29".into(), result, ..Tags::default() };
         let mut game = variant.game(Goal::losing_if(is_losing));
         for (ply, choice) in choices.iter().enumerate() {
             if ply == skipped {

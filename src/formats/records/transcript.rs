@@ -9,48 +9,66 @@ use nom::multi::many_m_n;
 use nom::{IResult, Parser};
 
 use super::builder::{RecordBuilder, Start};
-use super::moves::{gap, move_number, moves_at};
+use super::labels::Labels;
+use super::moves::{gap, has_prose, head, move_number, moves_at, opening_name, written};
 use super::record::GameRecord;
-use crate::engine::Variant;
-use crate::game::{Action, Color};
+use super::results::{is_plausible, points, result};
+use super::tags::name_opening;
+use super::tokens::has_tag;
+use crate::game::Color;
 use crate::platform::text::{first_line, joined, quoted, unquoted};
 
 /// So much of a line tells a title from a game.
 const TITLE_LENGTH: usize = 100;
 
-/// Whether the first line is meant as a game, even if it is a bad one, rather than as a title.
-pub(super) fn begins(text: &str) -> bool {
-    let line = content(first_line(text).0);
-    let has_prose = line.as_bytes().windows(3).any(|run| run.iter().all(u8::is_ascii_alphabetic));
+/// Whether a line is meant as a game, even if it is a bad one, rather than as a title.
+pub(super) fn begins(line: &str) -> bool {
+    let line = content(line);
     let has_run = line.char_indices().take(TITLE_LENGTH).any(|(at, _)| moves_at(&line[at..]) > 1);
+    has_position(line) || has_run || (moves_at(line) > 0 && !has_prose(line))
+}
+
+/// A `FEN` tag counts only if a semicolon and moves follow it, and else begins a game of PDN.
+pub(super) fn has_position(line: &str) -> bool {
+    let line = content(line);
     // A rule of dashes or stars is made of cells too.
     let is_rule = line.bytes().all(|byte| Some(byte) == line.bytes().next());
-    (position(line).is_ok() && !is_rule) || has_run || (moves_at(line) > 0 && !has_prose)
+    let has_moves = |rest| moves_at(leading_moves(gap(rest))) > 0;
+    position(line).is_ok_and(|(rest, _)| !is_rule && (!has_tag(line) || has_moves(rest)))
+}
+
+/// Whether `Key: value` lines and then a game begin `text`.
+pub(super) fn has_labels(text: &str) -> bool {
+    Labels::read(text).is_some_and(|(_, rest)| {
+        let line = head(rest);
+        has_position(line) || moves_at(content(line)) > 0
+    })
+}
+
+/// A line from where its first move would stand.
+pub(super) fn leading_moves(line: &str) -> &str {
+    let line = content(line);
+    move_number(line).map_or(line, |(rest, _)| rest.trim_start())
 }
 
 pub(super) fn read(text: &str) -> (&str, Option<Result<RecordBuilder>>) {
-    let (line, rest) = first_line(text.trim_start());
+    let before = Labels::read(text).filter(|_| has_labels(text));
+    let (line, rest) = first_line(before.as_ref().map_or(text, |(_, rest)| rest));
     // Zebra has the cells, the mover in words and a comment, each on its line.
     let (mover, after) = first_line(rest.trim_start());
-    if mover.trim().to_ascii_lowercase().ends_with(" to move")
-        && !begins(mover)
-        && position(content(line)).is_ok()
-    {
+    let is_mover = mover.len() < TITLE_LENGTH && mover.trim().to_lowercase().ends_with(" to move");
+    if is_mover && !begins(mover) && position(content(line)).is_ok() {
         let after = after.trim_start();
-        let rest = if begins(after) { after } else { first_line(after).1 };
+        let has_comment = !begins(head(after)) && !after.starts_with(['[', '(', '{']);
+        let rest = if has_comment { first_line(after).1 } else { after };
         return (rest, Some(parse(&format!("{line} {mover}"))));
     }
-    (rest, (!content(line).is_empty()).then(|| parse(line)))
-}
-
-/// The game on one line, or `None` if that is blank or a comment.
-pub(crate) fn read_line(line: &str, variant: Variant) -> Option<Result<GameRecord>> {
-    let replay = |builder| RecordBuilder { variant: Some(variant), ..builder }.replay(variant);
-    (!content(line).is_empty()).then(|| parse(line).and_then(replay))
-}
-
-pub(super) fn is_legal_game(line: &str) -> bool {
-    begins(line) && parse(line).and_then(|builder| builder.replay(Variant::Othello)).is_ok()
+    if content(line).is_empty() {
+        return (rest, None);
+    }
+    let labelled = before.map(|(labels, _)| (labels, rest)).or_else(|| Labels::read(rest));
+    let Some((labels, rest)) = labelled else { return (rest, Some(parse(line))) };
+    (rest, Some(parse(line).and_then(|mut builder| labels.add_to(&mut builder).map(|()| builder))))
 }
 
 pub(super) fn write(record: &GameRecord) -> String {
@@ -70,20 +88,35 @@ fn parse(line: &str) -> Result<RecordBuilder> {
     let mut rest = gap(rest);
     if let Some(start) = start {
         // What follows a position of OBF is scores, which the notation knows.
-        let has_scores = rest.contains(':');
+        let has_scores = rest.contains(':') && !start.contains(':');
         builder.start = Some(Start::Text(if has_scores { line } else { start }.into()));
         rest = if has_scores { "" } else { rest };
     }
+    let mut is_apart = start.is_some();
     while !rest.is_empty() {
-        if let Ok((after, action)) = Action::parse(rest) {
-            builder.add(None, action);
-            rest = gap(after);
+        let is_draughts = builder.is_draughts();
+        let after = if is_apart && let Some(name) = opening_name(rest) {
+            name_opening(&mut builder, name);
+            ""
+        } else if is_apart && let Ok(("", text)) = result(rest, is_draughts == Some(false)) {
+            builder.add_result(text);
+            ""
+        } else if let Ok((after, written)) = written(rest, is_draughts == Some(true)) {
+            builder.moves.push((None, written));
+            if is_apart && after.is_empty() && points(rest).is_some_and(is_plausible) {
+                builder.possible_result = Some(rest.into());
+            }
+            after.trim_start_matches(['!', '?', '*'])
         } else if let Ok((after, _)) = move_number(rest) {
-            rest = gap(after);
+            after
+        } else if is_apart && rest == "*" {
+            ""
         } else {
             let word = quoted(rest.split_whitespace().next().unwrap_or(rest));
             return Err(anyhow!("move {}: cannot read {word} as a move", builder.moves.len() + 1));
-        }
+        };
+        rest = gap(after);
+        is_apart = rest.len() < after.len() && !builder.moves.is_empty();
     }
     Ok(builder)
 }

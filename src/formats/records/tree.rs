@@ -7,6 +7,7 @@ use nom::{IResult, Parser};
 
 use super::builder::RecordBuilder;
 use super::fields::Properties;
+use super::tokens::has_tag;
 use super::{ggf, sgf};
 use crate::formats::properties::{Property, Syntax};
 use crate::platform::text::{first_line, quoted};
@@ -17,12 +18,18 @@ pub(super) fn begins(text: &str) -> bool {
     (space0, opening).parse(text).is_ok()
 }
 
+pub(super) fn has_properties(text: &str) -> bool {
+    ["GM[", "B[", "W["].iter().any(|name| text.contains(name))
+}
+
 pub(super) fn read(text: &str) -> (&str, Option<Result<RecordBuilder>>) {
     let text = text.trim_start();
     if opening(text).is_err() {
         let (skipped, rest) = text.split_at(next_opening(text, |_| true));
-        let is_game = ["GM[", "B[", "W["].iter().any(|name| skipped.contains(name));
-        return (rest, is_game.then(|| Err(anyhow!("it does not begin with '(;'"))));
+        return (
+            rest,
+            has_properties(skipped).then(|| Err(anyhow!("it does not begin with '(;'"))),
+        );
     }
     let (rest, line) = main_line(text);
     let builder = line.and_then(|line| {
@@ -43,7 +50,7 @@ fn main_line(text: &str) -> (&str, Result<Vec<Property<'_>>>) {
     let (mut line, syntax) = (Vec::new(), syntax(text));
     loop {
         rest = rest.trim_start();
-        if rest.is_empty() || (depth > 0 && is_root(rest)) {
+        if rest.is_empty() || (depth > 0 && is_root(rest)) || has_tag(rest) {
             return (rest, Err(anyhow!("it is cut short")));
         }
         if let Ok((after, property)) = syntax.property(rest) {
@@ -73,10 +80,13 @@ fn syntax(text: &str) -> Syntax {
     if is_named { Syntax::Ggf } else { Syntax::Sgf }
 }
 
-/// Where the next `(;` that is `wanted` stands, or else the end.
+/// Where the next `(;` that is `wanted` stands, or a line with a tag of PGN, or else the end.
 fn next_opening(text: &str, wanted: impl Fn(usize) -> bool) -> usize {
-    let mut places = text.match_indices('(').map(|(at, _)| at);
-    places.find(|&at| opening(&text[at..]).is_ok() && wanted(at)).unwrap_or(text.len())
+    let is_next = |&at: &usize| match text[at..].strip_prefix('\n') {
+        Some(line) => has_tag(line),
+        None => opening(&text[at..]).is_ok() && wanted(at),
+    };
+    text.match_indices(['(', '\n']).map(|(at, _)| at).find(is_next).unwrap_or(text.len())
 }
 
 fn opening(text: &str) -> IResult<&str, ()> {
@@ -84,7 +94,7 @@ fn opening(text: &str) -> IResult<&str, ()> {
 }
 
 /// Whether another game begins here.
-fn is_root(text: &str) -> bool {
+pub(super) fn is_root(text: &str) -> bool {
     let first = opening(text).ok().and_then(|(rest, ())| rest.get(..3));
     first.is_some_and(|name| ["GM[", "FF["].iter().any(|root| name.eq_ignore_ascii_case(root)))
 }

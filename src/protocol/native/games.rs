@@ -45,9 +45,12 @@ pub(super) fn show_board(gtp: &mut Gtp, _: &str) -> Result<()> {
     gtp.answer(format!("{}, {}\n{}", game.title(), game.status(), game.diagram()))
 }
 
-pub(super) fn load(Gtp { player, .. }: &mut Gtp, arguments: &str) -> Result<()> {
+pub(super) fn load(gtp: &mut Gtp, arguments: &str) -> Result<()> {
     let (path, game) = split(arguments)?;
-    records::load(path, game.unwrap_or(1), player.variant()).map(|record| player.load(record))
+    let record = records::load(path, game.unwrap_or(1), gtp.player.variant())?;
+    let remarks = record.tags.remarks.join("; ");
+    gtp.player.load(record);
+    gtp.answer(remarks)
 }
 
 /// GTP counts moves from 1, and wants the position before the one that it names.
@@ -65,7 +68,8 @@ pub(super) fn load_sgf(gtp: &mut Gtp, arguments: &str) -> Result<()> {
 pub(super) fn save(gtp: &mut Gtp, arguments: &str) -> Result<()> {
     let (path, game) = split(arguments)?;
     ensure!(game.is_none(), "save takes a file name and no number");
-    records::save(path, &gtp.player.record())
+    let remark = records::save(path, &gtp.player.record())?;
+    gtp.answer(remark)
 }
 
 fn split(arguments: &str) -> Result<(&Path, Option<u64>)> {

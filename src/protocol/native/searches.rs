@@ -31,6 +31,8 @@ pub(super) fn analyze(Gtp { player, controller, state }: &mut Gtp, lines: &str) 
     player.analyze(count(lines, 1)?, &|| controller.is_followed(), &mut |analysis| {
         controller.say(std::mem::take(&mut opening) + &search_lines(analysis));
     })?;
+    // The next command may come before the first iteration has ended.
+    controller.write(&opening);
     // An analysis that has proven its result still lasts until the next command.
     controller.inbox.peek();
     controller.say("");

@@ -10,7 +10,7 @@ use rustix::process::Signal;
 
 use super::{ending_of, signal};
 use crate::folder::Folder;
-use crate::support::{Conversation, PATIENCE, complaint_of, finish};
+use crate::support::{Conversation, PATIENCE, complaint_of, finish, stdout_of};
 
 /// The calls by which a save reaches the disk.
 const CALLS: [&str; 4] = ["write", "pwrite64", "fsync", "rename,renameat,renameat2,unlink"];
@@ -147,4 +147,27 @@ fn a_book_that_is_cut_anywhere_is_refused_by_name() {
         folder.write("short.book", &whole[..length]);
         assert!(engine.refusal("set book short.book").contains("short.book"), "{length}");
     }
+}
+
+#[test]
+fn a_full_disk_leaves_only_whole_games_of_a_match() {
+    let folder = Folder::new();
+    let play = "match --game othello --engine level=1 --engine level=2 --games 30 --seed 1 --out";
+    folder.run(&format!("{play} all.txt"));
+    let output = finish(&mut folder.under("ulimit -f 1; exec", &format!("{play} cut.txt")), "");
+    assert!(String::from_utf8_lossy(&output.stderr).contains("cannot write games to cut.txt"));
+    let cut = folder.read("cut.txt");
+    assert!(cut.ends_with('\n') && folder.read("all.txt").starts_with(&cut), "{cut}");
+}
+
+#[test]
+fn a_learning_file_that_cannot_be_written_is_named_once() {
+    let folder = Folder::new();
+    stdout_of(&mut folder.negaply(""), "set learn memory.db");
+    let script = format!("set learn memory.db\nset book off\nlevel 3\n{}", "genmove\n".repeat(5));
+    let output = finish(&mut folder.under("ulimit -f 1; exec", ""), script);
+    let stderr = String::from_utf8_lossy(&output.stderr);
+    assert_eq!((stderr.lines().count(), output.status.code()), (1, Some(0)));
+    assert!(stderr.starts_with("negaply: cannot write memory.db"), "{stderr}");
+    assert_eq!(String::from_utf8_lossy(&output.stdout).matches("= ").count(), 8);
 }
