@@ -50,6 +50,13 @@ fn actions_at(mut text: &str) -> impl Iterator<Item = Action> {
 
 /// A move in any spelling that files have. `a3b4` is one move in draughts, and two in Othello.
 pub(super) fn written(text: &str, is_draughts: bool) -> IResult<&str, Written> {
+    // Most moves of a large collection are these, and need none of the other grammars.
+    if let [b'a'..=b'h' | b'A'..=b'H', _, b' ' | b'\n' | b'a'..=b'h', ..] = text.as_bytes()
+        && !is_draughts
+        && let Ok((rest, action)) = Action::parse(text)
+    {
+        return Ok((rest, Written::Action(action)));
+    }
     let together = verify((square, square), |_| is_draughts).map(|(from, to)| vec![from, to]);
     let apart = (square, many1(preceded(one_of("-xX×:–"), square)))
         .map(|(from, rest)| [vec![from], rest].concat());

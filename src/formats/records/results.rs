@@ -2,8 +2,8 @@
 
 use nom::branch::alt;
 use nom::bytes::complete::tag;
-use nom::character::complete::{char, digit1, one_of, space0, u8};
-use nom::combinator::{opt, recognize, value, verify};
+use nom::character::complete::{char, digit1, one_of, satisfy, space0, u8};
+use nom::combinator::{opt, peek, recognize, value, verify};
 use nom::sequence::separated_pair;
 use nom::{IResult, Parser};
 
@@ -17,6 +17,7 @@ pub(super) fn points(result: &str) -> Option<(f64, f64)> {
 
 /// A result that cannot be a draughts move. In Othello, any two numbers are a count of discs.
 pub(super) fn result(text: &str, is_othello: bool) -> IResult<&str, &str> {
+    peek(satisfy(|first| matches!(first, '0'..='9' | '-' | '½'))).parse(text)?;
     let is_no_move = |&(first, second): &(u8, u8)| {
         is_othello || first.min(second) == 0 || (first, second) == (1, 1)
     };

@@ -47,7 +47,10 @@ impl Adapter for Console {
         command("new|n", |console, _| set_up(console, console.state.start)),
         command("setboard", |console, text| set_up(console, read_position(text)?)),
         command("load|open|o", load),
-        command("save|s", |it, name| records::save(Path::new(unquoted(name)), &it.player.record())),
+        command("save|s", |it, name| {
+            let remark = records::save(Path::new(unquoted(name)), &it.player.record())?;
+            if remark.is_empty() { Ok(()) } else { it.reply(remark) }
+        }),
         command("play", |console, text| console.player.play(None, &read_moves(text)?)),
         command("force", force),
         command("go", go),
