@@ -135,7 +135,7 @@ fn weights<P: Playable>(input: &[u8]) {
         let score = trained.evaluate(Portable, &position, &trained.state(&position));
         assert!(!P::is_proof(score), "{score:?}");
         let next = position.after(Portable, mv);
-        if !next.restarts_count(&std::mem::replace(&mut position, next)) {
+        if !next.restarts_count(&std::mem::replace(&mut position, next), Goal::Win) {
             break;
         }
     }
@@ -154,14 +154,16 @@ fn tables(input: &[u8]) {
         }
         std::fs::write(format!("checkers-{material}.table"), file).unwrap();
     }
-    tables.load_all(2);
+    std::fs::write("db5.idx", input.split(|&byte| byte == 0).next().unwrap()).unwrap();
+    std::fs::write("db5.cpr", input).unwrap();
+    tables.load_all(2, crate::draughts::Check::Quick);
     for material in Material::up_to(2) {
-        _ = (tables.statistics(material), tables.verify(material, &|_| true));
+        _ = (tables.statistics(material), tables.verify(material, None, &|_| true));
     }
     let mut player = small_player();
     player.set_option("tables", ".").unwrap_or_default();
     player.level = Level::Plies(4);
-    for position in ["W:WK14:BK4", "B:W30:B3", "W:WK18:B14,K2"] {
+    for position in ["W:WK14:BK4", "B:W30:B3", "W:WK18:B14,K2", "B:WK32,K30:BK1,K2,K3"] {
         player
             .set_game(Variant::Checkers, Variant::Checkers.read_position(position).unwrap(), &[])
             .unwrap();

@@ -3,15 +3,16 @@
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use clap::Subcommand;
-use indicatif::ProgressBar;
+use indicatif::{DecimalBytes, HumanDuration, ProgressBar};
 use serde_json::json;
 
 use super::progress::{Commentary, progress_bar, warn};
 use super::values::thread_count;
-use crate::draughts::{BadTablebase, Material, Statistics, TablebaseFolder};
+use crate::draughts::{BadTablebase, Check, Statistics, TablebaseFolder};
 use crate::engine::{Variant, default_tablebase_folder};
 use crate::platform::signals::catch_interrupts;
 use crate::platform::text::{alternatives, joined};
@@ -43,10 +44,24 @@ enum Task {
         /// Check the tables up to so many pieces [default: the most that the folder has]
         #[arg(long, value_name = "N")]
         pieces: Option<u32>,
+        /// Check only about so many entries, picked at random; the files are still read whole
+        #[arg(long, value_name = "N")]
+        sample: Option<u64>,
         #[command(flatten)]
         flags: TableFlags,
     },
 }
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Work {
+    Build,
+    /// Of every entry, or of a sample of so many.
+    Verify(Option<u64>),
+}
+
+/// About what one thread builds in a second, and what a byte of the files holds.
+const ENTRIES_A_SECOND: u64 = 3_500_000;
+const ENTRIES_A_BYTE: u64 = 28;
 
 #[derive(clap::Args)]
 struct TableFlags {
@@ -75,10 +90,11 @@ fn pieces_help() -> String {
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<()> {
-    let (flags, pieces, builds) = match &arguments.task {
-        Task::Build { pieces, flags } => (flags, Some(*pieces), true),
-        Task::Verify { pieces, flags } => (flags, *pieces, false),
+    let (flags, pieces, work) = match &arguments.task {
+        Task::Build { pieces, flags } => (flags, Some(*pieces), Work::Build),
+        Task::Verify { pieces, sample, flags } => (flags, *pieces, Work::Verify(*sample)),
     };
+    let builds = work == Work::Build;
     let folder = flags.dir.clone().or_else(default_tablebase_folder);
     let folder = folder.context("there is no home folder to keep tables in: give --dir")?;
     let (game, name) = (flags.game, folder.display());
@@ -93,12 +109,19 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
         std::fs::create_dir_all(&folder).with_context(|| format!("cannot make {name}"))?;
     }
 
-    let mut faults = tables.load_all(pieces);
+    let mut faults = tables.load_all(pieces, Check::Whole);
     faults.retain(|fault| !builds || !matches!(fault, BadTablebase::Missing(_)));
     faults.iter().for_each(warn);
     let mut log = Commentary::default();
-    let work = || flags.process_slices(&mut *tables, pieces, builds, &mut log);
-    let wrong = pool(flags.threads.map_or_else(cores, usize::from))?.install(work)?;
+    let threads = flags.threads.map_or_else(cores, usize::from);
+    if builds {
+        tables.drop_old_slices();
+        if !flags.json {
+            log.say(&ProgressBar::hidden(), &estimate(&*tables, pieces, threads));
+        }
+    }
+    let work = || flags.process_slices(&mut *tables, pieces, work, &mut log);
+    let wrong = pool(threads)?.install(work)?;
     ensure!(
         builds || wrong + faults.len() == 0,
         "the tables are not sound: delete any that are named above, and run tables build"
@@ -111,23 +134,35 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
     log.finish()
 }
 
+fn estimate(tables: &dyn TablebaseFolder, pieces: u32, threads: usize) -> String {
+    let mut missing = tables.materials(pieces);
+    missing.retain(|&material| tables.statistics(material).is_none());
+    let entries: u64 = missing.iter().map(|&material| tables.size(material)).sum();
+    let seconds = entries.div_ceil(ENTRIES_A_SECOND * threads.min(cores()) as u64);
+    let (time, disk) =
+        (HumanDuration(Duration::from_secs(seconds)), DecimalBytes(entries / ENTRIES_A_BYTE));
+    format!("{} slices to build, in about {time} and {disk} of disk", missing.len())
+}
+
 impl TableFlags {
     /// Builds or verifies each slice, and returns how many of them hold a wrong entry.
     fn process_slices(
         &self,
         tables: &mut dyn TablebaseFolder,
         pieces: u32,
-        builds: bool,
+        work: Work,
         log: &mut Commentary,
     ) -> Result<usize> {
-        let (all, interrupted) = (Material::up_to(pieces), catch_interrupts()?);
-        let bar = progress_bar(all.iter().map(|&material| tables.size(material)).sum())?;
+        let (all, interrupted) = (tables.materials(pieces), catch_interrupts()?);
+        let entries = all.iter().map(|&material| tables.size(material)).sum();
+        let bar = progress_bar(entries)?;
         let progress = &|positions| {
             bar.inc(positions);
             !interrupted.load(Relaxed)
         };
         if !self.json {
-            let header = ["pieces", "slice", "positions", "wins", "draws", "losses", "longest"];
+            let header =
+                ["pieces", "slice", "positions", "wins", "draws", "losses", "longest", "cursed"];
             log.say(&bar, &row(header));
         }
         let (mut done, mut wrong) = (0, 0);
@@ -135,9 +170,13 @@ impl TableFlags {
             let mut total = Statistics::default();
             for &material in class {
                 bar.set_message(material.to_string());
-                if builds {
+                let share = tables.size(material) as f64 / entries as f64;
+                let part = |sample: u64| (sample as f64 * share).ceil() as usize;
+                if work == Work::Build {
                     tables.provide(material, progress)?;
-                } else if let Err(fault) = tables.verify(material, progress) {
+                } else if let Work::Verify(sample) = work
+                    && let Err(fault) = tables.verify(material, sample.map(part), progress)
+                {
                     ensure!(!matches!(fault, BadTablebase::Interrupted), "interrupted");
                     ensure!(matches!(fault, BadTablebase::Inconsistent(..)), fault);
                     bar.suspend(|| warn(fault));
@@ -158,19 +197,23 @@ impl TableFlags {
     }
 
     fn line(&self, pieces: u32, slice: &str, statistics: Statistics) -> String {
-        let Statistics { positions, wins, draws, losses, longest } = statistics;
+        let (Statistics { wins, draws, losses, cursed, longest }, positions) =
+            (statistics, statistics.positions());
         let object = json!({
             "pieces": pieces, "slice": slice, "positions": positions, "wins": wins,
-            "draws": draws, "losses": losses, "longest": longest,
+            "draws": draws, "losses": losses, "longest": longest, "cursed": cursed,
         });
-        let cells: [&dyn Display; 7] =
-            [&pieces, &slice, &positions, &wins, &draws, &losses, &longest];
+        let cells: [&dyn Display; 8] =
+            [&pieces, &slice, &positions, &wins, &draws, &losses, &longest, &cursed];
         if self.json { object.to_string() } else { row(cells) }
     }
 }
 
-fn row([pieces, slice, positions, wins, draws, losses, longest]: [impl Display; 7]) -> String {
+fn row(
+    [pieces, slice, positions, wins, draws, losses, longest, cursed]: [impl Display; 8],
+) -> String {
     format!(
-        "{pieces:>6}  {slice:11} {positions:>11} {wins:>11} {draws:>11} {losses:>11} {longest:>7}"
+        "{pieces:>6}  {slice:11} {positions:>11} {wins:>11} {draws:>11} {losses:>11} {longest:>7} \
+         {cursed:>9}"
     )
 }

@@ -160,10 +160,14 @@ impl<R: Rules> Board<R> {
         count
     }
 
-    /// The draw count of this ending, if it has one of its own.
+    pub(super) fn has_count_for_lone_king(&self) -> bool {
+        self.ending_draw(Goal::Win).is_some_and(|it| matches!(it.ending, Ending::LoneKing { .. }))
+    }
+
+    /// The draw count of this ending, if it has one of its own. In playing to lose, none has.
     #[inline(always)]
-    fn ending_draw(&self) -> Option<EndingDraw> {
-        if self.own & self.kings == 0 || self.other & self.kings == 0 {
+    fn ending_draw(&self, goal: Goal) -> Option<EndingDraw> {
+        if self.own & self.kings == 0 || self.other & self.kings == 0 || goal == Goal::Lose {
             return None;
         }
         let pieces = self.pieces();
@@ -254,17 +258,17 @@ impl<R: Rules> Position for Board<R> {
     /// An ending with a count of its own begins with a capture or a crowning, which restarts the
     /// usual count too. So a single count serves all the rules.
     #[inline(always)]
-    fn draw_limit(&self) -> Option<u32> {
-        Some(self.ending_draw().map_or(R::RULES.draw_plies, |draw| draw.plies))
+    fn draw_limit(&self, goal: Goal) -> Option<u32> {
+        Some(self.ending_draw(goal).map_or(R::RULES.draw_plies, |draw| draw.plies))
     }
 
     #[inline(always)]
-    fn restarts_count(&self, before: &Self) -> bool {
+    fn restarts_count(&self, before: &Self, goal: Goal) -> bool {
         let captured = self.own != before.other;
-        match self.ending_draw() {
+        match self.ending_draw(goal) {
             None => captured || self.other & !self.kings != before.own & !before.kings,
             Some(EndingDraw { ending: Ending::LoneKing { .. }, plies }) => {
-                before.ending_draw().is_none_or(|draw| draw.plies != plies)
+                before.ending_draw(goal).is_none_or(|draw| draw.plies != plies)
             }
             Some(EndingDraw { ending: Ending::FewPieces { .. }, .. }) => {
                 captured || self.kings.count_ones() != before.kings.count_ones()

@@ -72,6 +72,16 @@ impl Geometry {
         if is_dark { Some(row * self.size / 2 + column / 2 + 1) } else { None }
     }
 
+    /// The diagonal steps between two places of a board's word.
+    pub(super) fn steps(self, from: usize, to: usize) -> usize {
+        let [(row, column), (other_row, other_column)] = [from, to].map(|index| {
+            let (place, half) = (usize::from(self.number(index)) - 1, self.size / 2);
+            let row = place / half;
+            (row, place % half * 2 + usize::from(self.number_at(row, 0).is_none()))
+        });
+        row.abs_diff(other_row).max(column.abs_diff(other_column))
+    }
+
     /// The highest square number.
     pub(super) const fn squares(self) -> usize {
         self.size * self.size / 2

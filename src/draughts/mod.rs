@@ -20,4 +20,6 @@ mod trained;
 
 pub(crate) use board::Board;
 pub(crate) use rules::*;
-pub(crate) use tablebase::{BadTablebase, Material, Slices, Statistics, TablebaseFolder};
+#[cfg(fuzzing)]
+pub(crate) use tablebase::Material;
+pub(crate) use tablebase::{BadTablebase, Check, Slices, Statistics, TablebaseFolder};

@@ -2,7 +2,7 @@
 
 use super::board::{Board, Move};
 use super::rules::Rules;
-use crate::game::{Goal, Position};
+use crate::game::{Goal, Position, squares};
 use crate::platform::cpu::Cpu;
 use crate::search::{Depth, Policy, Score, Solvable};
 
@@ -32,6 +32,11 @@ impl<R: Rules> Policy for Board<R> {
     fn is_tactical(&self, cpu: impl Cpu, mv: Move) -> bool {
         let crowns = mv.0 & self.kings == 0 && mv.0 & R::GEOMETRY.crowning_row(self.turn) != 0;
         crowns || self.offers_capture(cpu, mv)
+    }
+
+    fn distance_from_pursuers(&self) -> i32 {
+        let nearest = |king| squares(self.own).map(|piece| R::GEOMETRY.steps(king, piece)).min();
+        squares(self.other & self.kings).filter_map(nearest).sum::<usize>() as i32
     }
 
     #[inline(always)]

@@ -32,7 +32,7 @@ pub(crate) struct RuleSet {
     pub(super) draw_plies: u32,
     /// Endings with a count of their own. The first that fits replaces `draw_plies`.
     pub(super) ending_draws: &'static [EndingDraw],
-    /// The most pieces for which a tablebase can be built. One more would take some 50 GB.
+    /// The most pieces for which a tablebase can be built within 16 GiB of memory.
     pub(super) tablebase_pieces: u32,
 }
 
@@ -123,7 +123,7 @@ impl Rules for Checkers {
         end: End::NoMove,
         draw_plies: 80,
         ending_draws: &[],
-        tablebase_pieces: 6,
+        tablebase_pieces: 7,
     };
 }
 
@@ -145,7 +145,7 @@ impl Rules for International {
             EndingDraw { ending: Ending::LoneKing { max_pieces: 2, min_kings: 1 }, plies: 10 },
             EndingDraw { ending: Ending::LoneKing { max_pieces: 3, min_kings: 1 }, plies: 32 },
         ],
-        tablebase_pieces: 5,
+        tablebase_pieces: 6,
         ..Checkers::RULES
     };
 }

@@ -50,9 +50,12 @@ fn crowning_within_a_capture_and_a_free_choice_for_flying_kings() {
 fn with_few_pieces_only_a_change_of_material_restarts_the_count() {
     let mut game = GameState::new(Board::<Russian>::read("W:WK29,9:BK3,12").unwrap(), Goal::Win);
     game.play(None, &Action::read_all("9-5 12-16").unwrap()).unwrap();
-    assert_eq!((game.position().draw_limit(), counted_plies(game.line())), (Some(60), 2));
+    assert_eq!(
+        (game.position().draw_limit(Goal::Win), counted_plies(game.line(), Goal::Win)),
+        (Some(60), 2)
+    );
     game.play(None, &Action::read_all("5-1").unwrap()).unwrap();
-    assert_eq!(counted_plies(game.line()), 0);
+    assert_eq!(counted_plies(game.line(), Goal::Win), 0);
 }
 
 #[test]

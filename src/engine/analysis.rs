@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::game::{Action, Notation};
+use crate::game::{Action, Goal, Notation};
 use crate::platform::cpu::Portable;
 use crate::search::{PvLine, Report, Score};
 
@@ -80,7 +80,7 @@ pub(super) fn describe<P: Notation>(root: &P, report: &Report<P::Move>) -> Analy
         PvLine {
             mv: root.spell(line.mv),
             pv: pv.collect(),
-            score: ReportedScore::of(line.score, line.exact, root.draw_limit().is_some()),
+            score: ReportedScore::of(line.score, line.exact, root.draw_limit(Goal::Win).is_some()),
             exact: line.exact,
             depth: line.depth,
         }

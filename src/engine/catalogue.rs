@@ -67,6 +67,7 @@ const DEFAULT: GameSpec = GameSpec {
     book_margin: 5,
     book_depth: 14,
     tablebase: None,
+    endings: &[],
     openings: OpeningRecipe { plies: 8, depth: 6, lead: 0.5, is_symmetric: false },
     review: ReviewSpec { depth: 14, mistake: 0.3, cap: 3.0, step: 1.0 },
     bench: None,
@@ -123,6 +124,7 @@ Type where a piece starts and ends, such as 11-15, or 9x18 for a capture.",
         ],
         book: Some(include_str!("../draughts/data/checkers.book")),
         tablebase: Some(|folder| Box::new(Slices::<draughts::Checkers>::empty(folder))),
+        endings: include_bytes!("../draughts/data/checkers.tables"),
         bench: Some(BenchSuite {
             moves: "11-16 24-20 10-14 20x11 7x16 22-17 16-20 17x10 6x15 28-24 9-13 23-19 2-6 \
                 19x10 6x15 21-17 13x22 26x17 3-7 17-13 7-10 25-21 8-11 27-23 20x27 31x24 \
@@ -158,6 +160,7 @@ Type where a piece starts and ends, such as 32-28, or 28x19 for a capture.",
         book: Some(include_str!("../draughts/data/international.book")),
         book_margin: 3,
         tablebase: Some(|folder| Box::new(Slices::<draughts::International>::empty(folder))),
+        endings: include_bytes!("../draughts/data/international.tables"),
         openings: OpeningRecipe { depth: 5, ..DEFAULT.openings },
         bench: Some(BenchSuite {
             moves: "34-30 19-24 30x19 13x24 39-34 17-21 32-27 21x32 38x27 11-17 43-39 7-11 48-43 \

@@ -204,7 +204,7 @@ impl<P: Notation + Packing + Policy> Game for TypedGame<P> {
 
     fn recent(&self) -> Vec<Setup> {
         let line = self.1.line();
-        line[self.plies() - counted_plies(line)..].iter().map(P::setup).collect()
+        line[self.plies() - counted_plies(line, self.goal())..].iter().map(P::setup).collect()
     }
 
     fn final_score(&self) -> Score {
@@ -238,7 +238,7 @@ impl<P: Notation + Packing + Policy> Game for TypedGame<P> {
     }
 
     fn is_fresh(&self) -> bool {
-        counted_plies(self.1.line()) == 0
+        counted_plies(self.1.line(), self.goal()) == 0
     }
 
     fn status(&self) -> Status {

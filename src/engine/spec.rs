@@ -36,6 +36,8 @@ pub(crate) struct GameSpec {
     /// The default depth of the searches that build a book.
     pub(crate) book_depth: Depth,
     pub(crate) tablebase: Option<OpenTablebase>,
+    /// The files of its smallest endings, one after another in the order in which they are built.
+    pub(crate) endings: &'static [u8],
     pub(crate) openings: OpeningRecipe,
     pub(crate) review: ReviewSpec,
     pub(crate) bench: Option<BenchSuite>,

@@ -42,14 +42,14 @@ pub(crate) trait Position: Copy + Eq + Debug + Send + Sync + 'static {
 
     /// After how many counted plies the game is drawn; `None` where positions never come back.
     #[inline(always)]
-    fn draw_limit(&self) -> Option<u32> {
+    fn draw_limit(&self, _: Goal) -> Option<u32> {
         None
     }
 
     /// Whether the move from `before` starts the count towards the draw limit again.
     /// Nothing from before such a move can be repeated.
     #[inline(always)]
-    fn restarts_count(&self, _before: &Self) -> bool {
+    fn restarts_count(&self, _before: &Self, _: Goal) -> bool {
         true
     }
 
@@ -75,13 +75,16 @@ pub(crate) trait Packing: Position {
 }
 
 /// How many plies at the end of a line of positions count towards the draw limit.
-pub(crate) fn counted_plies<P: Position>(line: &[P]) -> usize {
-    line.array_windows().rev().take_while(|[before, after]| !after.restarts_count(before)).count()
+pub(crate) fn counted_plies<P: Position>(line: &[P], goal: Goal) -> usize {
+    line.array_windows()
+        .rev()
+        .take_while(|[before, after]| !after.restarts_count(before, goal))
+        .count()
 }
 
 /// Whether the last position of a line stands in it for the third time.
-pub(crate) fn is_third_repetition<P: Position>(line: &[P]) -> bool {
-    let recent = line.iter().rev().take(counted_plies(line) + 1);
+pub(crate) fn is_third_repetition<P: Position>(line: &[P], goal: Goal) -> bool {
+    let recent = line.iter().rev().take(counted_plies(line, goal) + 1);
     recent.filter(|&position| Some(position) == line.last()).count() >= 3
 }
 

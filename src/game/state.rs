@@ -94,10 +94,10 @@ impl<P: Notation> GameState<P> {
         if now.moves().is_empty() {
             return Some(now.outcome(self.goal));
         }
-        let limit = now.draw_limit()?;
-        let reason = if is_third_repetition(self.line()) {
+        let limit = now.draw_limit(self.goal)?;
+        let reason = if is_third_repetition(self.line(), self.goal) {
             Reason::Repetition
-        } else if counted_plies(self.line()) >= limit as usize {
+        } else if counted_plies(self.line(), self.goal) >= limit as usize {
             Reason::MoveCount { plies: limit }
         } else {
             return None;

@@ -5,9 +5,10 @@
 #![allow(unsafe_code)]
 
 use std::io;
+use std::path::Path;
 use std::sync::atomic::AtomicU64;
 
-use memmap2::{MmapMut, MmapOptions, MmapRaw};
+use memmap2::{Mmap, MmapMut, MmapOptions, MmapRaw};
 
 /// Enough for the weights, the book and the commands that wait.
 const SPARE_BYTES: usize = 32 << 20;
@@ -26,6 +27,14 @@ pub(crate) fn huge_zeroed(bytes: usize) -> io::Result<MmapMut> {
     #[cfg(target_os = "linux")]
     let _ = map.advise(memmap2::Advice::HugePage);
     Ok(map)
+}
+
+/// A table's file as memory. Only the pages that are read take any, and processes share them.
+pub(crate) fn map_file(path: &Path) -> io::Result<Mmap> {
+    let file = super::files::open(path)?;
+    // SAFETY: this program replaces a table only by renaming a new file over it, which leaves a
+    // mapped one as it is. The manual asks users not to write into tables that are in use.
+    unsafe { Mmap::map(&file) }
 }
 
 /// Memory that all threads may write.

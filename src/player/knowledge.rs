@@ -51,6 +51,8 @@ pub(super) struct Tablebases {
     /// The option's value.
     pub(super) name: String,
     folder: Option<PathBuf>,
+    /// Whether the folder has been found to hold any table.
+    has_files: bool,
     opened: HashMap<Variant, Option<Box<dyn TablebaseFolder>>>,
     /// What the user should know: why slices were left out, or that there are none.
     pub(super) remarks: Vec<String>,
@@ -77,7 +79,7 @@ impl Tablebases {
             tablebases.open(variant);
         }
         if let Some(folder) = &tablebases.folder
-            && tablebases.opened.values().all(Option::is_none)
+            && !tablebases.has_files
         {
             tablebases.remarks.push(format!("there are no tables in {}", folder.display()));
         }
@@ -85,16 +87,27 @@ impl Tablebases {
     }
 
     fn at(name: &str, folder: Option<PathBuf>) -> Self {
-        Self { name: name.into(), folder, opened: HashMap::new(), remarks: Vec::new() }
+        Self {
+            name: name.into(),
+            folder,
+            has_files: false,
+            opened: HashMap::new(),
+            remarks: Vec::new(),
+        }
     }
 
     pub(super) fn open(&mut self, variant: Variant) {
         self.opened.entry(variant).or_insert_with(|| {
-            let mut tablebase = variant.tablebase(self.folder.as_ref()?)?;
-            for fault in tablebase.load_all(tablebase.pieces_on_disk()?) {
+            let folder = self.folder.as_deref().unwrap_or(Path::new(""));
+            let mut tablebase = variant.tablebase(folder).filter(|_| self.name != "off")?;
+            let faults =
+                self.folder.as_ref().map(|_| tablebase.load_for_play()).unwrap_or_default();
+            self.has_files |= tablebase.max_pieces() > 0 || !faults.is_empty();
+            for fault in faults {
                 warn!("{fault}");
                 self.remarks.push(format!("left out: {fault}"));
             }
+            tablebase.add_built_in(variant.spec().endings);
             Some(tablebase)
         });
     }

@@ -10,7 +10,7 @@ use super::root_moves::{Iteration, RootMoves, RootSearch};
 use super::score::{Depth, MAX_DEPTH, Score};
 use super::shared::Shared;
 use super::stop::StopFlag;
-use super::tablebase::probe_root;
+use super::tablebase::{Repeats, probe_root};
 use super::time_manager::TimeManager;
 use super::tt::TtLayout;
 use super::worker::Worker;
@@ -44,8 +44,12 @@ pub(crate) fn search<P: Solvable, E: Evaluator<P>>(
     shared: Shared,
     progress: &mut dyn FnMut(Report<P::Move>),
 ) -> Option<Report<P::Move>> {
-    if let Some(lines) = shared.tablebase.and_then(|tablebase| probe_root(tablebase, root.line)) {
-        let report = Report::of(lines.into_iter().take(limits.lines()), 0, shared.clock.elapsed());
+    if let Some(tablebase) = shared.tablebase
+        && let repeats = Repeats::of(shared.tablebase, root.line, &root.twice_seen)
+        && let Some(lines) =
+            probe_root(tablebase, root.node, (&root.recent, &root.twice_seen, repeats), limits)
+    {
+        let report = Report::of(lines, 0, shared.clock.elapsed());
         return report.inspect(|report| progress(report.clone()));
     }
     let (position, stop) = (root.position(), &StopFlag::new(limits, shared.clock));

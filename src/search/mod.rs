@@ -53,7 +53,7 @@ pub(crate) use root_moves::{Iteration, RootMove, RootSearch};
 pub(crate) use score::{Depth, MAX_DEPTH, Score, Window};
 pub(crate) use shared::Shared;
 pub(crate) use stop::{NodeCounter, StopFlag, Stopped};
-pub(crate) use tablebase::{Tablebase, Wdl};
+pub(crate) use tablebase::{Probe, Tablebase, Wdl};
 pub(crate) use textbook::textbook_search;
 pub(crate) use thread_pool::{MAX_THREADS, ThreadPool};
 pub(crate) use time_manager::TimeBudget;

@@ -35,6 +35,11 @@ pub(crate) trait Policy: Position {
         true
     }
 
+    /// How many steps the opponent's kings are from the mover's pieces, in all.
+    fn distance_from_pursuers(&self) -> i32 {
+        0
+    }
+
     /// Where the history heuristic counts the cut-offs of `mv`.
     fn history_slot(&self, mv: Self::Move) -> usize;
 

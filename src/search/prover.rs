@@ -9,6 +9,7 @@ use super::root::{Node, Root};
 use super::score::Score;
 use super::shared::Shared;
 use super::stop::{NodeCounter, StopFlag, Stopped};
+use super::tablebase::{Distances, Probe, Repeats, Wdl};
 use super::tt::{Bound, TtEntry};
 use crate::game::{Color, Key};
 use crate::platform::cpu::Portable;
@@ -19,6 +20,7 @@ const MAX_PATH: usize = 1500;
 pub(super) struct Prover<'a, P, E> {
     root: &'a Root<'a, P, E>,
     shared: Shared<'a>,
+    repeats: Repeats,
     pub(super) counter: NodeCounter<'a>,
     /// The nodes left for this turn. The TT keeps what was proven for the next.
     nodes_left: u64,
@@ -61,7 +63,8 @@ impl<'a, P: Policy, E: Evaluator<P>> Prover<'a, P, E> {
         stop: &'a StopFlag<'a>,
         nodes_left: u64,
     ) -> Self {
-        Self { root, shared, counter: NodeCounter::new(stop), nodes_left }
+        let repeats = Repeats::of(shared.tablebase, root.line, &root.twice_seen);
+        Self { root, shared, repeats, counter: NodeCounter::new(stop), nodes_left }
     }
 
     /// The root's result and a move that keeps it, `best_move` if that does.
@@ -84,7 +87,9 @@ impl<'a, P: Policy, E: Evaluator<P>> Prover<'a, P, E> {
         moves.sort_by_key(|&mv| mv != best_move);
         for (attacker, score) in [(turn, Score::SLOWEST_WIN), (!turn, Score::DRAW)] {
             for &mv in &moves {
-                if self.wins(attacker, &root.child(Portable, mv), 1)? == (attacker == turn) {
+                if self.wins(attacker, &root.child(Portable, mv), 1)?.is_some()
+                    == (attacker == turn)
+                {
                     return Ok((mv, score));
                 }
             }
@@ -92,59 +97,88 @@ impl<'a, P: Policy, E: Evaluator<P>> Prover<'a, P, E> {
         Ok((best_move, -Score::SLOWEST_WIN))
     }
 
-    fn wins(&mut self, attacker: Color, node: &Node<P>, ply: usize) -> Result<bool, Unproven> {
+    /// How many of the plies that are left `attacker` needs to win, if it can.
+    fn wins(
+        &mut self,
+        attacker: Color,
+        node: &Node<P>,
+        ply: usize,
+    ) -> Result<Option<u32>, Unproven> {
         self.nodes_left = self.nodes_left.checked_sub(1).ok_or(Unproven::GaveUp)?;
         self.counter.add(1).map_err(|Stopped| Unproven::Stopped)?;
         if ply > MAX_PATH {
             return Err(Unproven::GaveUp);
         }
         if self.root.twice_seen.contains(&node.position.key()) {
-            return Ok(false);
+            return Ok(None);
         }
         let plies_left = node.plies_left().unwrap_or(0);
-        if let Some(wdl) = self.shared.tablebase.and_then(|it| it.probe(node.position.setup())) {
-            let win = if node.position.turn() == attacker {
-                Score::TABLEBASE_WIN
-            } else {
-                -Score::TABLEBASE_WIN
-            };
-            return Ok(wdl.score(plies_left) == win);
+        if let Some(wins) = self.probe_tablebase(attacker, node) {
+            return Ok(wins.then(|| self.probe(node).distances().map_or(0, |it| it.1.into())));
         }
-        if let Some(wins) = self.probe_tt(attacker, node).wins_with(plies_left) {
-            return Ok(wins);
+        let bounds = self.probe_tt(attacker, node);
+        if let Some(wins) = bounds.wins_with(plies_left) {
+            return Ok(wins.then_some(bounds.wins_from));
         }
-        let wins = self.try_moves(attacker, node, ply)?;
+        let needed = self.try_moves(attacker, node, ply)?;
         let mut bounds = self.probe_tt(attacker, node);
-        if wins {
-            bounds.wins_from = plies_left;
-        } else {
-            bounds.fails_below = plies_left + 1;
+        match needed {
+            Some(plies) => bounds.wins_from = plies,
+            None => bounds.fails_below = plies_left + 1,
         }
         self.shared.tt.store(self.key(attacker, node), bounds.to_entry());
-        Ok(wins)
+        Ok(needed)
     }
 
-    fn try_moves(&mut self, attacker: Color, node: &Node<P>, ply: usize) -> Result<bool, Unproven> {
+    fn probe(&self, node: &Node<P>) -> Probe {
+        let tablebase =
+            self.shared.tablebase.filter(|it| node.position.pieces() <= it.max_pieces());
+        tablebase.map_or(Probe::UNKNOWN, |tablebase| tablebase.probe(node.position.setup()))
+    }
+
+    /// Whether `attacker` wins, if the tablebase settles that.
+    fn probe_tablebase(&self, attacker: Color, node: &Node<P>) -> Option<bool> {
+        let probe = Some(self.probe(node)).filter(|&it| it != Probe::UNKNOWN)?;
+        let (hope, win) =
+            if node.position.turn() == attacker { (probe.best, 1) } else { (probe.worst, -1) };
+        if hope.result(node.plies_left()?) != win {
+            return Some(false);
+        }
+        probe.score(node, self.repeats).map(|_| true)
+    }
+
+    fn try_moves(
+        &mut self,
+        attacker: Color,
+        node: &Node<P>,
+        ply: usize,
+    ) -> Result<Option<u32>, Unproven> {
         let moves = node.position.moves();
         if moves.is_empty() {
-            return Ok(node.position.outcome(self.root.goal).winner == Some(attacker));
+            return Ok(
+                (node.position.outcome(self.root.goal).winner == Some(attacker)).then_some(0)
+            );
         }
         if node.plies_left() == Some(0) {
-            return Ok(false);
+            return Ok(None);
         }
         let wanted = node.position.turn() == attacker;
         let mut children: Vec<_> = moves.into_iter().map(|mv| node.child(Portable, mv)).collect();
         children.sort_by_cached_key(|child| self.order_key(attacker, child, wanted));
+        let mut most = None;
         for child in &children {
-            if self.wins(attacker, child, ply + 1)? == wanted {
-                return Ok(wanted);
+            let needed = self.wins(attacker, child, ply + 1)?;
+            let needed = needed.map(|plies| if child.draw_clock == 0 { 1 } else { plies + 1 });
+            if needed.is_some() == wanted {
+                return Ok(needed);
             }
+            most = most.max(needed);
         }
-        Ok(!wanted)
+        Ok(most)
     }
 
     /// Lower for a move that is likelier to give the mover the answer it wants.
-    fn order_key(&self, attacker: Color, child: &Node<P>, wanted: bool) -> (i32, Score) {
+    fn order_key(&self, attacker: Color, child: &Node<P>, wanted: bool) -> (i32, Wdl, Score) {
         let bounds = self.probe_tt(attacker, child);
         let hint = match bounds.wins_with(child.plies_left().unwrap_or(0)) {
             Some(wins) if wins == wanted => i32::MIN,
@@ -153,7 +187,14 @@ impl<'a, P: Policy, E: Evaluator<P>> Prover<'a, P, E> {
             _ => -(bounds.fails_below as i32),
         };
         let evaluator = self.root.evaluator;
-        (hint, evaluator.evaluate(Portable, &child.position, &evaluator.state(&child.position)))
+        let eval = evaluator.evaluate(Portable, &child.position, &evaluator.state(&child.position));
+        // Rounded distances would let the attacker wander.
+        let distances =
+            self.shared.tablebase.filter(|_| wanted && hint > i32::MIN).map(Distances::new);
+        let probe =
+            distances.map_or(Probe::UNKNOWN, |distances| distances.sharpen(&child.position));
+        let is_progress = child.draw_clock == 0 && probe.best < Wdl::Loss(Wdl::CURSED);
+        (hint, if is_progress { Wdl::Loss(0) } else { probe.best }, eval)
     }
 
     fn probe_tt(&self, attacker: Color, node: &Node<P>) -> ProofBounds {

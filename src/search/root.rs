@@ -13,21 +13,31 @@ pub(super) struct Node<P> {
     pub(super) position: P,
     /// The plies that count towards the draw limit.
     pub(super) draw_clock: u32,
+    /// The draw rules depend on it.
+    pub(super) goal: Goal,
 }
 
 impl<P: Position> Node<P> {
     #[inline(always)]
     pub(super) fn child(&self, cpu: impl Cpu, mv: P::Move) -> Self {
         let position = self.position.after(cpu, mv);
-        let draw_clock =
-            if position.restarts_count(&self.position) { 0 } else { self.draw_clock + 1 };
-        Self { position, draw_clock }
+        let draw_clock = if position.restarts_count(&self.position, self.goal) {
+            0
+        } else {
+            self.draw_clock + 1
+        };
+        Self { position, draw_clock, goal: self.goal }
+    }
+
+    #[inline(always)]
+    pub(super) fn draw_limit(&self) -> Option<u32> {
+        self.position.draw_limit(self.goal)
     }
 
     /// The plies left until the game is drawn by count.
     #[inline(always)]
     pub(super) fn plies_left(&self) -> Option<u32> {
-        self.position.draw_limit().map(|limit| limit.saturating_sub(self.draw_clock))
+        self.draw_limit().map(|limit| limit.saturating_sub(self.draw_clock))
     }
 }
 
@@ -50,7 +60,8 @@ pub(crate) struct Root<'a, P, E> {
 impl<'a, P: Position, E> Root<'a, P, E> {
     /// The last of a game's positions, or `None` if `line` is empty.
     pub(crate) fn new(line: &'a [P], goal: Goal, evaluator: &'a E) -> Option<Self> {
-        let mut node = Node { position: *line.last()?, draw_clock: counted_plies(line) as u32 };
+        let mut node =
+            Node { position: *line.last()?, draw_clock: counted_plies(line, goal) as u32, goal };
         if node.plies_left() == Some(0) {
             // The draw was not claimed, so the game is played as if the count began again.
             node.draw_clock = 0;

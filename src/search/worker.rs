@@ -9,9 +9,9 @@ use super::root_moves::{RootMove, RootSearch};
 use super::score::{Depth, Score, Window};
 use super::shared::Shared;
 use super::stop::{NodeCounter, StopFlag, Stopped};
-use super::tablebase::Tablebase;
+use super::tablebase::{Probe, Repeats, Tablebase};
 use super::tt::{Bound, TtEntry};
-use crate::game::Key;
+use crate::game::{Goal, Key};
 use crate::platform::cpu::Cpu;
 
 /// Where a path ends however much it was extended.
@@ -23,6 +23,7 @@ pub(crate) struct Worker<'a, P: Policy, E, C> {
     pub(crate) shared: Shared<'a>,
     /// The most pieces in the tablebase. It is kept here, so that most nodes need no call.
     tablebase_pieces: u32,
+    repeats: Repeats,
     counter: NodeCounter<'a>,
     ordering: Ordering<P>,
     eval_cache: EvalCache,
@@ -44,7 +45,12 @@ impl<P: Policy, S> Frame<P, S> {
     /// A position with no path that leads to it.
     #[inline(always)]
     pub(crate) fn detached(position: P, state: S) -> Self {
-        Self { node: Node { position, draw_clock: 0 }, state, key: position.key(), ply: 0 }
+        Self {
+            node: Node { position, draw_clock: 0, goal: Goal::Win },
+            state,
+            key: position.key(),
+            ply: 0,
+        }
     }
 }
 
@@ -110,6 +116,7 @@ impl<'a, P: Policy, E: Evaluator<P>, C: Cpu> Worker<'a, P, E, C> {
             root,
             shared,
             tablebase_pieces: shared.tablebase.map_or(0, Tablebase::max_pieces),
+            repeats: Repeats::of(shared.tablebase, root.line, &root.twice_seen),
             counter: NodeCounter::new(stop),
             ordering: Ordering::new(),
             eval_cache: EvalCache::new(),
@@ -309,6 +316,7 @@ impl<'a, P: Policy, E: Evaluator<P>, C: Cpu> Worker<'a, P, E, C> {
     #[inline(always)]
     pub(crate) fn evaluate(&mut self, frame: &Frame<P, E::State>) -> Score {
         let (cpu, evaluator) = (self.cpu, self.root.evaluator);
+        let (tablebase, pieces) = (self.shared.tablebase, self.tablebase_pieces);
         self.eval_cache.get_or(
             frame.key,
             // `enter` makes it a function of its own, as it is too large to copy into every caller.
@@ -316,7 +324,11 @@ impl<'a, P: Policy, E: Evaluator<P>, C: Cpu> Worker<'a, P, E, C> {
             || {
                 cpu.enter(
                     #[inline(always)]
-                    || evaluator.evaluate(cpu, &frame.node.position, &frame.state),
+                    || {
+                        let eval = evaluator.evaluate(cpu, &frame.node.position, &frame.state);
+                        let probe = probe(tablebase, pieces, &frame.node);
+                        probe.map_or(eval, |probe| (eval + probe.bonus()).as_estimate())
+                    },
                 )
             },
         )
@@ -345,12 +357,16 @@ impl<'a, P: Policy, E: Evaluator<P>, C: Cpu> Worker<'a, P, E, C> {
 
     /// The tablebase probe inside the search.
     #[inline(always)]
-    fn tablebase_probe(&self, Frame { node, .. }: &Frame<P, E::State>) -> Option<Score> {
-        let (plies_left, tablebase) = (node.plies_left()?, self.shared.tablebase?);
-        if node.position.pieces() > self.tablebase_pieces {
-            return None;
+    fn tablebase_probe(&mut self, frame: &Frame<P, E::State>) -> Option<Score> {
+        let node = &frame.node;
+        let probe = probe(self.shared.tablebase, self.tablebase_pieces, node)?;
+        if let Some(score) = probe.score(node, self.repeats) {
+            return Some(score);
         }
-        Some(tablebase.probe(node.position.setup())?.score(plies_left))
+        // A table without distances proves no win, but a capture into one is as good as a search gets.
+        let is_conversion =
+            node.draw_clock == 0 && self.root.position().pieces() > self.tablebase_pieces;
+        (is_conversion && probe.bonus() != 0).then(|| self.evaluate(frame))
     }
 
     /// Scores are learnt only where the draw count has just begun, and hold only there.
@@ -488,6 +504,17 @@ impl<'a, P: Policy, E: Evaluator<P>, C: Cpu> Worker<'a, P, E, C> {
         }
         Ok(Singular::No)
     }
+}
+
+#[inline(always)]
+fn probe<P: Policy>(
+    tablebase: Option<&dyn Tablebase>,
+    pieces: u32,
+    node: &Node<P>,
+) -> Option<Probe> {
+    // Only a game with a draw limit has tables, which spares the others the count.
+    let is_held = node.draw_limit().is_some() && node.position.pieces() <= pieces;
+    Some(tablebase.filter(|_| is_held)?.probe(node.position.setup()))
 }
 
 #[inline(always)]

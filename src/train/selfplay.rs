@@ -78,12 +78,17 @@ impl<P: Playable> SelfPlay<'_, P> {
         let (mut line, mut samples) = (vec![P::START], Vec::<Sample<P>>::new());
         tt.clear();
         let result = loop {
-            let (now, stale) = (line[line.len() - 1], counted_plies(&line));
+            let (now, stale) = (line[line.len() - 1], counted_plies(&line, self.goal));
             let moves = now.moves();
-            let limit = now.draw_limit().map_or(usize::MAX, |limit| STALE_GAME.min(limit as usize));
+            let limit = now
+                .draw_limit(self.goal)
+                .map_or(usize::MAX, |limit| STALE_GAME.min(limit as usize));
             if moves.is_empty() {
                 break for_black(&now, now.final_score(self.goal));
-            } else if stale >= limit || is_third_repetition(&line) || line.len() > MAX_PLIES {
+            } else if stale >= limit
+                || is_third_repetition(&line, self.goal)
+                || line.len() > MAX_PLIES
+            {
                 break Score::DRAW;
             }
 

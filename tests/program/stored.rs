@@ -51,8 +51,20 @@ fn weights() {
 
 #[test]
 fn endgame_tables() {
-    let total = stored().json("tables verify --game checkers --dir .").pop().unwrap();
-    assert_eq!(["wins", "draws", "losses"].map(|key| total[key].clone()), [716, 2370, 402]);
+    let folder = stored();
+    let counts = |task: &str| {
+        let total = folder.json(&format!("tables {task} --game checkers --dir .")).pop().unwrap();
+        assert_eq!(["wins", "draws", "losses"].map(|key| total[key].clone()), [716, 2370, 402]);
+    };
+    counts("verify");
+    assert_eq!(folder.engine(&[]).ask("set tables ."), "");
+    counts("build --pieces 2");
+    for slice in ["0m1k-v-0m1k", "0m1k-v-1m0k", "1m0k-v-0m1k", "1m0k-v-1m0k"] {
+        let name = format!("checkers-{slice}.table");
+        assert!(folder.bytes(&name).starts_with(b"negaply table 2 "));
+        folder.write(&name, folder.bytes(&format!("{name}-2")));
+    }
+    counts("verify");
 }
 
 #[test]

@@ -1,116 +1,149 @@
-//! The file of one slice: a header, a byte for each position, and a checksum of both.
-#![allow(unsafe_code)]
+//! The file of one slice. `docs/formats.md` describes both versions.
 
-use std::cmp::Reverse;
-use std::fs::File;
-use std::io;
-use std::ops::Range;
-use std::path::{Path, PathBuf};
+use std::ops::{Deref, Range};
+use std::sync::OnceLock;
 
 use memmap2::Mmap;
-use thiserror::Error;
 
-use super::index::Index;
-use super::material::Material;
-use crate::draughts::rules::Rules;
+use super::codec::{BLOCK_ENTRIES, Block, Compressed, Model};
+use super::statistics::Statistics;
 use crate::game::Goal;
 use crate::game::header::{BadFile, Header, Kind};
-use crate::platform::files;
-use crate::search::Wdl;
+use crate::platform::files::checksum;
 
-const KIND: Kind = Kind { name: "table", version: 1 };
-const LOSS: u8 = Wdl::MAX_DISTANCE + 1;
+const KIND: Kind = Kind { name: "table", version: 2 };
+/// The statistics, the step, and the sizes of the model and the data.
+const NUMBERS: usize = 8;
+/// A file up to this size is always checked whole, as that takes no time.
+pub(super) const SMALL_FILE: usize = 256 << 10;
 
-#[derive(Debug, Error)]
-pub(crate) enum BadTablebase {
-    #[error("{} is missing", .0.display())]
-    Missing(PathBuf),
-    #[error("cannot use {}: {}", .0.display(), .1)]
-    Unusable(PathBuf, BadFile),
-    #[error("cannot write {}: {}", .0.display(), .1)]
-    Unwritable(PathBuf, io::Error),
-    #[error("{}: the entry of {} does not follow from its successors", .0.display(), .1)]
-    Inconsistent(PathBuf, String),
-    #[error("there is too little memory for the slice {0}")]
-    OutOfMemory(Material),
-    #[error("interrupted: the same command goes on from here")]
-    Interrupted,
+pub(super) enum Bytes {
+    Mapped(Mmap),
+    BuiltIn(&'static [u8]),
 }
 
-pub(super) struct Slice<R> {
-    pub(super) index: Index<R>,
-    map: Mmap,
-    entries: Range<usize>,
-}
+impl Deref for Bytes {
+    type Target = [u8];
 
-impl<R: Rules> Slice<R> {
-    pub(super) fn path(folder: &Path, material: Material) -> PathBuf {
-        folder.join(format!("{}-{material}.table", R::RULES.name))
-    }
-
-    /// Reads the whole file once, so that nothing of a damaged one is ever used.
-    pub(super) fn open(folder: &Path, material: Material) -> Result<Self, BadTablebase> {
-        let path = Self::path(folder, material);
-        match files::open(&path) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => {
-                Err(BadTablebase::Missing(path))
-            }
-            file => Self::map(file, material).map_err(|cause| BadTablebase::Unusable(path, cause)),
+    #[inline(always)]
+    fn deref(&self) -> &[u8] {
+        match self {
+            Self::Mapped(map) => map,
+            Self::BuiltIn(bytes) => bytes,
         }
     }
+}
 
-    fn map(file: io::Result<File>, material: Material) -> Result<Self, BadFile> {
-        // SAFETY: this program replaces a table only by renaming a new file over it, which leaves
-        // a mapped one as it is. The manual asks users not to write into tables that are in use.
-        let map = unsafe { Mmap::map(&file?) }?;
-        let (index, mut rest) = (Index::new(material), &map[..]);
+/// What a file must be for.
+pub(super) struct Subject {
+    pub(super) game: &'static str,
+    pub(super) slice: String,
+    pub(super) entries: usize,
+}
+
+pub(super) struct TableFile {
+    bytes: Bytes,
+    data: Range<usize>,
+    /// Version 1 has a byte for each entry instead.
+    pub(super) blocks: Option<Blocks>,
+}
+
+pub(super) struct Blocks {
+    pub(super) statistics: Statistics,
+    pub(super) step: u8,
+    model_bytes: Range<usize>,
+    model: OnceLock<Model>,
+    ends: Range<usize>,
+}
+
+impl TableFile {
+    /// Reads the file at the start of `bytes`, but none of its entries.
+    pub(super) fn read(bytes: Bytes, subject: &Subject) -> Result<Self, BadFile> {
+        let mut rest = &bytes[..];
         let header = Header::read(KIND, &mut rest)?;
-        header.expect(R::RULES.name, Goal::Win)?;
-        if header.details != material.to_string() {
-            return Err(BadFile::Mismatch { found: header.details, wanted: material.to_string() });
+        header.expect(subject.game, Goal::Win)?;
+        if header.details != subject.slice {
+            return Err(BadFile::Mismatch { found: header.details, wanted: subject.slice.clone() });
         }
-        let start = map.len() - rest.len();
-        let entries = start..start + index.entries();
-        let (checked, checksum) = map.split_at_checked(entries.end).ok_or(BadFile::Cut)?;
-        if crc32fast::hash(checked).to_le_bytes() != checksum {
-            return Err(BadFile::Damaged);
+        let mut place = bytes.len() - rest.len();
+        let mut take = |length: usize| {
+            let range = place..place.checked_add(length).filter(|&end| end <= bytes.len())?;
+            place = range.end;
+            Some(range)
+        };
+        let mut take = |length| take(length).ok_or(BadFile::Cut);
+        let (mut blocks, mut data_bytes) = (None, subject.entries);
+        if header.kind.version > 1 {
+            let numbers = bytes[take(8 * NUMBERS)?].as_chunks().0;
+            let [counts @ .., step, model, data]: [u64; NUMBERS] =
+                std::array::from_fn(|place| u64::from_le_bytes(numbers[place]));
+            let model_bytes = take(model as usize)?;
+            if !is_summed(&bytes[..take(4)?.end]) || !(1..=8).contains(&step) {
+                return Err(BadFile::Damaged);
+            }
+            let ends = take(4 * subject.entries.div_ceil(BLOCK_ENTRIES))?;
+            let (statistics, step, model) = (bytemuck::cast(counts), step as u8, OnceLock::new());
+            blocks = Some(Blocks { statistics, step, model_bytes, model, ends });
+            data_bytes = data as usize;
         }
-        Ok(Self { index, map, entries })
+        let data = take(data_bytes)?;
+        take(4)?;
+        Ok(Self { bytes, data, blocks })
     }
 
-    pub(super) fn save(
-        folder: &Path,
-        material: Material,
-        entries: &[u8],
-    ) -> Result<(), BadTablebase> {
-        let (game, details) = (R::RULES.name.into(), material.to_string());
-        let header = Header { kind: KIND, game, goal: Goal::Win, details }.to_string();
-        let path = Self::path(folder, material);
-        let checksum = files::checksum([header.as_bytes(), entries]).to_le_bytes();
-        files::save(&path, [header.as_bytes(), entries, &checksum])
-            .map_err(|cause| BadTablebase::Unwritable(path, cause))
+    pub(super) fn encode(
+        subject: Subject,
+        statistics: Statistics,
+        step: u8,
+        Compressed { model, ends, data }: Compressed,
+    ) -> Vec<u8> {
+        let header = Header {
+            kind: KIND,
+            game: subject.game.into(),
+            goal: Goal::Win,
+            details: subject.slice,
+        };
+        let mut file = header.to_string().into_bytes();
+        let counts: [u64; 5] = bytemuck::cast(statistics);
+        let numbers =
+            counts.into_iter().chain([step.into(), model.len() as u64, data.len() as u64]);
+        file.extend(numbers.flat_map(u64::to_le_bytes).chain(model));
+        file.extend(checksum([&file[..]]).to_le_bytes());
+        file.extend(ends.into_iter().flat_map(u32::to_le_bytes));
+        file.extend(data);
+        file.extend(checksum([&file[..]]).to_le_bytes());
+        file
+    }
+
+    pub(super) fn length(&self) -> usize {
+        self.data.end + 4
+    }
+
+    /// Whether nothing follows it, and, if it is read `whole`, whether its checksum is right.
+    pub(super) fn is_sound(&self, whole: bool) -> bool {
+        self.length() == self.bytes.len() && (!whole || is_summed(&self.bytes))
     }
 
     #[inline(always)]
-    pub(super) fn entries(&self) -> &[u8] {
-        &self.map[self.entries.clone()]
+    pub(super) fn data(&self) -> &[u8] {
+        &self.bytes[self.data.clone()]
+    }
+
+    /// There is no result if the block is damaged.
+    pub(super) fn decode(&self, number: usize, block: &mut Block) -> Option<()> {
+        let Blocks { model, model_bytes, ends, .. } = self.blocks.as_ref()?;
+        let end = |number: usize| {
+            let end = self.bytes[ends.clone()].as_chunks().0.get(number);
+            end.map_or(0, |&end| u32::from_le_bytes(end) as usize)
+        };
+        let data = self.data().get(number.checked_sub(1).map_or(0, end)..end(number))?;
+        model
+            .get_or_init(|| Model::read(&self.bytes[model_bytes.clone()]))
+            .decode(number, data, block)
     }
 }
 
-#[inline(always)]
-pub(super) fn encode(wdl: Wdl) -> u8 {
-    match wdl {
-        Wdl::Draw => 0,
-        Wdl::Win(Reverse(plies)) => plies,
-        Wdl::Loss(plies) => LOSS + plies,
-    }
-}
-
-#[inline(always)]
-pub(super) fn decode(entry: u8) -> Wdl {
-    match entry {
-        0 => Wdl::Draw,
-        1..LOSS => Wdl::Win(Reverse(entry)),
-        LOSS.. => Wdl::Loss(entry - LOSS),
-    }
+/// Whether the bytes end with the checksum of those before it.
+fn is_summed(bytes: &[u8]) -> bool {
+    bytes.split_last_chunk().is_some_and(|(rest, &sum)| checksum([rest]) == u32::from_le_bytes(sum))
 }

@@ -2,14 +2,18 @@
 //!
 //! The index has four digits, each the rank of a set of squares among the sets of its size: White's
 //! men, Black's men, White's kings among the squares that the men leave, and Black's kings among
-//! the rest. Blocks in which two men share a square are unused.
+//! the rest. Groups in which two men share a square are unused.
 
 use std::marker::PhantomData;
 
+use rand::seq::IteratorRandom;
+
+use super::groups::Groups;
 use super::material::Material;
 use crate::draughts::board::Board;
 use crate::draughts::rules::Rules;
-use crate::game::{ByColor, Color, bit, squares};
+use crate::game::random::Random;
+use crate::game::{ByColor, Color, Goal, Position, bit, squares};
 
 /// `BINOMIALS[k][n]` is the number of ways to choose `k` of `n` squares.
 const BINOMIALS: [[u32; 64]; 6] = {
@@ -50,7 +54,7 @@ impl<R: Rules> Index<R> {
             (own.kings, for_kings),
             (other.kings, for_kings - own.kings),
         ];
-        let radices = digits.map(|(size, among)| BINOMIALS[size as usize][among as usize] as usize);
+        let radices = digits.map(|(size, among)| binomial(among, size));
         Self { material, radices, rules: PhantomData }
     }
 
@@ -58,48 +62,68 @@ impl<R: Rules> Index<R> {
         self.radices.iter().product()
     }
 
-    pub(super) fn block_entries(&self) -> usize {
+    pub(super) fn group_entries(&self) -> usize {
         self.radices[2] * self.radices[3]
     }
 
-    /// Those that are unused count too.
-    pub(super) fn block_count(&self) -> usize {
-        self.radices[0] * self.radices[1]
+    /// The entries that are used.
+    pub(super) fn positions_in_all(&self) -> u64 {
+        let (Material { own, other }, squares) = (self.material, Self::MEN_SQUARES);
+        let blacks = |white: u64| binomial((squares.black & !white).count_ones(), other.men);
+        (subsets(own.men, squares.white).map(blacks).sum::<usize>() * self.group_entries()) as u64
     }
 
-    /// Enough for a list of the blocks that grows by doubling, and for sorting it.
-    pub(super) fn block_list_bytes(&self) -> usize {
-        3 * self.block_count() * size_of::<ByColor<u64>>()
+    /// Any position of the slice, for what depends only on the material.
+    pub(super) fn sample(&self) -> Board<R> {
+        self.with_squares(|count, among| squares(among).take(count as usize).map(bit).sum())
+    }
+
+    pub(super) fn random(&self, random: &mut Random) -> Board<R> {
+        self.with_squares(|count, among| {
+            squares(among).sample(random, count as usize).into_iter().map(bit).sum()
+        })
+    }
+
+    /// The position for which `pick` chooses so many of some squares for each kind of piece.
+    fn with_squares(&self, mut pick: impl FnMut(u32, u64) -> u64) -> Board<R> {
+        let Material { own, other } = self.material;
+        let white = pick(own.men, Self::MEN_SQUARES.white);
+        let black = pick(other.men, Self::MEN_SQUARES.black & !white);
+        let white_kings = pick(own.kings, R::GEOMETRY.all ^ white ^ black);
+        let black_kings = pick(other.kings, R::GEOMETRY.all ^ white ^ black ^ white_kings);
+        let pieces = ByColor { black: black | black_kings, white: white | white_kings };
+        Board::new(pieces, white_kings | black_kings, Color::White)
+    }
+
+    pub(super) fn draw_limit(&self) -> u8 {
+        self.sample().draw_limit(Goal::Win).unwrap_or(0) as u8
     }
 
     /// White must be to move, here as below.
     #[inline(always)]
     pub(super) fn of(&self, board: &Board<R>) -> usize {
-        self.block_start(board.men()) + self.within_block(board)
+        self.group_start(board.men()) + self.within_group(board)
     }
 
     #[inline(always)]
-    pub(super) fn block_start(&self, men: ByColor<u64>) -> usize {
+    pub(super) fn group_start(&self, men: ByColor<u64>) -> usize {
         let white = rank(men.white, Self::MEN_SQUARES.white);
-        (white * self.radices[1] + rank(men.black, Self::MEN_SQUARES.black)) * self.block_entries()
+        (white * self.radices[1] + rank(men.black, Self::MEN_SQUARES.black)) * self.group_entries()
     }
 
     #[inline(always)]
-    pub(super) fn within_block(&self, board: &Board<R>) -> usize {
+    pub(super) fn within_group(&self, board: &Board<R>) -> usize {
         let (free, white) = (board.empty() | board.kings, board.own & board.kings);
         rank(white, free) * self.radices[3] + rank(board.other & board.kings, free ^ white)
     }
 
-    /// The men of each block that is used.
-    pub(super) fn blocks(&self) -> impl Iterator<Item = ByColor<u64>> + use<R> {
-        let Material { own, other } = self.material;
-        subsets(own.men, Self::MEN_SQUARES.white).flat_map(move |white| {
-            subsets(other.men, Self::MEN_SQUARES.black & !white)
-                .map(move |black| ByColor { black, white })
-        })
+    pub(super) fn groups(&self) -> Groups {
+        let black = subsets(self.material.other.men, Self::MEN_SQUARES.black).collect();
+        let white = subsets(self.material.own.men, Self::MEN_SQUARES.white).collect();
+        Groups { men: ByColor { black, white }, size: self.group_entries() }
     }
 
-    /// The positions of a block, in the order of their entries.
+    /// The positions of a group, in the order of their entries.
     #[inline(always)]
     pub(super) fn positions(&self, men: ByColor<u64>) -> impl Iterator<Item = Board<R>> + use<R> {
         let Material { own, other } = self.material;
@@ -113,9 +137,13 @@ impl<R: Rules> Index<R> {
     }
 }
 
+pub(super) fn binomial(among: u32, size: u32) -> usize {
+    BINOMIALS[size as usize][among as usize] as usize
+}
+
 /// The place of `set` among the `subsets` of its size.
 #[inline(always)]
-fn rank(set: u64, among: u64) -> usize {
+pub(super) fn rank(set: u64, among: u64) -> usize {
     let mut rank = 0;
     for (square, row) in squares(set).zip(&BINOMIALS[1..]) {
         rank += row[(among & (bit(square) - 1)).count_ones() as usize] as usize;

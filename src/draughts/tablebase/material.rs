@@ -19,8 +19,10 @@ pub(crate) struct Material {
 }
 
 impl Material {
-    /// More than any table has of one kind of piece.
-    const COUNTS: usize = 6;
+    /// The most pieces that a side has in any slice.
+    pub(super) const MAX_ARMY: u32 = 5;
+    /// A position with few enough pieces for a probe may have one more.
+    const COUNTS: usize = Self::MAX_ARMY as usize + 2;
     pub(super) const NUMBERS: usize = Self::COUNTS.pow(4);
 
     #[inline(always)]
@@ -35,14 +37,31 @@ impl Material {
 
     /// Every balance of up to `pieces`. Each comes after those that a capture or a crowning leads to.
     pub(crate) fn up_to(pieces: u32) -> Vec<Self> {
-        let armies = || {
-            (1..pieces).flat_map(|size| (0..=size).map(move |men| Army { men, kings: size - men }))
+        (2..=pieces).flat_map(Self::of_size).collect()
+    }
+
+    pub(super) fn of_size(pieces: u32) -> Vec<Self> {
+        let armies = |size| (0..=size).map(move |men| Army { men, kings: size - men });
+        let pairs = |size| {
+            armies(size)
+                .flat_map(move |own| armies(pieces - size).map(move |other| Self { own, other }))
         };
-        let mut all: Vec<_> =
-            armies().flat_map(|own| armies().map(move |other| Self { own, other })).collect();
-        all.retain(|material| material.pieces() <= pieces);
-        all.sort_by_key(|&it| (it.pieces(), it.own.men + it.other.men, it.min(it.swapped()), it));
+        let mut all: Vec<_> = (1..pieces).flat_map(pairs).collect();
+        all.retain(|it| it.largest_army() <= Self::MAX_ARMY);
+        all.sort_by_key(|&it| (it.own.men + it.other.men, it.min(it.swapped()), it));
         all
+    }
+
+    pub(super) fn largest_army(self) -> u32 {
+        (self.own.men + self.own.kings).max(self.other.men + self.other.kings)
+    }
+
+    /// Whether captures and crownings can lead to `later`, with either side to move.
+    pub(super) fn can_become(self, later: Self) -> bool {
+        let shrinks = |a: Army, b: Army| b.men <= a.men && b.men + b.kings <= a.men + a.kings;
+        [later, later.swapped()]
+            .iter()
+            .any(|it| shrinks(self.own, it.own) && shrinks(self.other, it.other))
     }
 
     pub(crate) fn pieces(self) -> u32 {

@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 
 use super::board::move_list;
-use crate::engine::{Variant, default_tablebase_folder};
+use crate::engine::Variant;
 use crate::game::{Action, Setup};
 use crate::platform::text::{quoted, unquoted};
 use crate::platform::threads::cores;
@@ -37,7 +37,8 @@ impl Settings {
             book: 2,
             bookfile: String::new(),
             enable_wld: 1,
-            dbpath: default_tablebase_folder().unwrap_or_default().display().to_string(),
+            // CheckerBoard runs its engines in its own folder, and keeps its database there.
+            dbpath: "db".into(),
             allscores: 0,
             history: None,
         }
@@ -46,13 +47,13 @@ impl Settings {
     /// The player's options and their values.
     pub(super) fn options(&self) -> [(&'static str, String); 5] {
         let file = if self.bookfile.is_empty() { "on" } else { &self.bookfile };
-        let has_tables = self.enable_wld > 0 && Path::new(&self.dbpath).is_dir();
+        let folder = if Path::new(&self.dbpath).is_dir() { &self.dbpath } else { "auto" };
         [
             ("hash", self.hashsize.to_string()),
             ("threads", self.searchthreads.to_string()),
             ("book", if self.book == 0 { "off" } else { file }.into()),
             ("variety", ["auto", "0.15", "auto", "0"][self.book as usize].into()),
-            ("tables", if has_tables { &self.dbpath } else { "off" }.into()),
+            ("tables", if self.enable_wld == 0 { "off" } else { folder }.into()),
         ]
     }
 
