@@ -33,7 +33,7 @@ def random_board(game: str, generator: random.Random) -> str:
 def checksum_of_weights(binary: Path, game: str, folder: Path) -> str:
     """A row is used only with the weights that made it."""
     book = folder / f"{game}.book"
-    search = ["book", "build", book, "--game", game, "--level", "1", "--positions", "1"]
+    search = ["book", "build", str(book), "--game", game, "--level", "1", "--positions", "1"]
     subprocess.run([binary, *search], check=True, capture_output=True)
     return subprocess.check_output([binary, "book", "export", book], text=True).rsplit(";", 1)[1]
 
