@@ -8,7 +8,7 @@ use serde_json::json;
 
 use super::games::each_game;
 use super::progress::{print_either, warn};
-use crate::formats::records::{Format, back_up_collection};
+use crate::formats::records::{Format, LeftOut, back_up_collection};
 use crate::platform::files;
 use crate::platform::files::AtomicFile;
 use crate::platform::signals::catch_interrupts;
@@ -42,13 +42,18 @@ pub(super) fn run(Arguments { input, out, json }: &Arguments) -> Result<()> {
     let interrupted = input.is_file().then(catch_interrupts).transpose()?;
     let mut file = AtomicFile::new(out).with_context(cannot_write)?;
     let interrupt = &|| interrupted.is_some_and(|flag| flag.load(Relaxed));
+    let mut left_out = LeftOut::default();
     let (good, bad) = each_game(input, interrupt, |record| match format.text(record) {
-        Ok(text) => file.write(text.as_bytes()).map(Ok).with_context(cannot_write),
+        Ok(text) => {
+            left_out.add(format, record);
+            file.write(text.as_bytes()).map(Ok).with_context(cannot_write)
+        }
         Err(refusal) => Ok(Err(refusal)),
     })?;
     ensure!(good > 0, "{} has no game that could be written", input.display());
     back_up_collection(out).with_context(cannot_write)?.inspect(|remark| warn(remark));
     file.keep().with_context(cannot_write)?;
+    left_out.remark().inspect(|remark| warn(remark));
     let text = format!("{}: {good} game{}", out.display(), if good == 1 { "" } else { "s" });
     let written = print_either(*json, &json!({"games": good, "bad_games": bad}), text);
     ensure!(bad == 0, "the games named above were left out");

@@ -1,14 +1,19 @@
 //! The command line.
 
+mod analyze;
+mod annotated_file;
+mod batch;
 mod bench;
 mod book;
 mod calibrate;
 mod convert;
 mod dxp;
 mod edax;
+mod explore;
 #[cfg(fuzzing)]
 pub(crate) mod fuzz;
 mod games;
+mod input;
 mod matches;
 mod play;
 mod progress;
@@ -55,6 +60,8 @@ enum Task {
     Play(play::Arguments),
     Scores(scores::Arguments),
     Review(review::Arguments),
+    Analyze(analyze::Arguments),
+    Games(explore::Arguments),
     Convert(convert::Arguments),
     Solve(solve::Arguments),
     Match(Box<matches::Arguments>),
@@ -103,6 +110,8 @@ fn perform() -> Result<()> {
     setup::start_log(setup.log.as_deref())?;
     match arguments.task {
         None => serve::run(&arguments.serve, &flags),
+        Some(Task::Analyze(arguments)) => analyze::run(&arguments),
+        Some(Task::Games(arguments)) => explore::run(&arguments),
         Some(Task::Bench(arguments)) => bench::run(&arguments),
         Some(Task::Calibrate(arguments)) => calibrate::run(&arguments),
         Some(Task::Book(arguments)) => book::run(&arguments),

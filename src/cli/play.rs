@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
-use clap::ValueEnum;
+use clap::{ValueEnum, value_parser};
 
-use super::values::assignment;
+use super::values::{assignment, mebibytes, thread_count};
 use crate::engine::Variant;
 use crate::formats::records;
 use crate::game::{Color, Goal, Setup};
@@ -43,9 +43,24 @@ pub(super) struct Arguments {
     /// Whether legal moves are marked [default: on, but off at the level hard]
     #[arg(long, value_name = "on|off", value_parser = clap::builder::BoolishValueParser::new(), hide_possible_values = true)]
     marks: Option<bool>,
-    /// Go on with the first game of this file
+    /// Go on with a game of this file
     #[arg(long, value_name = "FILE", conflicts_with_all = ["losing", "first"])]
     load: Option<PathBuf>,
+    /// Which game of that file
+    #[arg(long, default_value_t = 1, value_name = "N", requires = "load", value_parser = value_parser!(u64).range(1..))]
+    number: u64,
+    /// Go on after only so many of its plies
+    #[arg(long, value_name = "N", requires = "load")]
+    plies: Option<usize>,
+    /// Start from this board string or FEN
+    #[arg(long, allow_hyphen_values = true, conflicts_with_all = ["load", "first"])]
+    position: Option<String>,
+    /// The threads of a search
+    #[arg(long, value_name = "N", value_parser = thread_count())]
+    threads: Option<u16>,
+    /// The size of the transposition table
+    #[arg(long, value_name = "MIB", value_parser = mebibytes())]
+    hash: Option<u32>,
     /// An option of the engine, such as seed=1 or threads=2; may be repeated
     #[arg(long, value_name = "NAME=VALUE", value_parser = assignment)]
     set: Vec<(String, String)>,
@@ -71,7 +86,15 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
     let mut player = Player::new()?;
     player.new_game(arguments.game, Goal::losing_if(arguments.losing));
     if let Some(path) = &arguments.load {
-        player.load(records::load(&saved_game(path, arguments.game), 1, arguments.game)?);
+        let path = saved_game(path, arguments.game);
+        player.load(records::load(&path, arguments.number, arguments.game)?);
+        player.rewind(arguments.plies.unwrap_or(usize::MAX));
+    }
+    if let Some(position) = &arguments.position {
+        player.set_board(position).with_context(|| format!("in {}", arguments.game))?;
+    }
+    for (name, value) in [("threads", arguments.threads.map(u32::from)), ("hash", arguments.hash)] {
+        value.map_or(Ok(()), |value| player.set_option(name, &value.to_string()))?;
     }
     for (name, value) in &arguments.set {
         player.set_option(name, value)?;

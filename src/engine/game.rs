@@ -36,6 +36,12 @@ pub(crate) trait Game: Send {
 
     fn position(&self) -> Setup;
 
+    /// The first position, and that after each ply.
+    fn positions(&self) -> Vec<Setup>;
+
+    /// The position under every symmetry.
+    fn images(&self) -> Vec<Setup>;
+
     /// The position in the form that `set_board` takes.
     fn board_text(&self) -> String;
 
@@ -192,6 +198,14 @@ impl<P: Notation + Packing + Policy> Game for TypedGame<P> {
 
     fn position(&self) -> Setup {
         self.1.position().setup()
+    }
+
+    fn positions(&self) -> Vec<Setup> {
+        self.1.line().iter().map(P::setup).collect()
+    }
+
+    fn images(&self) -> Vec<Setup> {
+        self.1.position().symmetries().iter().map(P::setup).collect()
     }
 
     fn board_text(&self) -> String {

@@ -54,7 +54,11 @@ impl<P: Playable> Evaluation<P> {
             return textbook_search(algorithm, root, limits, shared.clock, progress);
         }
         with_evaluator!(self, |cpu, evaluator| {
-            search(cpu, &Root::new(line, self.goal, evaluator)?, limits, shared, progress)
+            let mut root = Root::new(line, self.goal, evaluator)?;
+            if limits.may_repeat_once {
+                root.allow_one_repetition();
+            }
+            search(cpu, &root, limits, shared, progress)
         })
     }
 }

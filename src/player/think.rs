@@ -313,6 +313,6 @@ impl Player {
         let algorithm = self.options.algorithm.or(handicap.and_then(|it| it.algorithm));
         let own_confidence = self.confidence.or(self.level.confidence_in(game));
         let confidence = caps.confidence.into_iter().chain(own_confidence).min();
-        Limits { depth, nodes, time, confidence, algorithm, aim: Aim::BestMove }
+        Limits { depth, nodes, time, confidence, algorithm, ..Limits::default() }
     }
 }

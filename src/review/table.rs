@@ -9,27 +9,39 @@ const MISTAKE: Style = AnsiColor::Red.on_default().bold();
 
 /// The lines, with the colours of a terminal.
 pub(crate) fn table(review: &Review) -> Vec<String> {
-    let names = review.names();
     let mut lines = vec![
-        format!("{} against {}", names.black, names.white),
+        review.title(),
         review.description(),
         format!("Scores are in {}, for the side that moved.", review.unit()),
         String::new(),
         row(["ply", "side", "played", "score", "best", "score", "loss", ""]),
     ];
-    let mut mistakes = review.mistakes().peekable();
     for ply in &review.plies {
-        let is_mistake = mistakes.next_if(|mistake| mistake.number == ply.number).is_some();
+        let is_mistake = review.mark(ply).is_some();
         let line = ply_row(ply, is_mistake);
         lines.push(if is_mistake { format!("{MISTAKE}{line}{MISTAKE:#}") } else { line });
     }
     for color in [Color::Black, Color::White] {
-        lines.extend([String::new(), format!("{}: {}", names[color], review.summary(color))]);
-        for ReviewedMove { number, played, best, loss, .. } in review.worst(color) {
-            lines.push(format!("  ply {number}: {played} lost {loss:.2}; {best} was best"));
-        }
+        lines.push(String::new());
+        lines.extend(side(review, color));
     }
     lines
+}
+
+/// A game as one of many, without its moves.
+pub(crate) fn overview(number: u64, review: &Review) -> Vec<String> {
+    let heading = [format!("Game {number}: {}", review.title()), review.description()];
+    let sides = [Color::Black, Color::White].into_iter().flat_map(|color| side(review, color));
+    heading.into_iter().chain(sides).chain([String::new()]).collect()
+}
+
+fn side(review: &Review, color: Color) -> impl Iterator<Item = String> {
+    let worst = review.worst(color).into_iter().map(
+        |ReviewedMove { number, played, best, loss, .. }| {
+            format!("  ply {number}: {played} lost {loss:.2}; {best} was best")
+        },
+    );
+    std::iter::once(format!("{}: {}", review.names()[color], review.summary(color))).chain(worst)
 }
 
 fn ply_row(ply: &ReviewedMove, is_mistake: bool) -> String {

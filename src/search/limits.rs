@@ -12,6 +12,9 @@ pub(crate) struct Limits {
     /// The solver ends after the first iteration that is this sure, in percent.
     pub(crate) confidence: Option<u8>,
     pub(crate) aim: Aim,
+    /// Whether a position that the game has had only once may come again without being a draw. In
+    /// play that would let the engine go round in circles, but a review must not charge a move for it.
+    pub(crate) may_repeat_once: bool,
     /// A textbook algorithm in place of the full search.
     pub(crate) algorithm: Option<Algorithm>,
 }
@@ -32,7 +35,7 @@ impl Limits {
     pub(crate) fn lines(self) -> usize {
         match self.aim {
             Aim::MultiPv(count) => count.max(1),
-            Aim::BestMove | Aim::Proof => 1,
+            Aim::BestMove | Aim::Proof | Aim::Wld => 1,
         }
     }
 }
@@ -45,6 +48,8 @@ pub(crate) enum Aim {
     MultiPv(usize),
     /// The result under perfect play, even where that takes more than deepening.
     Proof,
+    /// Only whether it is a win, a loss or a draw. A solver's score then tells no more than that.
+    Wld,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -22,7 +22,7 @@ pub(crate) struct MainThread<'a, P: Policy, E> {
     pub(crate) root: &'a Root<'a, P, E>,
     pub(crate) shared: Shared<'a>,
     pub(crate) stop: &'a StopFlag<'a>,
-    pub(super) limits: Limits,
+    pub(crate) limits: Limits,
     pub(super) progress: &'a mut dyn FnMut(Report<P::Move>),
     pub(super) root_moves: RootMoves<P>,
     pub(super) time_manager: TimeManager,

@@ -76,6 +76,12 @@ impl<'a, P: Position, E> Root<'a, P, E> {
         Some(Self { goal, evaluator, line, node, recent, twice_seen, salt })
     }
 
+    /// Lets the search return to the earlier positions that have occurred only once.
+    pub(crate) fn allow_one_repetition(&mut self) {
+        let earlier = self.recent.iter_mut().rev().skip(1);
+        earlier.filter(|key| !self.twice_seen.contains(key)).for_each(|key| *key = Key::default());
+    }
+
     pub(crate) fn position(&self) -> P {
         self.node.position
     }

@@ -6,6 +6,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::console::say;
 use super::game::{CurrentGame, Forfeit, Terminal};
+use super::study;
 use crate::engine::{Game, ReportedScore, Variant};
 use crate::formats::records;
 use crate::formats::records::{Format, numbered_moves};
@@ -18,10 +19,16 @@ use crate::search::Limits;
 /// The time for a hint, which is searched at full strength whatever the level.
 const HINT_SECONDS: f64 = 0.5;
 const GOES_ON: &str = "The game goes on.";
-const IS_OVER: &str = "The game is over. Type new for another.";
+pub(super) const IS_OVER: &str = "The game is over. Type new for another.";
 
 const COMMANDS: &[Command<Terminal>] = &[
     described("hint", "suggest a move", hint),
+    described("scores", "show the score of every move", study::scores),
+    described(
+        "review [PAGE]",
+        "go over the game, and perhaps write it as a web page",
+        study::review,
+    ),
     described("undo", "take your last move back", undo),
     described("redo", "play it again", redo),
     described("history", "list the moves so far", history),
@@ -194,7 +201,7 @@ fn load(terminal: &mut Terminal, argument: &str) -> Result<()> {
 }
 
 /// Expands a tilde, as no shell has done so.
-fn typed_path(name: &str) -> PathBuf {
+pub(super) fn typed_path(name: &str) -> PathBuf {
     let in_home = name.strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest)));
     in_home.unwrap_or_else(|| name.into())
 }

@@ -191,7 +191,7 @@ impl Terminal {
             (Some(person), Some(Decision::Win(winner))) if person == winner => " Well played!",
             _ => "",
         };
-        say(format!("Game over: {result}.{praise} Type new,{undo} save FILE or quit."))?;
+        say(format!("Game over: {result}.{praise} Type new,{undo} review, save FILE or quit."))?;
         if std::mem::replace(&mut self.current.is_scored, true) {
             return Ok(());
         }

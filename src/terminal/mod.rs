@@ -6,6 +6,7 @@ mod commands;
 mod console;
 mod game;
 mod history;
+mod study;
 
 use std::sync::atomic::Ordering::Relaxed;
 

@@ -108,3 +108,17 @@ fn a_match_writes_names_and_results_and_resumes_into_the_same_file() {
     folder.run("convert m.pdn again.pdn");
     assert_eq!(folder.read("again.pdn"), text);
 }
+
+#[test]
+fn notes_last_through_load_and_save_and_their_loss_is_told_once() {
+    let folder = Folder::new();
+    folder.write("a.pgn", "1. f5! {Usual.} d6 (1... f6) *\n1. d3 {Mirrored.} *\n");
+    let mut engine = folder.engine(&["load a.pgn", "play c3"]);
+    assert_eq!(engine.ask("save b.pgn"), "");
+    assert!(folder.read("b.pgn").contains("1. f5! {Usual.} 1... d6 (1... f6) 2. c3 *"));
+    assert!(engine.ask("save b.txt").starts_with("left out 1 comment, 1 mark, 1 variation"));
+    let output = crate::support::finish(&mut folder.negaply("convert a.pgn c.ggf"), "");
+    let stderr = String::from_utf8(output.stderr).unwrap();
+    assert!(output.status.success() && stderr.lines().count() == 1, "{stderr}");
+    assert!(stderr.contains("left out 2 comments"), "{stderr}");
+}

@@ -1,6 +1,7 @@
 //! Tests that run the real binary.
 #![expect(clippy::unwrap_used, reason = "a test fails by panicking")]
 
+mod batches;
 mod books;
 mod dialects;
 #[cfg(target_os = "linux")]

@@ -1,7 +1,7 @@
 //! `negaply play` and `negaply scores`: from a script, and through a pseudo-terminal.
 
 use crate::folder::Folder;
-use crate::support::stdout_of;
+use crate::support::{ENDING, stdout_of};
 
 const WIPE_OUT: &str = "e6\nf4\ne3\nf6\ng5\nd6\ne7\nf5\nc5\n";
 
@@ -22,6 +22,18 @@ fn a_finished_game_is_scored_once() {
     let scores = folder.json("scores");
     assert_eq!((&scores[0]["level"], &scores[0]["losses"]), (&"easy".into(), &1.into()));
     assert_eq!((&scores[1]["games"], &scores[1]["best"]["margin"]), (&1.into(), &64.into()));
+}
+
+#[test]
+fn a_game_can_begin_anywhere_and_be_scored_and_reviewed() {
+    let folder = Folder::new();
+    let screen = folder.play(&format!("--position '{ENDING}' --hash 1 --threads 2"), "scores\n");
+    assert!(screen.contains("with perfect play") && screen.contains(" -8.00 "), "{screen}");
+    folder.write("games.txt", "f5\ne6f4e3f6g5d6e7f5c5\n");
+    let arguments = "--load games.txt --number 2 --plies 8 --two-players";
+    let screen = folder.play(arguments, "c5\nreview page\n");
+    assert!(screen.contains("review, save FILE") && screen.contains("ply 8: f5 lost"), "{screen}");
+    assert!(folder.read("page.html").contains("black against white"));
 }
 
 #[test]
@@ -81,7 +93,10 @@ fn leaving_can_be_called_off_and_a_resignation_is_worth_saving() {
 fn a_fallen_flag_is_final_and_canadian_time_is_refused() {
     let folder = Folder::new();
     let screen = folder.play("--two-players --time 0.000001+0", "board\nundo\n");
-    assert!(screen.contains("Type new, save") && screen.contains("The game is over."), "{screen}");
+    assert!(
+        screen.contains("Type new, review") && screen.contains("The game is over."),
+        "{screen}"
+    );
     folder.assert_fails("play --time '0 then 10/60'", "no Canadian time");
 }
 

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{ENDING, complaint_of, finish, negaply, stdout_of};
+use crate::support::{Conversation, ENDING, complaint_of, finish, negaply, stdout_of};
 
 /// White's a1 flips b1 and ends the game 9 to 55. Black, to move, must pass first.
 const LAST_MOVE: &str = "-XOOOOOOXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXOX";
@@ -52,6 +52,41 @@ fn all_moves_are_scored_on_request() {
     assert_eq!(moves.len(), legal.split_whitespace().count() - 2);
     assert_eq!(moves.values().map(Value::as_i64).max().unwrap(), solved[0]["score"].as_i64());
     assert_eq!(results(&["--threads", "3"], ENDING)[0][2], solved[0]["score"]);
+}
+
+#[test]
+fn who_wins_is_proven_as_the_margin_has_it() {
+    let mut engine = Conversation::start(&mut negaply());
+    let mut positions = format!("{FINISHED} O\n{LAST_MOVE} X\n");
+    for seed in 0..60 {
+        for command in ["newgame", &format!("set seed {seed}"), "level random"] {
+            engine.ask(command);
+        }
+        (0..44 + seed % 14).for_each(|_| _ = engine.ask("genmove"));
+        positions.extend([engine.ask("getboard"), "\n".into()]);
+    }
+    let solved =
+        |flag| rows(&stdout_of(negaply().args(["solve", "-", "--json", flag]), &*positions));
+    for (quick, all) in solved("--wld").iter().zip(solved("--all")) {
+        let sign = |score: &Value| score.as_i64().unwrap().signum();
+        let result = ["loss", "draw", "win"][(sign(&all["score"]) + 1) as usize];
+        assert!(quick["result"] == result && quick.get("score").is_none(), "{quick} {all}");
+        let own = quick["move"].as_str().map_or(&all["score"], |mv| &all["moves"][mv]);
+        assert_eq!(sign(own), sign(&all["score"]), "{quick} {all}");
+    }
+    let wrong = finish(negaply().args(["solve", "-", "--wld"]), format!("{LAST_MOVE} O; A1:+2;"));
+    assert!(String::from_utf8_lossy(&wrong.stderr).contains("its score is a loss"));
+}
+
+#[test]
+fn draughts_is_solved_and_a_time_limit_claims_no_proof() {
+    let solved = |arguments: &[&str], input: &str| {
+        let output = stdout_of(negaply().args(["solve", "-", "--json"]).args(arguments), input);
+        rows(&output).iter().map(|row| row["result"].clone()).collect::<Vec<_>>()
+    };
+    assert_eq!(solved(&["--game", "checkers"], "B:W14:B9\nB:W14:B\n"), ["win", "loss"]);
+    let start = "---------------------------OX------XO--------------------------- X; F5:+20;";
+    assert_eq!(solved(&["--time", "0.01"], start), [Value::Null]);
 }
 
 #[test]

@@ -10,14 +10,13 @@ use super::common::{PositionFlags, open, propagate, summarize};
 use crate::book::{BookExpansion, BookFile, BookKey, Precedence};
 use crate::cli::games::each_game;
 use crate::cli::progress::progress_bar;
-use crate::cli::values::{depth, thread_count};
+use crate::cli::values::{depth, mebibytes, thread_count};
 use crate::engine::Game;
 use crate::game::PositionKey;
 use crate::platform::database::IfAbsent;
 use crate::platform::signals::catch_interrupts;
 use crate::search::{Depth, Limits, Shared, Stopwatch, ThreadPool, TranspositionTable};
 
-const HASH_MEBIBYTES: usize = 128;
 /// Values are backed up, and the next positions chosen, each time the book has grown by this part.
 const ROUNDS_TO_DOUBLE: usize = 100;
 
@@ -62,6 +61,9 @@ struct SearchFlags {
     /// The threads of each search
     #[arg(long, default_value_t = 1, value_name = "N", value_parser = thread_count())]
     threads: u16,
+    /// The size of the transposition table
+    #[arg(long, default_value_t = 128, value_name = "MIB", value_parser = mebibytes())]
+    hash: u32,
 }
 
 pub(super) fn build(Build { search, position, positions }: &Build, json: bool) -> Result<()> {
@@ -135,7 +137,7 @@ impl SearchFlags {
         };
         let mut store = open(&self.book, IfAbsent::Create)?;
         let interrupted = catch_interrupts()?;
-        let mut tt = TranspositionTable::new(HASH_MEBIBYTES, variant.tt_layout())?;
+        let mut tt = TranspositionTable::new(self.hash as usize, variant.tt_layout())?;
         let depth = self.level.unwrap_or(variant.spec().book_depth);
         let pool = &ThreadPool::new(self.threads)?;
         let search = &mut |game: &dyn Game, count| {

@@ -2,6 +2,7 @@
 
 use anyhow::Error;
 
+use super::notes::Note;
 use super::record::Tags;
 use super::results::points;
 use crate::engine::Variant;
@@ -19,6 +20,8 @@ pub(super) struct RecordBuilder {
     pub(super) start: Option<Start>,
     /// The main line. Each move has its colour, if the format gives one.
     pub(super) moves: Vec<(Option<Color>, Written)>,
+    /// Each follows so many of `moves`.
+    pub(super) notes: Vec<(usize, WrittenNote)>,
     pub(super) tags: Tags,
     /// The names of the first mover and the other, in a file that knows no colours.
     pub(super) players: [Option<String>; 2],
@@ -44,6 +47,12 @@ pub(super) enum Written {
     SetUp(String),
 }
 
+pub(super) enum WrittenNote {
+    Plain(Note),
+    /// A move of a variation, and its text.
+    Move(Written, String),
+}
+
 impl RecordBuilder {
     pub(super) fn othello(tags: Tags) -> Self {
         Self { variant: Some(Variant::Othello), tags, ..Self::default() }
@@ -51,6 +60,10 @@ impl RecordBuilder {
 
     pub(super) fn add(&mut self, color: Option<Color>, action: Action) {
         self.moves.push((color, Written::Action(action)));
+    }
+
+    pub(super) fn note(&mut self, note: Note) {
+        self.notes.push((self.moves.len(), WrittenNote::Plain(note)));
     }
 
     /// The first result holds, so a tag outranks what follows the moves.

@@ -28,15 +28,7 @@ enum Source {
 
 /// Game `number` of a file, from 1. `likely` is its variant where the file does not tell.
 pub(crate) fn load(path: &Path, number: u64, likely: Variant) -> Result<GameRecord> {
-    let find = || {
-        let mut games = Collection { likely, ..Collection::at(path)? };
-        while let Some(record) = games.next_game()? {
-            if games.count == number {
-                return record.context(format!("game {number}"));
-            }
-        }
-        bail!("there is no game {number}, as it has {}", games.count)
-    };
+    let find = || Collection { likely, ..Collection::at(path)? }.find(number);
     find().map_err(|cause| anyhow!("cannot load {}: {cause:#}", path.display()))
 }
 
@@ -76,6 +68,16 @@ impl Collection {
         self.count += 1;
         self.likely = record.as_ref().map_or(self.likely, GameRecord::variant);
         Ok(Some(record))
+    }
+
+    /// Reads on to game `number`, from 1.
+    pub(crate) fn find(&mut self, number: u64) -> Result<GameRecord> {
+        while let Some(record) = self.next_game()? {
+            if self.count == number {
+                return record.context(format!("game {number}"));
+            }
+        }
+        bail!("there is no game {number}, as it has {}", self.count)
     }
 
     /// Where the last game stands, as in `line 7`.

@@ -14,14 +14,48 @@ pub(crate) struct Format {
     extension: &'static str,
     holds: fn(Variant) -> bool,
     write: fn(&GameRecord) -> String,
+    pub(super) notes: NotesKept,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum NotesKept {
+    All,
+    /// The comments before the first move.
+    Preface,
+    Nothing,
 }
 
 const FORMATS: [Format; 5] = [
-    Format { extension: "pgn", holds: |game| !game.is_draughts(), write: pgn::write },
-    Format { extension: "ggf", holds: |game| !game.is_draughts(), write: ggf::write },
-    Format { extension: "sgf", holds: |game| !game.is_draughts(), write: sgf::write },
-    Format { extension: "pdn", holds: Variant::is_draughts, write: pgn::write },
-    Format { extension: "txt", holds: |_| true, write: transcript::write },
+    Format {
+        extension: "pgn",
+        holds: |game| !game.is_draughts(),
+        write: pgn::write,
+        notes: NotesKept::All,
+    },
+    Format {
+        extension: "ggf",
+        holds: |game| !game.is_draughts(),
+        write: ggf::write,
+        notes: NotesKept::Preface,
+    },
+    Format {
+        extension: "sgf",
+        holds: |game| !game.is_draughts(),
+        write: sgf::write,
+        notes: NotesKept::All,
+    },
+    Format {
+        extension: "pdn",
+        holds: Variant::is_draughts,
+        write: pgn::write,
+        notes: NotesKept::All,
+    },
+    Format {
+        extension: "txt",
+        holds: |_| true,
+        write: transcript::write,
+        notes: NotesKept::Nothing,
+    },
 ];
 
 impl Format {
@@ -34,6 +68,10 @@ impl Format {
     /// The extension of a format that keeps all about a game.
     pub(crate) fn usual_extension(variant: Variant) -> &'static str {
         FORMATS.iter().find(|it| (it.holds)(variant)).map_or("txt", |it| it.extension)
+    }
+
+    pub(crate) fn holds_notes(self) -> bool {
+        self.notes == NotesKept::All
     }
 
     pub(crate) fn require(self, variant: Variant) -> Result<()> {

@@ -5,12 +5,13 @@ use jiff::Timestamp;
 
 use super::builder::{RecordBuilder, Start};
 use super::fields::Properties;
+use super::notes::{Note, notes_after, with_depths};
 use super::record::{DATE_FORMAT, Decision, GameRecord, Tags, tidy};
 use crate::engine::Variant;
 use crate::formats::ggf::{TimedMove, board, spell};
 use crate::formats::properties::Syntax;
 use crate::game::{Color, Goal};
-use crate::platform::text::quoted;
+use crate::platform::text::{joined, quoted};
 
 /// NBoard refuses a game with a field that it does not know, so these two go into comments.
 const EVENT: &str = "Event: ";
@@ -41,6 +42,11 @@ pub(super) fn parse(line: &Properties) -> Result<RecordBuilder> {
         if let Some(color) = Color::from_name(property.name) {
             let (ply, number) = (TimedMove::read(color, &property.value), builder.moves.len() + 1);
             builder.add(Some(color), ply.with_context(|| format!("move {number}"))?.action);
+        } else if property.name.eq_ignore_ascii_case("CO")
+            && ![EVENT, ROUND].iter().any(|label| property.value.starts_with(label))
+            && !property.value.trim().is_empty()
+        {
+            builder.note(Note::Comment(property.value.trim().into()));
         }
     }
     Ok(builder)
@@ -70,10 +76,16 @@ pub(super) fn write(record: &GameRecord) -> String {
     let comment = |label, value: &str| {
         if value.is_empty() { String::new() } else { format!("{label}{value}") }
     };
+    // Only the header has a field for comments.
+    let preface = with_depths(notes_after(record.notes(), 0)).filter_map(|note| match note {
+        (0, Note::Comment(text)) => Some(tidy(text)),
+        _ => None,
+    });
     let fields = [
         ("PC", &**site),
         ("CO", &comment(EVENT, event)),
         ("CO", &comment(ROUND, round)),
+        ("CO", &joined(preface, " ")),
         ("DT", date),
         ("PB", if names.black.is_empty() { "?" } else { &names.black }),
         ("PW", if names.white.is_empty() { "?" } else { &names.white }),

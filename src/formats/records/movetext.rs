@@ -2,10 +2,11 @@
 
 use anyhow::{Error, Result, anyhow};
 
-use super::builder::{RecordBuilder, Start, Written};
+use super::builder::{RecordBuilder, Start, Written, WrittenNote};
 use super::moves::{head, move_number, moves_at, opening_name, opens_game, written};
+use super::notes::Note;
 use super::results::{is_plausible, points};
-use super::tokens::{Token, token};
+use super::tokens::{Token, comment, token};
 use super::{quest, tags, transcript, tree};
 use crate::game::Action;
 use crate::platform::text::quoted;
@@ -14,6 +15,8 @@ use crate::platform::text::quoted;
 const MAX_TAGS: usize = 200;
 /// So many lines of bare moves are searched for a sign that they are one game.
 const PASTED_LINES: usize = 40;
+/// The NAG of an only move. PDN 3.0 has the star only for the end of a game.
+const ONLY_MOVE: &str = "$7";
 
 /// Whether a number and a move begin `text`. Three moves after a line's only number are a
 /// transcript in a numbered list.
@@ -58,6 +61,8 @@ struct Reading<'a> {
     last_move: &'a str,
     /// Words are passed over after the last move, but a move after one may have been meant by it.
     word: Option<&'a str>,
+    /// Whether the last token was a word in a variation, which the next one joins in a comment.
+    is_in_prose: bool,
     /// The first. The game is read to its end even so, to find the next.
     fault: Option<Error>,
 }
@@ -89,8 +94,10 @@ pub(super) fn read(text: &str) -> (&str, Option<Result<RecordBuilder>>) {
             };
         if is_end {
             end = Some(spelling);
+            rest = game.after_last_comments(rest);
             break;
         }
+        game.take_note(&token, spelling);
         game.take_in(token, spelling);
     }
     (rest, Some(game.finish(end)))
@@ -147,7 +154,9 @@ impl<'a> Reading<'a> {
             return None;
         }
         if text.starts_with('#') || text.starts_with("//") {
-            return Some(text.find('\n').map_or("", |end| &text[end..]));
+            let (line, rest) = text.split_at(text.find('\n').unwrap_or(text.len()));
+            self.builder.note(Note::Comment(line.trim_start_matches(['#', '/']).trim().into()));
+            return Some(rest);
         }
         let Ok((_, Token::Word(_))) = token(text, None) else { return None };
         let line = head(text);
@@ -183,13 +192,66 @@ impl<'a> Reading<'a> {
         goes_on
     }
 
+    /// Comments after the result are the game's if they begin on its line, or if they end the file.
+    fn after_last_comments(&mut self, mut text: &'a str) -> &'a str {
+        loop {
+            let next = text.trim_start();
+            let is_same_line = !text[..text.len() - next.len()].contains('\n');
+            match comment(next) {
+                Ok((rest, inside))
+                    if next.starts_with('{')
+                        && !quest::begins_object(next)
+                        && (is_same_line || rest.trim_start().is_empty()) =>
+                {
+                    self.builder.note(Note::Comment(inside.trim().into()));
+                    text = rest;
+                }
+                _ => return text,
+            }
+        }
+    }
+
+    fn take_note(&mut self, token: &Token, spelling: &str) {
+        use WrittenNote::Plain;
+        let (builder, is_in_variation) = (&mut self.builder, self.depth > 0);
+        let is_prose =
+            is_in_variation && matches!(token, Token::Word(_) | Token::Result | Token::Tag(..));
+        let was_prose = std::mem::replace(&mut self.is_in_prose, is_prose);
+        let note = match (token, &mut builder.notes[..]) {
+            (_, [.., (_, Plain(Note::Comment(prose)))]) if is_prose && was_prose => {
+                return prose.extend([" ", spelling]);
+            }
+            _ if is_prose => Plain(Note::Comment(spelling.into())),
+            (Token::Comment(text), _) => Plain(Note::Comment(text.trim().into())),
+            (Token::Mark, _) if spelling.starts_with(['!', '?', '$']) => {
+                Plain(Note::Mark(spelling.into()))
+            }
+            (Token::Star, _) => Plain(Note::Mark(ONLY_MOVE.into())),
+            (Token::Open, _) => Plain(Note::Open),
+            // A mark may stand in parentheses, and an empty pair says nothing.
+            (Token::Close, [.., (_, Plain(Note::Open)), (_, Plain(Note::Mark(_)))]) => {
+                return drop(builder.notes.remove(builder.notes.len() - 2));
+            }
+            (Token::Close, [.., (_, Plain(Note::Open))]) => return drop(builder.notes.pop()),
+            (Token::Close, _) => Plain(Note::Close),
+            (Token::Move(written), _) if is_in_variation => {
+                WrittenNote::Move(written.clone(), spelling.replace(' ', ""))
+            }
+            (Token::SetUp(fen), _) if is_in_variation => {
+                WrittenNote::Move(Written::SetUp((*fen).into()), spelling.into())
+            }
+            _ => return,
+        };
+        builder.notes.push((builder.moves.len(), note));
+    }
+
     fn take_in(&mut self, token: Token<'a>, spelling: &'a str) {
         match token {
             Token::Open => self.depth += 1,
             Token::Close if self.depth > 0 => self.depth -= 1,
             Token::Close => self.fail("a variation is closed that was not open"),
             Token::Word(word) if word.starts_with('{') => self.fail("a comment is not closed"),
-            Token::Comment | Token::Mark | Token::Star | Token::Result => {}
+            Token::Comment(_) | Token::Mark | Token::Star | Token::Result => {}
             _ if self.depth > 0 => {}
             Token::Number(_) => self.since_number = Some(0),
             Token::Tag(name, value) => {
@@ -256,7 +318,7 @@ fn next_token(mut text: &str) -> Option<Token<'_>> {
             return None;
         }
         match token(text, None).ok()? {
-            (rest, Token::Comment | Token::Mark) => text = rest,
+            (rest, Token::Comment(_) | Token::Mark) => text = rest,
             (_, token) => return Some(token),
         }
     }

@@ -1,5 +1,6 @@
 //! Writing PGN and PDN. The latter keeps to the writing grammar of PDN 3.0.
 
+use super::annotated;
 use super::record::{Decision, GameRecord, Tags};
 use crate::formats::rows;
 use crate::game::Goal;
@@ -41,7 +42,8 @@ pub(super) fn write(record: &GameRecord) -> String {
     let end = if variant.is_draughts() { "*".into() } else { result };
     let mut width = LINE_WIDTH;
     // NBoard and Edax read no other pass.
-    for word in numbered_moves(record).map(|ply| ply.replace("pass", "--")).chain([end]) {
+    let spelt = |ply: String| ply.replace("pass", "--");
+    for word in annotated::words(record, spelt).into_iter().chain([end]) {
         let is_full = width + 1 + word.len() > LINE_WIDTH;
         width = word.len() + if is_full { 0 } else { width + 1 };
         text.extend([if is_full { "\n" } else { " " }, &word]);

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::notes::Annotations;
 use crate::engine::{Game, Status, Variant};
 use crate::game::{Action, ByColor, Color, Outcome, Reason, Setup};
 
@@ -25,6 +26,7 @@ pub(crate) struct Tags {
     pub(crate) written_result: Option<WrittenResult>,
     /// Any further tags of PGN or PDN, which only those can hold.
     pub(crate) others: Vec<(String, String)>,
+    pub(crate) annotations: Annotations,
     /// What the reader left out or had to assume, for the user.
     pub(crate) remarks: Vec<String>,
 }

@@ -5,8 +5,10 @@ use std::borrow::Cow;
 use anyhow::{Context, Error, Result, anyhow};
 
 use super::builder::{RecordBuilder, Start, Written};
+use super::notes::Annotations;
 use super::record::{Decision, GameRecord, Tags, WrittenResult};
 use super::results::is_usual;
+use super::variations;
 use crate::engine::{Game, Variant};
 use crate::game::{Action, BadPosition, ByColor, Color, Goal, IllegalMove, Setup};
 
@@ -30,6 +32,8 @@ struct Replayed {
     game: Box<dyn Game>,
     /// The moves before the last set-up, which the game no longer has.
     dropped: usize,
+    /// The plies after each number of written moves, if the game has notes.
+    plies: Vec<usize>,
 }
 
 /// How many moves could be played, and why no more.
@@ -100,12 +104,14 @@ impl RecordBuilder {
         started.map_err(|cause| (0, cause.into()))?;
 
         let (mut readings, mut number, mut dropped) = (vec![game], 0, 0);
-        let mut steps = self.moves.iter().peekable();
+        let (mut steps, mut plies) = (self.moves.iter().peekable(), Vec::new());
+        plies.extend((!self.notes.is_empty()).then_some(0));
         while let Some((color, written)) = steps.next() {
             if let Written::SetUp(fen) = written {
                 let restarts = view.position(fen).and_then(|it| set_up(&mut readings, it));
                 if restarts.map_err(|cause| (number, anyhow!("after move {number}: {cause}")))? {
                     dropped = number;
+                    plies.fill(0);
                 }
             } else if let Some(mut action) = view.action(written) {
                 // The opponent cannot move from where a piece has just landed, so that is a hop.
@@ -119,15 +125,18 @@ impl RecordBuilder {
                 let played = play(&mut readings, *color, &action);
                 played.map_err(|cause| (number, anyhow!("move {number}: {cause}")))?;
             }
+            if !plies.is_empty() {
+                plies.resize(self.moves.len() - steps.len() + 1, readings[0].plies());
+            }
         }
         if let Some((ply, choices)) = first_difference(&readings) {
             let cause = anyhow!("move {}: {}", dropped + ply + 1, IllegalMove::Ambiguous(choices));
             return Err((number + 1, cause));
         }
-        Ok(Replayed { view, game: readings.swap_remove(0), dropped })
+        Ok(Replayed { view, game: readings.swap_remove(0), dropped, plies })
     }
 
-    fn record(self, Replayed { view, game, dropped }: Replayed) -> GameRecord {
+    fn record(self, Replayed { view, game, dropped, plies }: Replayed) -> GameRecord {
         let (first_mover, is_guess) =
             (view.variant.start().turn, self.lacks_mover() && self.moves.is_empty());
         let mut tags = self.tags;
@@ -145,6 +154,14 @@ impl RecordBuilder {
         if dropped > 0 {
             let remark = format!("a set-up follows move {dropped}, and the game begins there");
             tags.remarks.push(remark);
+        }
+        if !self.notes.is_empty() {
+            let ply = |moves: usize| plies.get(moves).copied().unwrap_or(game.plies());
+            let written = self.notes.into_iter().map(|(moves, note)| (ply(moves), note));
+            let notes =
+                variations::replay(&*game, written, |it| view.action(it).map(Cow::into_owned));
+            tags.remarks.extend(variations::remark(&notes));
+            tags.annotations = Annotations::new(&*game, notes);
         }
         let by_points = self.points.map(|(first, second)| {
             let is_discs = !view.variant.is_draughts() && first + second > 2.0;

@@ -6,13 +6,18 @@ use anyhow::{Context, Result, anyhow, ensure};
 
 use super::collection::Collection;
 use super::format::Format;
+use super::left_out::LeftOut;
 use super::record::GameRecord;
 use crate::platform::files::{self, AtomicFile};
+use crate::platform::text::joined;
 
-/// Replaces the file by one game. The answer tells the user of any backup, and is else empty.
+/// Replaces the file by one game. The answer tells the user of any backup and of notes that were
+/// left out, and is else empty.
 pub(crate) fn save(path: &Path, record: &GameRecord) -> Result<String> {
     let save = || {
-        let text = Format::of(path)?.text(record)?;
+        let (format, mut left_out) = (Format::of(path)?, LeftOut::default());
+        let text = format.text(record)?;
+        left_out.add(format, record);
         let mut file = AtomicFile::new(path)?;
         file.write(text.as_bytes())?;
         let backup = backup_name(path);
@@ -22,7 +27,7 @@ pub(crate) fn save(path: &Path, record: &GameRecord) -> Result<String> {
         }
         let remark = back_up_collection(path)?;
         file.keep()?;
-        anyhow::Ok(remark.unwrap_or_default())
+        anyhow::Ok(joined(remark.into_iter().chain(left_out.remark()), "; "))
     };
     save().map_err(|cause| anyhow!("cannot save {}: {cause:#}", path.display()))
 }

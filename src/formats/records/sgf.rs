@@ -3,6 +3,7 @@
 use anyhow::{Context, Result, bail, ensure};
 use encoding_rs::{Encoding, UTF_8};
 
+use super::branches;
 use super::builder::{RecordBuilder, Start};
 use super::fields::Properties;
 use super::record::{Decision, GameRecord, Tags};
@@ -84,7 +85,7 @@ fn start(line: &Properties, turn: Color) -> Result<Setup> {
     Ok(Setup { pieces, kings: 0, turn })
 }
 
-fn action(text: &str) -> Result<Action> {
+pub(super) fn action(text: &str) -> Result<Action> {
     let is_pass = ["", "tt", "pa", "pass"].iter().any(|pass| text.eq_ignore_ascii_case(pass));
     if is_pass { Ok(Action::Pass) } else { square(text).map(Action::Place) }
 }
@@ -130,17 +131,20 @@ pub(super) fn write(record: &GameRecord) -> String {
         }
         text += if start.turn == Color::Black { "PL[B]\n" } else { "PL[W]\n" };
     }
+    if !record.notes().is_empty() {
+        return text + &branches::write(record) + ")\n";
+    }
     for plies in record.plies_without_passes().chunks(MOVES_IN_A_LINE) {
-        for (color, action) in plies {
-            text.extend([";", letter(*color)]);
-            match action {
-                Action::Place(square) => text.extend(point(*square)),
-                _ => text += "[]",
-            }
-        }
+        text.extend(plies.iter().flat_map(|(color, action)| node(*color, action)));
         text.push('\n');
     }
     text + ")\n"
+}
+
+pub(super) fn node(color: Color, action: &Action) -> impl Iterator<Item = char> {
+    let square = action.squares().first().map(|&square| point(square));
+    let pass = if square.is_none() { "[]" } else { "" };
+    ";".chars().chain(letter(color).chars()).chain(square.into_iter().flatten()).chain(pass.chars())
 }
 
 fn letter(color: Color) -> &'static str {

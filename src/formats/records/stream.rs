@@ -4,10 +4,12 @@ use std::io::Read;
 
 use anyhow::{Result, anyhow, bail};
 
-use super::builder::RecordBuilder;
+use super::builder::{RecordBuilder, WrittenNote};
 use super::detection::{Found, Reader, detect, is_sure};
 use super::moves::head;
+use super::notes::Note;
 use super::sgf;
+use super::tokens::comment;
 use crate::platform::encoding::Decoder;
 use crate::platform::text::quoted;
 
@@ -31,6 +33,9 @@ pub(super) struct TextStream {
     /// How many lines were neither a game nor a comment, and the first of them.
     titles: usize,
     first_title: String,
+    /// The comments since the last game, which PGN and PDN put before the next one's tags.
+    preface: Vec<String>,
+    preface_bytes: usize,
 }
 
 impl TextStream {
@@ -46,6 +51,8 @@ impl TextStream {
             game_line: 1,
             titles: 0,
             first_title: String::new(),
+            preface: Vec::new(),
+            preface_bytes: 0,
         };
         // Before tags or properties, a line is judged as strictly as it would be after them.
         stream.skip_space()?;
@@ -59,7 +66,11 @@ impl TextStream {
             }
             let (rest, is_title) = match detect(stream.text(), stream.previous) {
                 Found::Game(_) => return Ok(stream),
-                Found::Comment(rest) => (rest.len(), false),
+                Found::Comment(rest) => {
+                    let rest = rest.len();
+                    stream.keep_comment();
+                    (rest, false)
+                }
                 Found::Title(rest) => (rest.len(), true),
             };
             stream.advance(rest, is_title)?;
@@ -72,13 +83,26 @@ impl TextStream {
     pub(super) fn next_record(&mut self) -> Result<Option<Result<RecordBuilder>>> {
         while self.skip_space()? {
             let text = &self.window[self.used..];
-            let ((rest, builder), is_title) = match detect(text, self.previous) {
+            let found = detect(text, self.previous);
+            let is_comment = matches!(found, Found::Comment(_));
+            let ((rest, mut builder), is_title) = match found {
                 Found::Game(reader) => (self.previous.insert(reader).read(text), false),
                 Found::Comment(rest) => ((rest, None), false),
                 Found::Title(rest) => ((rest, None), true),
             };
+            let rest = rest.len();
+            if is_comment {
+                self.keep_comment();
+            } else if let Some(builder) = &mut builder {
+                let preface = std::mem::take(&mut self.preface).into_iter();
+                self.preface_bytes = 0;
+                if let (Ok(builder), Some(Reader::Movetext)) = (builder, self.previous) {
+                    let notes = preface.map(|text| (0, WrittenNote::Plain(Note::Comment(text))));
+                    builder.notes.splice(..0, notes);
+                }
+            }
             self.game_line = self.line;
-            if self.advance(rest.len(), is_title)? {
+            if self.advance(rest, is_title)? {
                 return Ok(Some(Err(anyhow!("it is longer than {} MiB", MAX_GAME >> 20))));
             } else if builder.is_some() {
                 return Ok(builder);
@@ -96,6 +120,14 @@ impl TextStream {
             count => {
                 Some(format!("{count} lines are no games and were passed over, first {first}"))
             }
+        }
+    }
+
+    /// Keeps the comment that the text begins with, up to the size of a game in all.
+    fn keep_comment(&mut self) {
+        if let Ok((_, text)) = comment(&self.window[self.used..]) {
+            self.preface_bytes += text.len() + 1;
+            self.preface.extend((self.preface_bytes <= MAX_GAME).then(|| text.trim().into()));
         }
     }
 

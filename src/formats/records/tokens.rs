@@ -29,7 +29,8 @@ pub(super) enum Token<'a> {
     /// A variation begins.
     Open,
     Close,
-    Comment,
+    /// Without its braces or its sign.
+    Comment(&'a str),
     /// Such as `!` or `$2`, and stray punctuation.
     Mark,
     Word(&'a str),
@@ -37,7 +38,8 @@ pub(super) enum Token<'a> {
 
 /// Fails only at the end of the text. `is_draughts` is `None` while that is not known.
 pub(super) fn token(text: &str, is_draughts: Option<bool>) -> IResult<&str, Token<'_>> {
-    let marks = alt((is_a("!?.,+#…"), preceded(char('$'), digit1), tag(ESCAPED_LINE_END)));
+    let marks =
+        alt((is_a("!?"), is_a(".,+#…"), preceded(char('$'), digit1), tag(ESCAPED_LINE_END)));
     let bad_tag = recognize((char('['), take_till(|c| c == '\n')));
     let word = alt((
         recognize(open_comment),
@@ -50,7 +52,7 @@ pub(super) fn token(text: &str, is_draughts: Option<bool>) -> IResult<&str, Toke
         (|it| written(it, is_draughts == Some(true))).map(Token::Move),
         value(Token::Star, char('*')),
         tag_pair.map(|(name, value)| Token::Tag(name, value)),
-        value(Token::Comment, comment),
+        comment.map(Token::Comment),
         value(Token::Mark, marks),
         value(Token::Open, char('(')),
         value(Token::Close, char(')')),

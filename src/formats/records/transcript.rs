@@ -11,6 +11,7 @@ use nom::{IResult, Parser};
 use super::builder::{RecordBuilder, Start};
 use super::labels::Labels;
 use super::moves::{gap, has_prose, head, move_number, moves_at, opening_name, written};
+use super::notes::Note;
 use super::record::GameRecord;
 use super::results::{is_plausible, points, result};
 use super::tags::name_opening;
@@ -83,6 +84,7 @@ pub(super) fn write(record: &GameRecord) -> String {
 }
 
 fn parse(line: &str) -> Result<RecordBuilder> {
+    let remark = line.find(['#', '%']).or(line.find("//")).map(|start| &line[start..]);
     let (line, mut builder) = (content(line), RecordBuilder::default());
     let (rest, start) = opt(position).parse(line).unwrap_or((line, None));
     let mut rest = gap(rest);
@@ -106,7 +108,11 @@ fn parse(line: &str) -> Result<RecordBuilder> {
             if is_apart && after.is_empty() && points(rest).is_some_and(is_plausible) {
                 builder.possible_result = Some(rest.into());
             }
-            after.trim_start_matches(['!', '?', '*'])
+            let unmarked = after.trim_start_matches(['!', '?']);
+            if unmarked.len() < after.len() {
+                builder.note(Note::Mark(after[..after.len() - unmarked.len()].into()));
+            }
+            unmarked.trim_start_matches(['!', '?', '*'])
         } else if let Ok((after, _)) = move_number(rest) {
             after
         } else if is_apart && rest == "*" {
@@ -117,6 +123,9 @@ fn parse(line: &str) -> Result<RecordBuilder> {
         };
         rest = gap(after);
         is_apart = rest.len() < after.len() && !builder.moves.is_empty();
+    }
+    if let Some(remark) = remark {
+        builder.note(Note::Comment(remark.trim_start_matches(['#', '%', '/']).trim().into()));
     }
     Ok(builder)
 }

@@ -5,11 +5,13 @@ use nom::bytes::complete::tag_no_case;
 use nom::character::complete::{alpha1, char, multispace0, space0};
 use nom::{IResult, Parser};
 
+use super::branches::{self, Part};
 use super::builder::RecordBuilder;
 use super::fields::Properties;
 use super::tokens::has_tag;
 use super::{ggf, sgf};
 use crate::formats::properties::{Property, Syntax};
+use crate::game::Color;
 use crate::platform::text::{first_line, quoted};
 
 pub(super) fn begins(text: &str) -> bool {
@@ -31,12 +33,18 @@ pub(super) fn read(text: &str) -> (&str, Option<Result<RecordBuilder>>) {
             has_properties(skipped).then(|| Err(anyhow!("it does not begin with '(;'"))),
         );
     }
-    let (rest, line) = main_line(text);
-    let builder = line.and_then(|line| {
-        let line = Properties(line);
+    let (rest, parts) = parts(text);
+    let builder = parts.and_then(|parts| {
+        let is_note = |part: &Part| match part {
+            Part::Property(property) => branches::note_of(property).is_some(),
+            Part::Open | Part::Close => true,
+            Part::Node => false,
+        };
+        let notes = if parts.iter().any(is_note) { branches::read(&parts) } else { Vec::new() };
+        let line = Properties(main_line(parts));
         let is_numbered = line.get("GM").is_some_and(|game| game.parse::<u32>().is_ok());
         if is_numbered || line.get("GM").or(line.get("BO")).is_none() {
-            sgf::parse(&line)
+            sgf::parse(&line).map(|builder| RecordBuilder { notes, ..builder })
         } else {
             ggf::parse(&line)
         }
@@ -44,25 +52,49 @@ pub(super) fn read(text: &str) -> (&str, Option<Result<RecordBuilder>>) {
     (rest, Some(builder))
 }
 
+/// The properties up to the end of the first branch that has a move.
+fn main_line(parts: Vec<Part<'_>>) -> Vec<Property<'_>> {
+    let (mut line, mut moves, mut forks) = (Vec::new(), 0, Vec::new());
+    for part in parts {
+        match part {
+            Part::Open => forks.push(moves),
+            Part::Close if forks.pop() != Some(moves) => break,
+            Part::Close | Part::Node => {}
+            Part::Property(property) => {
+                moves +=
+                    usize::from(!forks.is_empty() && Color::from_name(property.name).is_some());
+                line.push(property);
+            }
+        }
+    }
+    line
+}
+
 /// Counts parentheses instead of recursing, so that no nesting can exhaust the stack.
-fn main_line(text: &str) -> (&str, Result<Vec<Property<'_>>>) {
-    let (mut rest, mut depth, mut is_main) = (text, 0_usize, true);
-    let (mut line, syntax) = (Vec::new(), syntax(text));
+fn parts(text: &str) -> (&str, Result<Vec<Part<'_>>>) {
+    let (mut rest, mut depth) = (text, 0_usize);
+    let (mut parts, syntax) = (Vec::new(), syntax(text));
     loop {
         rest = rest.trim_start();
         if rest.is_empty() || (depth > 0 && is_root(rest)) || has_tag(rest) {
             return (rest, Err(anyhow!("it is cut short")));
         }
         if let Ok((after, property)) = syntax.property(rest) {
-            line.extend(is_main.then_some(property));
+            parts.push(Part::Property(property));
             rest = after;
             continue;
         }
         match rest.as_bytes()[0] {
-            b'(' => depth += 1,
-            b')' if depth <= 1 => return (&rest[1..], Ok(line)),
-            b')' => (depth, is_main) = (depth - 1, false),
-            b';' => {}
+            b'(' => {
+                parts.extend((depth > 0).then_some(Part::Open));
+                depth += 1;
+            }
+            b')' if depth <= 1 => return (&rest[1..], Ok(parts)),
+            b')' => {
+                parts.push(Part::Close);
+                depth -= 1;
+            }
+            b';' => parts.push(Part::Node),
             _ => {
                 let next =
                     next_opening(rest, |at| is_root(&rest[at..]) || rest[..at].ends_with('\n'));

@@ -8,14 +8,16 @@ use crate::game::Position;
 use crate::othello::board::{Board, Move};
 use crate::platform::cpu::Cpu;
 use crate::search::{
-    Depth, Evaluator, Iteration, MainThread, NodeCounter, RootMove, RootSearch, Score, Solvable,
-    Stopped, ThreadPool, TtLayout, Window, Worker,
+    Aim, Depth, Evaluator, Iteration, MainThread, NodeCounter, RootMove, RootSearch, Score,
+    Solvable, Stopped, ThreadPool, TtLayout, Window, Worker,
 };
 
 /// The solver's first iteration costs about as much as a search that stops this far short of the end.
 const SOLVER_LEAD: Depth = 6;
 /// Beyond this lead in discs, stable discs make solving cheap while ProbCut finds little to prune.
 const LOPSIDED: i32 = 32;
+/// The least margin of a win.
+const NARROWEST_WIN: i32 = 2;
 
 impl Solvable for Board {
     const TT_LAYOUT: TtLayout = TtLayout::HalfForSolver;
@@ -52,11 +54,15 @@ impl Solvable for Board {
         };
         pool.run(&|_| solver().help(), || {
             let mut solver = solver();
-            if solver.counter().poll().is_ok() {
+            if solver.worker.counter().poll().is_ok() {
                 _ = levels.try_for_each(|selectivity| {
                     solver.selectivity = selectivity;
                     let confidence = Some(selectivity.confidence());
-                    main.iterate(&mut solver, Iteration { depth, confidence })
+                    let cap = if main.limits.aim == Aim::Wld { NARROWEST_WIN } else { BEST };
+                    main.iterate(
+                        &mut RootSolver { solver: &mut solver, cap },
+                        Iteration { depth, confidence },
+                    )
                 });
             }
             splits.finish();
@@ -64,7 +70,13 @@ impl Solvable for Board {
     }
 }
 
-impl<'a, E: Evaluator<Board>, C: Cpu> RootSearch<'a, Move> for Solver<'a, E, C> {
+struct RootSolver<'s, 'a, E: Evaluator<Board>, C> {
+    solver: &'s mut Solver<'a, E, C>,
+    /// A greater margin counts as this one, for either side, and so needs no search.
+    cap: i32,
+}
+
+impl<'a, E: Evaluator<Board>, C: Cpu> RootSearch<'a, Move> for RootSolver<'_, 'a, E, C> {
     /// MTD(f): null-window searches close in on the score, as far as the window cares.
     fn search_root_move(
         &mut self,
@@ -72,28 +84,34 @@ impl<'a, E: Evaluator<Board>, C: Cpu> RootSearch<'a, Move> for Solver<'a, E, C> 
         window: Window,
         _: Depth,
     ) -> Result<(Score, Vec<Move>), Stopped> {
-        let child = self.worker.root.position().after(self.cpu, root_move.mv);
+        let (solver, cap) = (&mut *self.solver, self.cap);
+        let child = solver.worker.root.position().after(solver.cpu, root_move.mv);
         // The least and the greatest score inside the window.
         let (least, most) = (margin_above(window.alpha), -margin_above(-window.beta));
         let mut guess = match root_move.tried {
             0 => margin_above(root_move.previous_score - Score::UNIT),
             _ => least,
         };
-        let (mut lower, mut upper) = (-BEST, BEST);
+        let (mut lower, mut upper) = (-cap, cap);
         while lower < upper && least <= upper && lower <= most {
             let threshold = guess.clamp(least, most + 2).clamp(lower + 2, upper) - 1;
             // Selective searches can contradict each other, and then the earlier one stands.
-            guess = (-self.null_window(child.discs, -threshold)?).clamp(lower, upper);
+            guess = (-solver.null_window(child.discs, -threshold)?).clamp(lower, upper);
             *(if guess > threshold { &mut lower } else { &mut upper }) = guess;
         }
         let score = if upper < least { upper } else { lower };
         let is_inside = (least..=most).contains(&score);
-        let pv = if is_inside { self.principal_variation(child, -score) } else { Vec::new() };
+        let is_true = cap == BEST || score.abs() < cap;
+        let pv = if is_inside && is_true {
+            solver.principal_variation(child, -score)
+        } else {
+            Vec::new()
+        };
         Ok((Score::new(score * Score::UNIT), pv))
     }
 
     fn counter(&mut self) -> &mut NodeCounter<'a> {
-        self.worker.counter()
+        self.solver.worker.counter()
     }
 }
 

@@ -72,9 +72,9 @@ impl<E: Evaluator<Board>, C: Cpu> Solver<'_, E, C> {
             let child = discs.after_placing(cpu, square);
             let estimate = estimate(&mut self.worker, (discs, &state), child, threshold)?;
             self.shallow.clear_cache();
-            let before = self.counter().total();
+            let before = self.worker.counter().total();
             let cuts_off = -self.null_window(child, -threshold)? > threshold;
-            let nodes = self.counter().total() - before;
+            let nodes = self.worker.counter().total() - before;
             Ok(SurveyedMove {
                 features: ranker.features(cpu, square, child, estimate),
                 cuts_off,
