@@ -4,7 +4,8 @@
 #   CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUNNER=scripts/wine.sh cargo test --target x86_64-pc-windows-gnu
 set -euo pipefail
 
-export WINEPREFIX=${WINEPREFIX:-$(realpath -m "$(dirname "$0")/../target/wine")}
+# A prefix holds a link to the root folder, which tools that walk the project would follow.
+export WINEPREFIX=${WINEPREFIX:-${XDG_CACHE_HOME:-$HOME/.cache}/negaply-wine}
 export WINEDEBUG=${WINEDEBUG:--all} WINEDLLOVERRIDES=mscoree,mshtml= LC_ALL=C.UTF-8
 
 # Rust's standard library takes its random numbers from this DLL, which Wine 8 lacks.
