@@ -113,7 +113,9 @@ fn the_loser_keeps_its_pieces_and_the_winner_is_brisk() {
     let folder = Folder::new();
     let mut engine = folder.engine(&["newgame checkers", "setboard B:WK11,26:B1,K3"]);
     assert!(!["3-7", "3-8"].contains(&&*engine.ask("genmove")));
-    for (position, plies) in [("W:WK27,K23:BK28,12", 80), ("W:WK10,K11,K14:BK23", 20)] {
+    for (position, plies) in
+        [("W:WK27,K23:BK28,12", 80), ("W:WK10,K11,K14:BK23", 20), ("W:WK29,31:B2,14", 80)]
+    {
         engine.ask(&format!("setboard {position}"));
         while engine.ask("status").contains("to move") {
             engine.ask("genmove");

@@ -54,10 +54,12 @@ pub(in crate::search) fn probe_root<P: Policy>(
 
     let shortest = candidates.iter().map(|it| it.value(&root).worst).max()?;
     let pairs: usize = candidates.iter().map(|it| it.next.position.moves().len()).sum();
+    // The shortest way passes each position once, so it is safe as long as none has stood twice.
+    let may_detour = root.draw_clock < PATIENCE && twice_seen.is_empty();
     // A longer way has no distance to follow, so it takes a deeper look.
     for &depth in if pairs > MANY_PAIRS { &[3][..] } else { &[5, 7] } {
         candidates.sort_by_cached_key(|it| {
-            let is_new = root.draw_clock < PATIENCE && !recent.contains(&it.next.position.key());
+            let is_new = may_detour && !recent.contains(&it.next.position.key());
             Reverse(it.rank(distances, &root, depth, [is_new, it.value(&root).worst >= shortest]))
         });
         if candidates[0].results[0] < 1 || candidates[0].value(&root).worst >= shortest {
