@@ -31,6 +31,10 @@ done
 name=negaply-$version-windows-x86_64 target=x86_64-pc-windows-gnu
 cargo build --locked --release --workspace --target "$target"
 gather "$name" "target/$target/release/"{negaply.exe,negaply_checkerboard.dll}
+# The DLL plays the game that its name has.
+for game in italian russian; do
+  cp "$stage/$name/"negaply_{checkerboard,"$game"}.dll
+done
 rm -f "$dist/$name.zip"
 (cd "$stage" && zip -qr "$dist/$name.zip" "$name")
 archives+=("$name.zip")

@@ -6,7 +6,7 @@ usage() {
   cat >&2 <<END
 usage: $0 GAME FOLDER [GENERATIONS]
 
-GAME is othello, checkers or international, with "-losing" after it for playing to lose.
+GAME is a name that newgame takes, with "-losing" after it for playing to lose.
 Generation N leaves N.samples and N.weights in FOLDER. There are 7 unless told otherwise.
 NEGAPLY names the program (negaply on the PATH), and THREADS the games played at once (1).
 FIRST_GAMES is the size of generation 1 (1000).

@@ -1,4 +1,4 @@
-//! An engine for Othello, English checkers and international draughts.
+//! An engine for Othello, English checkers and eight more kinds of draughts.
 //!
 //! The product is the `negaply` program and its text protocol, which `protocol.md` describes.
 //! `docs/architecture.md` is the map of this crate.

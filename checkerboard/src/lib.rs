@@ -20,10 +20,7 @@ const PATH_BYTES: usize = 256;
 /// The search has a thread of its own, as the caller's stack may be small.
 const STACK_BYTES: usize = 8 << 20;
 
-static ENGINE: LazyLock<CheckerBoard> = LazyLock::new(|| {
-    host::keep_loaded();
-    CheckerBoard::default()
-});
+static ENGINE: LazyLock<CheckerBoard> = LazyLock::new(|| CheckerBoard::new(&host::pin()));
 
 /// Searches, and makes the move on `board`. See [`CheckerBoard::get_move`].
 ///

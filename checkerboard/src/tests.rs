@@ -159,3 +159,26 @@ fn nonsense_gets_a_reason_and_changes_nothing() {
         assert_ne!(cells, start());
     }
 }
+
+/// The two examples of CheckerBoard's specification are of Italian draughts.
+#[test]
+fn the_name_of_the_file_chooses_the_game() {
+    let italian = negaply::CheckerBoard::new("negaply_Italian.dll");
+    assert_eq!(italian.command("get gametype").unwrap(), "22");
+    let list = italian.command("get movelist B:W11,13,19,21:B6,9").unwrap();
+    assert!(
+        list.contains("2,6,6,9,25,18,13,5,25,21,5;")
+            && list.contains("2,6,6,6,22,15,11,5,22,19,5;")
+    );
+
+    let russian = negaply::CheckerBoard::new("negaply_russian.dll");
+    let list = russian.command("get movelist W:WK29:B4,10,22").unwrap();
+    assert!(
+        list.starts_with("movelist 2,2,9,9,29,") && list.contains(",15,22,6,1,10,6;"),
+        "{list}"
+    );
+    let (mut cells, request) =
+        (start(), negaply::MoveRequest { color: WHITE, maxtime: 0.01, info: 0, moreinfo: 0 });
+    russian.get_move(&mut cells, request, &|| false, &mut |_| {});
+    assert!(cells.iter().any(|column| column[4] == 5));
+}

@@ -8,6 +8,7 @@ use serde_json::json;
 
 use super::games::each_game;
 use super::progress::{print_either, warn};
+use crate::engine::Variant;
 use crate::formats::records::{Format, LeftOut, back_up_collection};
 use crate::platform::files;
 use crate::platform::files::AtomicFile;
@@ -29,12 +30,15 @@ pub(super) struct Arguments {
     /// The file to write: .txt; .ggf, .sgf or .pgn for Othello; .pdn for draughts
     #[arg(value_name = "OUT")]
     out: PathBuf,
+    /// The game of every record that does not name its own
+    #[arg(long)]
+    game: Option<Variant>,
     /// Write the summary as JSON
     #[arg(long)]
     json: bool,
 }
 
-pub(super) fn run(Arguments { input, out, json }: &Arguments) -> Result<()> {
+pub(super) fn run(Arguments { input, out, game, json }: &Arguments) -> Result<()> {
     let cannot_write = || format!("cannot write {}", out.display());
     let format = Format::of(out).with_context(cannot_write)?;
     ensure!(!files::is_same(input, out), "OUT needs a file of its own, or bad games would be lost");
@@ -43,7 +47,7 @@ pub(super) fn run(Arguments { input, out, json }: &Arguments) -> Result<()> {
     let mut file = AtomicFile::new(out).with_context(cannot_write)?;
     let interrupt = &|| interrupted.is_some_and(|flag| flag.load(Relaxed));
     let mut left_out = LeftOut::default();
-    let (good, bad) = each_game(input, interrupt, |record| match format.text(record) {
+    let (good, bad) = each_game(input, *game, interrupt, |record| match format.text(record) {
         Ok(text) => {
             left_out.add(format, record);
             file.write(text.as_bytes()).map(Ok).with_context(cannot_write)

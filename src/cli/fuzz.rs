@@ -122,7 +122,7 @@ fn weights<P: Playable>(input: &[u8]) {
     if input.starts_with(b"n") {
         return drop(Weights::read::<P>(Goal::Win, input));
     }
-    let Ok(Weights { mut network, .. }) = Weights::read::<P>(Goal::Win, P::builtin(Goal::Win).0)
+    let Ok(Weights { mut network, .. }) = Weights::read_built_in::<P>(P::builtin(Goal::Win).0)
     else {
         return;
     };

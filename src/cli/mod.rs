@@ -36,7 +36,7 @@ use clap_complete::Shell;
 
 use crate::platform::memory::require_memory;
 
-/// An engine for Othello, English checkers and international draughts.
+/// An engine for Othello, English checkers and eight more kinds of draughts.
 ///
 /// Without a subcommand it reads commands on stdin and answers on stdout; the command `help` lists
 /// them. A GUI's dialect is told from its first line.

@@ -100,7 +100,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
     let (game, name) = (flags.game, folder.display());
     let mut tables = game
         .tablebase(&folder)
-        .with_context(|| format!("only {} have tables", joined(games(), " and ")))?;
+        .with_context(|| format!("{game} has no tables: only {} have", joined(games(), ", ")))?;
     let pieces = pieces.or_else(|| tables.pieces_on_disk());
     let pieces = pieces.with_context(|| format!("{name} has no tables of {game}"))?;
     let limit = tables.limit();

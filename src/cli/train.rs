@@ -123,7 +123,7 @@ fn train<P: Playable>(arguments: &Arguments, goal: Goal) -> Result<()> {
 /// `name` is a file, or `builtin`.
 pub(super) fn open_weights<P: Playable>(goal: Goal, name: &Path) -> Result<Network> {
     if name == Path::new("builtin") {
-        return Ok(Weights::read::<P>(goal, P::builtin(goal).0)?.network);
+        return Ok(Weights::read_built_in::<P>(P::builtin(goal).0)?.network);
     }
     Ok(read_weights::<P>(goal, name)?.network)
 }

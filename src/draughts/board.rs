@@ -4,6 +4,7 @@ use std::marker::PhantomData;
 
 use super::geometry::Step;
 use super::rules::{Crowning, End, Ending, EndingDraw, Rules};
+use super::streak::Streak;
 use crate::game::{
     ByColor, Color, Goal, Key, Outcome, Packing, Position, Reason, Setup, bit, squares,
 };
@@ -17,6 +18,8 @@ pub(crate) struct Board<R> {
     /// The kings of both sides.
     pub(super) kings: u64,
     pub(super) turn: Color,
+    /// The mover's and the opponent's.
+    pub(super) streaks: [Streak; 2],
     rules: PhantomData<R>,
 }
 
@@ -36,7 +39,7 @@ impl<R: Rules> Board<R> {
             Color::Black => (pieces.black, pieces.white),
             Color::White => (pieces.white, pieces.black),
         };
-        Self { own, other, kings, turn, rules: PhantomData }
+        Self { own, other, kings, turn, streaks: [Streak::NONE; 2], rules: PhantomData }
     }
 
     #[inline(always)]
@@ -52,14 +55,25 @@ impl<R: Rules> Board<R> {
     /// The same pieces with the other side to move.
     #[inline(always)]
     pub(super) fn with_turn_passed(&self) -> Self {
-        Self { own: self.other, other: self.own, turn: !self.turn, ..*self }
+        let streaks = [self.streaks[1], self.streaks[0]];
+        Self { own: self.other, other: self.own, turn: !self.turn, streaks, ..*self }
     }
 
     /// The board turned round with the colours swapped, which is the same position.
     #[inline(always)]
     pub(super) fn mirrored(&self) -> Self {
         let (own, other) = (R::GEOMETRY.turned(self.own), R::GEOMETRY.turned(self.other));
-        Self { own, other, kings: R::GEOMETRY.turned(self.kings), turn: !self.turn, ..*self }
+        let turned = |it: Streak| Streak::new(R::GEOMETRY.turned(it.king()), it.moves());
+        let streaks =
+            if R::RULES.limits_king_moves { self.streaks.map(turned) } else { self.streaks };
+        Self {
+            own,
+            other,
+            kings: R::GEOMETRY.turned(self.kings),
+            turn: !self.turn,
+            streaks,
+            ..*self
+        }
     }
 
     #[inline(always)]
@@ -100,9 +114,9 @@ impl<R: Rules> Board<R> {
     /// Whether a piece could move if captures were set aside.
     #[inline(always)]
     pub(super) fn can_step(&self) -> bool {
-        let mut reach = 0;
+        let (mut reach, kings) = (0, self.free_kings());
         for direction in R::GEOMETRY.forwards(self.turn) {
-            reach |= direction.step(self.own) | direction.step_back(self.own & self.kings);
+            reach |= direction.step(self.own & !self.kings | kings) | direction.step_back(kings);
         }
         reach & self.empty() != 0
     }
@@ -137,7 +151,7 @@ impl<R: Rules> Board<R> {
                 moves.push(Move(bit(to) | direction.step_back(bit(to))));
             }
         }
-        for from in squares(self.own & self.kings) {
+        for from in squares(self.free_kings()) {
             for to in squares(self.king_moves(bit(from))) {
                 moves.push(Move(bit(from) | bit(to)));
             }
@@ -146,10 +160,10 @@ impl<R: Rules> Board<R> {
 
     #[inline(always)]
     fn count_quiet(&self) -> u32 {
-        let (empty, kings) = (self.empty(), self.own & self.kings);
+        let (empty, kings) = (self.empty(), self.free_kings());
         let mut count = 0;
         for direction in R::GEOMETRY.forwards(self.turn) {
-            count += (direction.step(self.own ^ kings) & empty).count_ones();
+            count += (direction.step(self.own & !self.kings) & empty).count_ones();
         }
         if kings != 0 {
             // In one direction, no two kings reach the same square.
@@ -200,13 +214,27 @@ impl<R: Rules> Position for Board<R> {
     fn key(&self) -> Key {
         // No square uses the top bit.
         let kings_and_turn = self.kings | (self.turn as u64) << 63;
-        Key::of::<0>(self.own) ^ Key::of::<1>(self.other) ^ Key::of::<2>(kings_and_turn)
+        let [own, other] =
+            self.streaks.map(|it| if R::RULES.limits_king_moves { it.high_bits() } else { 0 });
+        Key::of::<0>(self.own | own)
+            ^ Key::of::<1>(self.other | other)
+            ^ Key::of::<2>(kings_and_turn)
     }
 
     #[inline(always)]
     fn setup(&self) -> Setup {
         let pack = |set| R::GEOMETRY.without_gaps(set);
-        Setup { pieces: self.by_color().map(pack), kings: pack(self.kings), turn: self.turn }
+        let mut kings = pack(self.kings);
+        if R::RULES.limits_king_moves {
+            let [own, other] = self.streaks;
+            let streaks = ByColor::seen_by(
+                self.turn,
+                own.pack(self.own & self.kings),
+                other.pack(self.other & self.kings),
+            );
+            kings |= (streaks.black | streaks.white << Streak::BITS) << R::GEOMETRY.squares();
+        }
+        Setup { pieces: self.by_color().map(pack), kings, turn: self.turn }
     }
 
     #[inline(always)]
@@ -247,12 +275,15 @@ impl<R: Rules> Position for Board<R> {
             other: self.own ^ from ^ to,
             kings: self.kings & !mv.0 | to & crowned,
             turn: !self.turn,
+            streaks: self.streaks_after(mv),
             rules: PhantomData,
         }
     }
 
     fn outcome(&self, goal: Goal) -> Outcome {
-        Outcome { winner: Some(goal.winner(!self.turn)), reason: Reason::NoMove(self.turn) }
+        let reason =
+            if self.has_lost_to_a_king() { Reason::FirstKing } else { Reason::NoMove(self.turn) };
+        Outcome { winner: Some(goal.winner(!self.turn)), reason }
     }
 
     /// An ending with a count of its own begins with a capture or a crowning, which restarts the
@@ -260,6 +291,18 @@ impl<R: Rules> Position for Board<R> {
     #[inline(always)]
     fn draw_limit(&self, goal: Goal) -> Option<u32> {
         Some(self.ending_draw(goal).map_or(R::RULES.draw_plies, |draw| draw.plies))
+    }
+
+    fn special_draw(line: &[Self], goal: Goal) -> Option<u32> {
+        let plies = R::RULES.long_diagonal_plies.filter(|_| goal == Goal::Win)?;
+        let is_held = |board: &Self| {
+            let holder = (board.own | board.other) & R::GEOMETRY.long_diagonal();
+            board.pieces() == 4
+                && holder.is_power_of_two()
+                && (holder == board.own || holder == board.other)
+                && board.ending_draw(goal).is_some()
+        };
+        line[line.len().checked_sub(plies as usize + 1)?..].iter().all(is_held).then_some(plies)
     }
 
     #[inline(always)]
@@ -278,12 +321,17 @@ impl<R: Rules> Position for Board<R> {
 }
 
 impl<R: Rules> Packing for Board<R> {
-    const SET_BYTES: usize = R::GEOMETRY.squares().div_ceil(8);
+    const SET_BYTES: usize =
+        if R::RULES.limits_king_moves { 8 } else { R::GEOMETRY.squares().div_ceil(8) };
     const SETS: usize = 3;
 
     #[inline(always)]
     fn from_setup(setup: Setup) -> Option<Self> {
-        let (sets, turn) = (setup.sets(), setup.turn);
+        let (mut sets, turn, mut streaks) = (setup.sets(), setup.turn, 0);
+        if R::RULES.limits_king_moves {
+            streaks = sets[2] >> R::GEOMETRY.squares();
+            sets[2] ^= streaks << R::GEOMETRY.squares();
+        }
         let [black, white, kings] = sets.map(|set| R::GEOMETRY.with_gaps(set));
         let crowned = black & R::GEOMETRY.crowning_row(Color::Black)
             | white & R::GEOMETRY.crowning_row(Color::White);
@@ -291,7 +339,16 @@ impl<R: Rules> Packing for Board<R> {
             && black & white == 0
             && kings & !(black | white) == 0
             && crowned & !kings == 0;
-        is_sound.then(|| Self::new(ByColor { black, white }, kings, turn))
+        let mut board = is_sound.then(|| Self::new(ByColor { black, white }, kings, turn))?;
+        if streaks != 0 {
+            let packed =
+                ByColor { black: streaks % (1 << Streak::BITS), white: streaks >> Streak::BITS };
+            board.streaks = [
+                Streak::unpack(packed[turn], board.own, kings)?,
+                Streak::unpack(packed[!turn], board.other, kings)?,
+            ];
+        }
+        Some(board)
     }
 
     fn symmetries(&self) -> Vec<Self> {

@@ -12,6 +12,7 @@ use nom::{IResult, Parser};
 use super::board::Board;
 use super::geometry::Geometry;
 use super::rules::Rules;
+use super::streak::Streak;
 use crate::game::{BadPosition, ByColor, Color, bit, squares};
 use crate::platform::text::{joined, parse_all, quoted, unquoted};
 
@@ -23,10 +24,13 @@ struct SquareRange {
 }
 
 type Side = (Color, Vec<SquareRange>);
+/// The moves in a row of a Frisian king, and its square.
+type Counted = (u8, Option<usize>);
+type Fen = (Color, Vec<Side>, Option<ByColor<Counted>>);
 
 pub(super) fn read<R: Rules>(text: &str) -> Result<Board<R>, BadPosition> {
-    let (turn, sides) = match fen(bare(text), R::GEOMETRY) {
-        Ok(("", parts)) => parts,
+    let (turn, sides, streaks) = match fen(bare(text), R::GEOMETRY) {
+        Ok(("", parts)) if parts.2.is_none() || R::RULES.limits_king_moves => parts,
         unfinished => {
             let rest = quoted(unfinished.map_or(text, |(rest, _)| rest));
             return Err(BadPosition(format!("cannot read {rest}; a FEN is like W:W21,K22:B1-12")));
@@ -58,7 +62,29 @@ pub(super) fn read<R: Rules>(text: &str) -> Result<Board<R>, BadPosition> {
             }
         }
     }
-    Ok(Board::new(pieces, kings, turn))
+    let mut board = Board::new(pieces, kings, turn);
+    if let Some(streaks) = streaks {
+        let read = |color| streak::<R>(streaks[color], pieces[color], kings);
+        board.streaks = [read(turn)?, read(!turn)?];
+    }
+    Ok(board)
+}
+
+/// The square may be left out where the side has one king.
+fn streak<R: Rules>(
+    (moves, square): Counted,
+    pieces: u64,
+    kings: u64,
+) -> Result<Streak, BadPosition> {
+    // Lidraughts keeps the count of a side that has lost its last man, where it means nothing.
+    if moves == 0 || pieces & !kings == 0 {
+        return Ok(Streak::NONE);
+    }
+    let named =
+        square.map_or(Ok(u64::MAX), |it| R::GEOMETRY.checked_square(it)).map_err(BadPosition)?;
+    let king = Some(pieces & kings & named).filter(|king| king.is_power_of_two());
+    let cause = "a count of moves needs its king's square, as in +0+228 for two moves of a white king to 28";
+    king.map(|king| Streak::new(king, moves)).ok_or_else(|| BadPosition(cause.into()))
 }
 
 /// `text` without the quotes or the PDN tag around it.
@@ -67,7 +93,7 @@ fn bare(text: &str) -> &str {
     unquoted(tag.map_or(text, |value| value.trim_end_matches(']')))
 }
 
-fn fen(text: &str, board: Geometry) -> IResult<&str, (Color, Vec<Side>)> {
+fn fen(text: &str, board: Geometry) -> IResult<&str, Fen> {
     // Older versions of py-draughts put a colour before the mover.
     let both_sides = (symbol(":"), color, take_till(|c| c == ':'), symbol(":"), color);
     let extra = opt((color, symbol(":"), peek((color, both_sides))));
@@ -76,8 +102,12 @@ fn fen(text: &str, board: Geometry) -> IResult<&str, (Color, Vec<Side>)> {
     let no_pieces =
         (symbol(":"), symbol(":")).map(|_| vec![(Color::White, vec![]), (Color::Black, vec![])]);
     // Lidraughts appends its move counters, as in `:H0:F1`.
-    let counters = many0_count((symbol(":"), symbol("HFhf"), digit1));
-    delimited(extra, (color, no_pieces.or(many0(side))), (counters, opt(symbol(".")))).parse(text)
+    let counters = || many0_count((symbol(":"), symbol("HFhf"), digit1));
+    let counted = || preceded(char('+'), (one_of("0123").map(|it| it as u8 - b'0'), opt(usize)));
+    let streaks = preceded(symbol(":"), (counted(), counted()))
+        .map(|(black, white)| ByColor { black, white });
+    let parts = (color, no_pieces.or(many0(side)), preceded(counters(), opt(streaks)));
+    delimited(extra, parts, (counters(), opt(symbol(".")))).parse(text)
 }
 
 fn color(text: &str) -> IResult<&str, Color> {
@@ -113,11 +143,19 @@ impl<R: Rules> fmt::Display for Board<R> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let piece = |index| {
             let crown = if self.kings & bit(index) == 0 { "" } else { "K" };
-            format!("{crown}{}", R::GEOMETRY.number(index))
+            format!("{crown}{}", R::RULES.square_names.of(R::GEOMETRY.number(index)))
         };
         let ByColor { black, white } =
             self.by_color().map(|set| joined(squares(set).map(piece), ","));
         let turn = if self.turn == Color::Black { 'B' } else { 'W' };
-        write!(f, "{turn}:W{white}:B{black}")
+        write!(f, "{turn}:W{white}:B{black}")?;
+        if self.streaks != [Streak::NONE; 2] {
+            let square =
+                |it: Streak| joined(squares(it.king()).map(|at| R::GEOMETRY.number(at)), "");
+            let [own, other] = self.streaks.map(|it| format!("+{}{}", it.moves(), square(it)));
+            let ByColor { black, white } = ByColor::seen_by(self.turn, own, other);
+            write!(f, ":{black}{white}")?;
+        }
+        Ok(())
     }
 }

@@ -56,7 +56,6 @@ impl Geometry {
     }
 
     /// A board with square 1 in the top left corner, as in Italy.
-    #[cfg_attr(not(test), allow(dead_code, reason = "no game so far has such a board"))]
     pub(super) const fn mirrored(size: usize) -> Self {
         Self::with_offset(size, size / 2)
     }
@@ -80,6 +79,17 @@ impl Geometry {
             (row, place % half * 2 + usize::from(self.number_at(row, 0).is_none()))
         });
         row.abs_diff(other_row).max(column.abs_diff(other_column))
+    }
+
+    /// Whether `a1` to `h8` name its squares as in Russian draughts.
+    pub(super) const fn takes_algebraic(self) -> bool {
+        self.size == 8 && self.offset == 0
+    }
+
+    /// From the bottom left corner to the top right one.
+    pub(super) fn long_diagonal(self) -> u64 {
+        let numbers = (0..self.size).filter_map(|row| self.number_at(row, self.size - 1 - row));
+        numbers.map(|number| 1 << self.index(number)).sum()
     }
 
     /// The highest square number.

@@ -13,6 +13,7 @@ mod pruning_tests;
 mod rules;
 #[cfg(test)]
 mod rules_tests;
+mod streak;
 mod tablebase;
 #[cfg(test)]
 mod tests;

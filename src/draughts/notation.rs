@@ -4,11 +4,14 @@ use super::board::{Board, Move};
 use super::fen;
 
 use super::rules::{Precedence, Rules};
-use crate::game::{Action, BadPosition, Color, Notation, Objection, Piece, Position, squares};
+use crate::game::{
+    Action, BadPosition, Color, Notation, Objection, Piece, Position, SquareNames, squares,
+};
 use crate::platform::text::joined;
 
 impl<R: Rules> Notation for Board<R> {
     const SIZE: usize = R::GEOMETRY.size;
+    const SQUARE_NAMES: SquareNames = R::RULES.square_names;
 
     fn square_at(row: usize, column: usize) -> Option<u8> {
         R::GEOMETRY.number_at(row, column).map(|number| number as u8)
@@ -23,7 +26,9 @@ impl<R: Rules> Notation for Board<R> {
         let rows = (0..size).map(|row| {
             let numbers = (0..size).map(|column| R::GEOMETRY.number_at(row, column));
             let pieces = numbers.clone().map(|number| number.map_or(' ', |n| self.symbol(n)));
-            let key = numbers.map(|number| number.map_or("  ".into(), |n| format!("{n:2}")));
+            let key = numbers.map(|number| {
+                number.map_or("  ".into(), |n| format!("{:>2}", Self::SQUARE_NAMES.of(n as u8)))
+            });
             format!("{}    {}", joined(pieces, " "), joined(key, "").trim_end())
         });
         format!("b black, w white, capitals are kings\n{}", joined(rows, "\n"))
@@ -47,13 +52,20 @@ impl<R: Rules> Notation for Board<R> {
 
     fn interpret(&self, action: &Action) -> Result<Move, Objection> {
         let (route, victims) = match action {
-            Action::Travel { route, victims } => (route, &victims[..]),
+            Action::Travel { route, victims, names }
+                if *names == SquareNames::Numbers || R::GEOMETRY.takes_algebraic() =>
+            {
+                (route, &victims[..])
+            }
             Action::Pass => return Err(Objection::Illegal("draughts has no pass".into())),
-            Action::Place(_) => (&Vec::new(), &[][..]),
+            _ => (&Vec::new(), &[][..]),
         };
         let (route, victims) = (checked_squares::<R>(route)?, checked_squares::<R>(victims)?);
         let [from, .., to] = route[..] else {
-            return Err(Objection::Illegal("a draughts move joins numbered squares".into()));
+            return Err(Objection::Illegal(match Self::SQUARE_NAMES {
+                SquareNames::Numbers => "a draughts move joins numbered squares".into(),
+                SquareNames::Algebraic => "a move joins dark squares, as in c3-d4".into(),
+            }));
         };
         let mut fits = self.moves_between([from, to]);
         if route.len() > 2 {
@@ -79,6 +91,7 @@ impl<R: Rules> Board<R> {
         Action::Travel {
             route: route.iter().copied().flat_map(numbers::<R>).collect(),
             victims: numbers::<R>(self.victims(mv)).collect(),
+            names: Self::SQUARE_NAMES,
         }
     }
 
@@ -92,11 +105,13 @@ impl<R: Rules> Board<R> {
 
     /// Why a move from the square `from` is not among the legal ones.
     fn why_not(&self, from: u64) -> String {
-        let number = joined(numbers::<R>(from), "");
+        let number = joined(numbers::<R>(from).map(|it| Self::SQUARE_NAMES.of(it)), "");
         if from & self.other != 0 {
             format!("the piece on {number} is {}, and it is {}'s turn", !self.turn, self.turn)
         } else if from & self.own == 0 {
             format!("there is no piece on {number}")
+        } else if self.capturers() == 0 && from & self.kings & !self.free_kings() != 0 {
+            format!("the king on {number} has moved three times in a row")
         } else if self.capturers() == 0 {
             format!("the piece on {number} cannot move there")
         } else {

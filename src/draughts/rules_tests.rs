@@ -1,49 +1,17 @@
-//! Perft for each rule that checkers and international draughts do not use, through a game that does.
-//! The counts from the start are the published ones, as in the tests of Rein Halbersma's DCTL.
+//! Rules that perft cannot show, and one that no game of the catalogue has.
 
 use super::geometry::Geometry;
-use super::rules::{
-    CaptureDirections, Crowning, End, Ending, EndingDraw, KingRange, MenCapture, Precedence,
-    RuleSet, Rules,
-};
-use super::{Board, Checkers, International};
+use super::rules::{KingRange, Precedence, RuleSet, Rules};
+use super::{Board, Checkers, Frisian, Russian};
 use crate::game::{
-    Action, Color, GameState, Goal, Notation, Packing, Position, counted_plies, perft,
+    Action, GameState, Goal, Notation, Packing, Position, Reason, counted_plies, perft,
 };
 use crate::platform::cpu::Portable;
 
-macro_rules! rules {
-    ($name:ident: $($fields:tt)*) => {
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        struct $name;
-
-        impl Rules for $name {
-            const RULES: RuleSet = RuleSet { $($fields)* };
-        }
-    };
-}
-
-fn check<R: Rules>(fen: &str, leaves: &[u64]) {
-    let board = Board::<R>::read(fen).unwrap();
-    assert_eq!(Board::from_setup(board.setup()), Some(board));
-    for (depth, &leaves) in (1..).zip(leaves) {
-        assert_eq!(perft(Portable, &board, depth, &|| false), Some(leaves), "{fen}: depth {depth}");
-    }
-}
-
-rules!(Russian:
-    geometry: Geometry::new(8),
-    precedence: Precedence::Free,
-    crowning: Crowning::AtOnce,
-    ending_draws: &[EndingDraw { ending: Ending::FewPieces { max_pieces: 5 }, plies: 60 }],
-    ..International::RULES
-);
-
-#[test]
-fn crowning_within_a_capture_and_a_free_choice_for_flying_kings() {
-    check::<Russian>("W:W21-32:B1-12", &[7, 49, 302, 1469, 7482, 37_986, 190_146, 929_899]);
-    check::<Russian>("W:W9,30,31:B4,6,11,20,26", &[3, 3, 10, 42, 125, 422, 1189, 4208]);
-    check::<Russian>("W:WK29:B4,10,22", &[2, 2, 16, 32, 267, 362]);
+fn after<R: Rules>(fen: &str, moves: &str) -> GameState<Board<R>> {
+    let mut game = GameState::new(Board::read(fen).unwrap(), Goal::Win);
+    game.play(None, &Action::read_all(moves).unwrap()).unwrap();
+    game
 }
 
 #[test]
@@ -59,49 +27,39 @@ fn with_few_pieces_only_a_change_of_material_restarts_the_count() {
 }
 
 #[test]
-fn precedence_by_kings_on_a_mirrored_board() {
-    rules!(Italian:
-        geometry: Geometry::mirrored(8),
-        first_mover: Color::White,
-        men_capture: MenCapture::MenOnly,
-        precedence: Precedence::Italian,
-        ..Checkers::RULES
-    );
-    check::<Italian>("W:W21-32:B1-12", &[7, 49, 302, 1469, 7361, 36_473, 177_532, 828_783]);
-    check::<Italian>("B:WK6,17,20,21,22,30:B1,3,5,9,25,28", &[6, 47, 271, 1916, 10_810, 73_137]);
-    let board = Board::<Italian>::read("W:WK30:B4,18,K20,K26,27").unwrap();
-    assert_eq!(GameState::new(board, Goal::Win).legal()[0].to_string(), "30x14");
-    assert_eq!(board.moves().len(), 1);
+fn a_lone_king_that_holds_the_long_diagonal_draws_in_five_moves() {
+    let moves = "c1-d2 h8-g7 d2-e1 g7-f6 e1-f2 f6-e5 f2-g1 e5-h8 g1-f2";
+    let fen = "W:WKc1,a3,h4:BKh8";
+    assert_eq!(after::<Russian>(fen, moves).outcome(), None);
+    let reason = after::<Russian>(fen, &format!("{moves} h8-a1")).outcome().map(|it| it.reason);
+    assert_eq!(reason, Some(Reason::MoveCount { plies: 10 }));
+}
 
+#[test]
+fn a_frisian_kings_moves_are_part_of_the_position() {
+    let board = *after::<Frisian>("W:W36,K46:BK1,15", "46-41 1-6 41-47 6-1 47-42").position();
+    assert_eq!(board.to_string(), "B:W36,K42:BK1,15:+21+342");
+    assert_eq!(Board::read("B:W36,K42:BK1,15:H5:F3:+2+3"), Ok(board));
+    assert_eq!(Board::from_setup(board.setup()), Some(board));
+    assert_eq!(board.mirrored().to_string(), "W:W36,K50:BK9,15:+39+250");
+    assert_ne!(board.key(), Board::<Frisian>::read("B:W36,K42:BK1,15").unwrap().key());
+    assert!(Board::<Frisian>::read("W:W36,K41,K42:BK1:+0+2").is_err());
+}
+
+#[test]
+fn the_most_kings_are_taken_in_spanish_draughts() {
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    struct Spanish;
+
+    impl Rules for Spanish {
+        const RULES: RuleSet = RuleSet {
+            geometry: Geometry::mirrored(8),
+            precedence: Precedence::MostPiecesThenKings,
+            king_range: KingRange::Flying,
+            ..Checkers::RULES
+        };
+    }
     // Spain calls the side on the low numbers White.
-    rules!(Spanish:
-        geometry: Geometry::mirrored(8),
-        precedence: Precedence::MostPiecesThenKings,
-        king_range: KingRange::Flying,
-        ..Checkers::RULES
-    );
-    check::<Spanish>("B:B10,12:W14,K15,29,32", &[1, 1, 2, 10, 18, 75, 158]);
-}
-
-#[test]
-fn orthogonal_captures_and_precedence_by_value() {
-    rules!(Frisian:
-        capture_directions: CaptureDirections::DiagonalAndOrthogonal,
-        precedence: Precedence::MostValue,
-        ..International::RULES
-    );
-    check::<Frisian>("W:W31-50:B1-20", &[9, 81, 658, 3874, 21_265, 102_431, 540_126]);
-    check::<Frisian>("W:W28,50:B1,K23,34,44", &[1, 4, 8, 112, 156, 1456]);
-    check::<Frisian>("W:WK5,45:B1,10,40", &[8, 24, 24, 39, 457]);
-}
-
-#[test]
-fn the_killer_king_and_the_first_king() {
-    rules!(Killer: king_range: KingRange::Killer, ..International::RULES);
-    let kings = "B:W6,9,10,11,20,21,22,23,30,K31,33,37,41,42,43,44,46:BK17,K24";
-    check::<Killer>(kings, &[14, 55, 1168, 5165, 84_326]);
-
-    rules!(Breakthrough: end: End::FirstKing, ..International::RULES);
-    let woldouby = "W:W25,27,28,30,32,33,34,35,37,38:B12,13,14,16,18,19,21,23,24,26";
-    check::<Breakthrough>(woldouby, &[6, 12, 30, 73, 215, 590, 1944, 6155, 20_803]);
+    let board = Board::<Spanish>::read("B:B10,12:W14,K15,29,32").unwrap();
+    assert_eq!([1, 7].map(|depth| perft(Portable, &board, depth, &|| false)), [Some(1), Some(158)]);
 }

@@ -56,6 +56,8 @@ const DEFAULT: GameSpec = GameSpec {
     family: Family::Draughts,
     unit: "men",
     rules: "",
+    is_usual: false,
+    capture_sign: "x",
     game_type: "",
     other_game_types: &[],
     results: ["1-0", "1/2-1/2", "0-1"],
@@ -73,17 +75,15 @@ const DEFAULT: GameSpec = GameSpec {
     bench: None,
 };
 
+static INTERNATIONAL_WEIGHTS: &[u8] = include_bytes!("../draughts/data/international.weights");
+
 catalogue! {
     Othello(othello::Board) = GameSpec {
         aliases: &["reversi"],
         family: Family::Othello,
         unit: "discs",
-        rules: "\
-Take turns to place a disc. It must trap a straight line of the other side's
-discs between itself and another of yours: across, down or diagonally. Every
-trapped disc turns to your colour. If you cannot place a disc, you pass.
-The game ends when neither side can move, and the discs are counted.
-Type the column and the row of a square, such as f5.",
+        rules: include_str!("rules/othello.txt").trim_ascii(),
+        is_usual: true,
         game_type: "50",
         other_game_types: &[("othello", Goal::Win)],
         weights: [
@@ -106,14 +106,8 @@ Type the column and the row of a square, such as f5.",
     Checkers(draughts::Board<draughts::Checkers>) = GameSpec {
         aliases: &["english", "american", "draughts"],
         hint: "English, 8x8",
-        rules: "\
-A man moves one square diagonally forwards. It captures by jumping forwards over
-an enemy piece to the empty square behind it, and goes on while it can.
-You must capture if you can, but may choose between captures.
-A man that reaches the far row becomes a king, which also goes backwards.
-It is a draw if a position comes three times, or after 40 moves of each side in
-which nothing is captured and only kings move.
-Type where a piece starts and ends, such as 11-15, or 9x18 for a capture.",
+        rules: include_str!("rules/checkers.txt").trim_ascii(),
+        is_usual: true,
         game_type: "21",
         // Hub has no checkers, so this follows pydraughts. Moves keep the standard numbers.
         hub_variants: &[("english", Goal::Win)],
@@ -138,23 +132,15 @@ Type where a piece starts and ends, such as 11-15, or 9x18 for a capture.",
     International(draughts::Board<draughts::International>) = GameSpec {
         aliases: &["draughts"],
         hint: "10x10",
-        rules: "\
-A man moves one square diagonally forwards. It captures by jumping over an enemy
-piece, forwards or backwards, to the empty square behind it, and goes on while
-it can. You must capture if you can, and take the most pieces possible.
-A man that ends its move on the far row becomes a king, which moves and captures
-along a whole diagonal.
-It is a draw if a position comes three times, or after 25 moves of each side in
-which nothing is captured and only kings move. A lone king has a draw after
-16 moves against three pieces with a king, and after 5 against fewer.
-Type where a piece starts and ends, such as 32-28, or 28x19 for a capture.",
+        rules: include_str!("rules/international.txt").trim_ascii(),
+        is_usual: true,
         game_type: "20",
         other_game_types: &[("98", Goal::Lose)],
         results: ["2-0", "1-1", "0-2"],
         hub_variants: &[("normal", Goal::Win), ("losing", Goal::Lose)],
         dxp: true,
         weights: [
-            include_bytes!("../draughts/data/international.weights"),
+            INTERNATIONAL_WEIGHTS,
             include_bytes!("../draughts/data/international-losing.weights"),
         ],
         book: Some(include_str!("../draughts/data/international.book")),
@@ -172,6 +158,71 @@ Type where a piece starts and ends, such as 32-28, or 28x19 for a capture.",
                 35-30 10-15",
             searches: &[(0, 12), (16, 12), (32, 12), (48, 13), (64, 14), (80, 14)],
         }),
+        ..DEFAULT
+    };
+
+    Russian(draughts::Board<draughts::Russian>) = GameSpec {
+        rules: include_str!("rules/russian.txt").trim_ascii(),
+        game_type: "25",
+        capture_sign: ":",
+        hub_variants: &[("russian", Goal::Win), ("poddavki", Goal::Lose)],
+        weights: [
+            include_bytes!("../draughts/data/russian.weights"),
+            include_bytes!("../draughts/data/russian-losing.weights"),
+        ],
+        tablebase: Some(|folder| Box::new(Slices::<draughts::Russian>::empty(folder))),
+        ..DEFAULT
+    };
+
+    Brazilian(draughts::Board<draughts::Brazilian>) = GameSpec {
+        rules: include_str!("rules/brazilian.txt").trim_ascii(),
+        game_type: "26",
+        hub_variants: &[("brazilian", Goal::Win)],
+        weights: [include_bytes!("../draughts/data/brazilian.weights"), &[]],
+        tablebase: Some(|folder| Box::new(Slices::<draughts::Brazilian>::empty(folder))),
+        ..DEFAULT
+    };
+
+    Italian(draughts::Board<draughts::Italian>) = GameSpec {
+        rules: include_str!("rules/italian.txt").trim_ascii(),
+        game_type: "22",
+        hub_variants: &[("italian", Goal::Win)],
+        weights: [include_bytes!("../draughts/data/italian.weights"), &[]],
+        tablebase: Some(|folder| Box::new(Slices::<draughts::Italian>::empty(folder))),
+        ..DEFAULT
+    };
+
+    Frisian(draughts::Board<draughts::Frisian>) = GameSpec {
+        rules: include_str!("rules/frisian.txt").trim_ascii(),
+        game_type: "40",
+        hub_variants: &[("frisian", Goal::Win)],
+        weights: [include_bytes!("../draughts/data/frisian.weights"), &[]],
+        ..DEFAULT
+    };
+
+    Frysk(draughts::Board<draughts::Frysk>) = GameSpec {
+        rules: include_str!("rules/frysk.txt").trim_ascii(),
+        game_type: "97",
+        openings: OpeningRecipe { plies: 6, ..DEFAULT.openings },
+        hub_variants: &[("frysk", Goal::Win)],
+        weights: [include_bytes!("../draughts/data/frysk.weights"), &[]],
+        ..DEFAULT
+    };
+
+    Killer(draughts::Board<draughts::Killer>) = GameSpec {
+        rules: include_str!("rules/killer.txt").trim_ascii(),
+        results: ["2-0", "1-1", "0-2"],
+        hub_variants: &[("killer", Goal::Win)],
+        weights: [INTERNATIONAL_WEIGHTS, &[]],
+        tablebase: Some(|folder| Box::new(Slices::<draughts::Killer>::empty(folder))),
+        ..DEFAULT
+    };
+
+    Breakthrough(draughts::Board<draughts::Breakthrough>) = GameSpec {
+        rules: include_str!("rules/breakthrough.txt").trim_ascii(),
+        game_type: "96",
+        hub_variants: &[("bt", Goal::Win), ("breakthrough", Goal::Win)],
+        weights: [include_bytes!("../draughts/data/breakthrough.weights"), &[]],
         ..DEFAULT
     };
 }

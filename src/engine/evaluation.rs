@@ -52,8 +52,9 @@ impl<P: Playable> Evaluation<P> {
     /// The classic evaluation stands in where a game has no weights.
     pub(crate) fn builtin(goal: Goal) -> Arc<Self> {
         let (file, opened) = P::builtin(goal);
-        let open =
-            || Weights::read::<P>(goal, file).map_or(Self::classic(goal), |it| Self::of(it, goal));
+        let open = || {
+            Weights::read_built_in::<P>(file).map_or(Self::classic(goal), |it| Self::of(it, goal))
+        };
         opened.get_or_init(|| open().into()).clone()
     }
 

@@ -16,7 +16,11 @@ pub(crate) struct GameSpec {
     pub(crate) unit: &'static str,
     /// How to play, for the command `rules` of `negaply play`.
     pub(crate) rules: &'static str,
-    /// PDN's `GameType`, or the game's name where the standard has no number for it.
+    /// Whether a record that names no game is taken for this one, if it is legal here.
+    pub(crate) is_usual: bool,
+    /// What stands between the squares of a capture in PDN.
+    pub(crate) capture_sign: &'static str,
+    /// PDN's `GameType`. Without one, a `Variant` tag names the game.
     pub(crate) game_type: &'static str,
     /// Further values of `GameType` that are read.
     pub(crate) other_game_types: &'static [(&'static str, Goal)],

@@ -13,7 +13,9 @@ use super::game::{Game, TypedGame};
 use super::search::Engine;
 use super::spec::Family;
 use crate::draughts::TablebaseFolder;
-use crate::game::{Action, BadPosition, GameState, Goal, Notation, Packing, Position, Setup};
+use crate::game::{
+    Action, BadPosition, GameState, Goal, Notation, Packing, Position, Setup, SquareNames,
+};
 use crate::platform::cpu::Portable;
 use crate::platform::folders;
 use crate::platform::text::{alternatives, quoted};
@@ -24,7 +26,7 @@ impl Variant {
         for_game!(self, |P| P::NAME)
     }
 
-    /// The games' names as a message offers them: `othello, checkers or international`.
+    /// The games' names as a message offers them.
     pub(crate) fn names() -> String {
         alternatives(Self::ALL)
     }
@@ -91,6 +93,10 @@ impl Variant {
     /// The squares along one side of the board.
     pub(crate) fn board_size(self) -> usize {
         for_game!(self, |P| P::SIZE)
+    }
+
+    pub(crate) fn square_names(self) -> SquareNames {
+        for_game!(self, |P| P::SQUARE_NAMES)
     }
 
     /// See [`Notation::square_at`].

@@ -47,6 +47,15 @@ impl Weights {
     pub(crate) fn read<P: Features>(goal: Goal, mut input: impl BufRead) -> Result<Self, BadFile> {
         let header = Header::read(KIND, &mut input)?;
         header.expect(P::NAME, goal)?;
+        Self::read_rest::<P>(header, input)
+    }
+
+    /// A built-in file, which may be that of a close game.
+    pub(crate) fn read_built_in<P: Features>(mut file: &[u8]) -> Result<Self, BadFile> {
+        Self::read_rest::<P>(Header::read(KIND, &mut file)?, file)
+    }
+
+    fn read_rest<P: Features>(header: Header, mut input: impl BufRead) -> Result<Self, BadFile> {
         if header.details != P::PATTERN_SET {
             let found = format!("the pattern set {}", header.details);
             return Err(BadFile::Mismatch { found, wanted: P::PATTERN_SET.into() });

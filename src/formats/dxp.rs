@@ -189,7 +189,7 @@ fn travel(text: &str) -> IResult<&str, Message> {
     let square = || number(2).map(|square| square as u8);
     let fields = (number(4), square(), square(), length_count(number(2), square())).parse(text);
     let (rest, (seconds, from, to, victims)) = fields?;
-    Ok((rest, Message::Move { seconds, action: Action::Travel { route: vec![from, to], victims } }))
+    Ok((rest, Message::Move { seconds, action: Action::travel(vec![from, to], victims) }))
 }
 
 fn number<'a>(
@@ -231,7 +231,7 @@ impl fmt::Display for Message {
             Self::Accept { name, code } => write!(f, "A{name:32.32}{}", *code as u8),
             Self::Move { seconds, action } => {
                 write!(f, "M{:04}", seconds.min(&9999))?;
-                let Action::Travel { route, victims } = action else { return Ok(()) };
+                let Action::Travel { route, victims, .. } = action else { return Ok(()) };
                 let ends = route.first().into_iter().chain(route.last());
                 let count = victims.len() as u8;
                 ends.chain([&count]).chain(victims).try_for_each(|number| write!(f, "{number:02}"))

@@ -34,16 +34,22 @@ pub(crate) fn write_position(variant: Variant, position: Setup) -> String {
 pub(crate) fn reinterpret(action: Action) -> Action {
     let Action::Travel { mut route, .. } = action else { return action };
     let victims = route.split_off(route.len().min(2));
-    Action::Travel { route, victims }
+    Action::travel(route, victims)
 }
 
 pub(crate) fn spell(action: &Action) -> String {
-    match action {
-        Action::Travel { route, victims } if !victims.is_empty() => {
-            joined(route.first().into_iter().chain(route.last()).chain(victims), "x")
-        }
-        _ => action.to_string(),
-    }
+    let Action::Travel { route, victims, .. } = action else { return action.to_string() };
+    let squares = route.first().into_iter().chain(route.last()).chain(victims);
+    joined(squares, if victims.is_empty() { "-" } else { "x" })
+}
+
+/// The same move on 8x8 with the rows counted from the other end, as pydraughts 0.6 has them.
+pub(crate) fn with_rows_reversed(action: &Action) -> Action {
+    let Action::Travel { route, victims, .. } = action else { return action.clone() };
+    let reversed = |&square: &u8| {
+        if (1..=32).contains(&square) { ((square - 1) ^ 0b11100) + 1 } else { square }
+    };
+    Action::travel(route.iter().map(reversed).collect(), victims.iter().map(reversed).collect())
 }
 
 #[cfg(test)]

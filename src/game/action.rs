@@ -23,7 +23,28 @@ pub(crate) enum Action {
     Travel {
         route: Vec<u8>,
         victims: Vec<u8>,
+        names: SquareNames,
     },
+}
+
+/// How the squares of draughts are written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum SquareNames {
+    Numbers,
+    /// As in Russian draughts, where square 1 is `b8` and square 29 is `a1`.
+    Algebraic,
+}
+
+impl SquareNames {
+    pub(crate) fn of(self, square: u8) -> String {
+        match (self, square.wrapping_sub(1)) {
+            (Self::Algebraic, index @ ..32) => {
+                let row = index / 4;
+                format!("{}{}", char::from(b'a' + index % 4 * 2 + 1 - row % 2), 8 - row)
+            }
+            _ => square.to_string(),
+        }
+    }
 }
 
 #[derive(Debug, Error)]
@@ -31,6 +52,11 @@ pub(crate) enum Action {
 pub(crate) struct UnreadableMove(String);
 
 impl Action {
+    /// A draughts move by square numbers.
+    pub(crate) fn travel(route: Vec<u8>, victims: Vec<u8>) -> Self {
+        Self::Travel { route, victims, names: SquareNames::Numbers }
+    }
+
     /// The squares that the move names, in its order.
     pub(crate) fn squares(&self) -> &[u8] {
         match self {
@@ -52,7 +78,8 @@ impl Action {
         let mut actions = Vec::new();
         let mut rest = text.trim_start_matches(is_gap);
         while !rest.is_empty() {
-            let Ok((after, action)) = terminated(Self::parse, take_while(is_gap)).parse(rest)
+            let Ok((after, action)) =
+                terminated(alt((algebraic, Self::parse)), take_while(is_gap)).parse(rest)
             else {
                 return Err(UnreadableMove(quoted(rest.split(is_gap).next().unwrap_or(rest))));
             };
@@ -76,7 +103,21 @@ fn travel(text: &str) -> IResult<&str, Action> {
     let landing = preceded((one_of("-xX×"), space0), u8);
     map((u8, many1(landing), not(char('.'))), |(from, mut route, ())| {
         route.insert(0, from);
-        Action::Travel { route, victims: Vec::new() }
+        Action::travel(route, Vec::new())
+    })
+    .parse(text)
+}
+
+fn algebraic(text: &str) -> IResult<&str, Action> {
+    let square = || {
+        placement.map_opt(|place| {
+            let (row, column) = (7 - place.squares().first()? / 8, place.squares().first()? % 8);
+            (row % 2 != column % 2).then_some(4 * row + column / 2 + 1)
+        })
+    };
+    map((square(), many1(preceded(one_of("-xX×:"), square()))), |(from, mut route)| {
+        route.insert(0, from);
+        Action::Travel { route, victims: Vec::new(), names: SquareNames::Algebraic }
     })
     .parse(text)
 }
@@ -86,9 +127,12 @@ impl fmt::Display for Action {
         match self {
             Self::Pass => f.write_str("pass"),
             Self::Place(square) => write!(f, "{}{}", char::from(b'a' + square % 8), square / 8 + 1),
-            Self::Travel { route, victims } => {
+            Self::Travel { route, victims, names } => {
                 let is_quiet = victims.is_empty() && route.len() == 2;
-                f.write_str(&joined(route, if is_quiet { "-" } else { "x" }))
+                f.write_str(&joined(
+                    route.iter().map(|&it| names.of(it)),
+                    if is_quiet { "-" } else { "x" },
+                ))
             }
         }
     }
@@ -106,6 +150,8 @@ mod tests {
     fn moves_are_read_as_people_write_them() {
         assert_eq!(read("F5d6 c3,PASSa1pa h8ps"), "f5 d6 c3 pass a1 pass h8 pass");
         assert_eq!(read("01-07 1- 7 9X18 4x27-38x15"), "1-7 1-7 9-18 4x27x38x15");
+        assert_eq!(read("C3-d4 a1:c3:h8"), "c3-d4 a1xc3xh8");
+        assert_eq!(Action::read_all("b8-a1").unwrap()[0].squares(), [1, 29]);
     }
 
     #[test]

@@ -16,7 +16,7 @@ mod state;
 #[cfg(test)]
 pub(crate) mod testing;
 
-pub(crate) use action::Action;
+pub(crate) use action::{Action, SquareNames};
 pub(crate) use bits::{bit, squares};
 pub(crate) use color::{ByColor, Color};
 pub(crate) use notation::{BadPosition, Notation, Objection, Piece};

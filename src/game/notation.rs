@@ -4,12 +4,13 @@ use std::fmt::Display;
 
 use thiserror::Error;
 
-use super::{Action, Color, Position};
+use super::{Action, Color, Position, SquareNames};
 
 /// How a game is written. `Display` gives the form that `read` takes back.
 pub(crate) trait Notation: Position + Display {
     /// The squares along one side of the board.
     const SIZE: usize;
+    const SQUARE_NAMES: SquareNames = SquareNames::Numbers;
 
     /// The number that an [`Action`] has for the square in a row and column from the top left. The
     /// light squares of draughts have none.

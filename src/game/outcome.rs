@@ -53,6 +53,7 @@ pub(crate) enum Reason {
     /// The final count of Othello, with the empty squares given to the side that has more discs.
     Discs(ByColor<u32>),
     NoMove(Color),
+    FirstKing,
     Repetition,
     MoveCount {
         plies: u32,
@@ -74,6 +75,7 @@ impl fmt::Display for Reason {
             Self::Discs(discs) => write!(f, "{}-{}", discs.black, discs.white),
             Self::NoMove(color) => write!(f, "{color} has no move"),
             Self::Repetition => write!(f, "third repetition"),
+            Self::FirstKing => write!(f, "the first king"),
             Self::MoveCount { plies } => write!(f, "{plies} plies without progress"),
         }
     }

@@ -53,6 +53,11 @@ pub(crate) trait Position: Copy + Eq + Debug + Send + Sync + 'static {
         true
     }
 
+    /// The plies of a further draw count, if that has run out at the end of a line of positions.
+    fn special_draw(_line: &[Self], _: Goal) -> Option<u32> {
+        None
+    }
+
     /// The legal moves, where speed does not matter.
     fn moves(&self) -> Vec<Self::Move> {
         let mut moves = Vec::new();

@@ -6,7 +6,8 @@ use super::{ByColor, Color};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Setup {
     pub(crate) pieces: ByColor<u64>,
-    /// The kings of both sides. Othello has none.
+    /// The kings of both sides. Othello has none. Above the squares, Frisian draughts has its counts of
+    /// kings' moves here.
     pub(crate) kings: u64,
     pub(crate) turn: Color,
 }

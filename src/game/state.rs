@@ -100,7 +100,7 @@ impl<P: Notation> GameState<P> {
         } else if counted_plies(self.line(), self.goal) >= limit as usize {
             Reason::MoveCount { plies: limit }
         } else {
-            return None;
+            Reason::MoveCount { plies: P::special_draw(self.line(), self.goal)? }
         };
         Some(Outcome { winner: None, reason })
     }

@@ -61,8 +61,11 @@ impl BoardView<'_> {
         match (is_draughts, is_bracketed) {
             (true, _) => {
                 let symbol = format!("{symbol}{}", if is_bracketed { '<' } else { ' ' });
-                self.painted(&format!("{square:2}"), NUMBER, ground)
-                    + &self.painted(&symbol, ink, ground)
+                self.painted(
+                    &format!("{:>2}", self.game.variant().square_names().of(square)),
+                    NUMBER,
+                    ground,
+                ) + &self.painted(&symbol, ink, ground)
             }
             (false, true) => format!("[{symbol}]"),
             (false, false) => self.painted(&format!(" {symbol} "), ink, ground),

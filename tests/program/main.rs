@@ -22,3 +22,4 @@ mod stored;
 mod support;
 mod tables;
 mod training;
+mod variants;

@@ -59,8 +59,7 @@ fn a_damaged_or_missing_slice_is_named_left_out_and_built_again() {
 #[test]
 fn what_cannot_be_built_is_refused_before_any_file() {
     let folder = Folder::new();
-    folder
-        .assert_fails("tables build --game othello --pieces 3", "only checkers and international");
+    folder.assert_fails("tables build --game othello --pieces 3", "only checkers, international, ");
     folder.assert_fails("tables build --game international --pieces 7", "from 2 to 6 pieces");
     folder.assert_fails("tables verify --game checkers", "has no tables");
     assert!(folder.engine(&[]).refusal("set tables nowhere").contains("nowhere"));

@@ -1,8 +1,8 @@
-//! Hub 2, for international draughts, and for checkers as pydraughts carries it.
+//! Hub 2, for every kind of draughts. Checkers goes as pydraughts carries it.
 
 use std::fmt::Write;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 
 use super::interface::{Answer, Channel, Client, Conditions, Fault, Start, Turn, read_move};
 use crate::arena::spec::EngineSpec;
@@ -29,8 +29,14 @@ impl Hub {
     pub(super) fn new(spec: &EngineSpec, conditions: Conditions) -> Result<Self> {
         ensure!(conditions.variant.is_draughts(), "Hub carries only draughts");
         let mut params = spec.options.clone();
-        if conditions.goal == Goal::Lose && !spec.sets("variant") {
-            params.insert(0, ("variant".into(), "losing".into()));
+        let Conditions { variant, goal, .. } = conditions;
+        // The length of a position tells the usual games.
+        if (goal == Goal::Lose || !variant.spec().is_usual) && !spec.sets("variant") {
+            let found = variant.spec().hub_variants.iter().find(|it| it.1 == goal).map(|it| it.0);
+            let name = found.or(variant.spec().is_usual.then_some("losing"));
+            let name =
+                name.with_context(|| format!("Hub has no name for {}", goal.title(variant)))?;
+            params.insert(0, ("variant".into(), name.into()));
         }
         let mut limits = String::new();
         for (key, limit) in [("depth", spec.depth()?), ("nodes", spec.nodes)] {
@@ -40,7 +46,7 @@ impl Hub {
             // What the native protocol gives a search without a limit.
             limits += " move-time=1";
         }
-        let (variant, position, moves) = (conditions.variant, String::new(), Vec::new());
+        let (position, moves) = (String::new(), Vec::new());
         Ok(Self { variant, params, limits, position, moves })
     }
 

@@ -90,7 +90,7 @@ pub(super) fn build(Build { search, position, positions }: &Build, json: bool) -
 
 pub(super) fn add(Add { search, games, plies }: &Add, json: bool) -> Result<()> {
     let mut wanted = IndexMap::<BookKey, IndexSet<PositionKey>>::new();
-    let (_, bad) = each_game(games, &|| false, |record| {
+    let (_, bad) = each_game(games, None, &|| false, |record| {
         let book_key = BookKey::of(&*record.game);
         let (positions, mut game) = (wanted.entry(book_key).or_default(), record.game.duplicate());
         let room = positions.try_reserve(record.game.plies() + 1);

@@ -42,7 +42,10 @@ pub(super) enum Start {
 pub(super) enum Written {
     Action(Action),
     /// A draughts move such as `c3-d4`: each square's column, and its row from White's side.
-    Algebraic(Vec<(u8, u8)>),
+    Algebraic {
+        squares: Vec<(u8, u8)>,
+        has_colon: bool,
+    },
     /// PDN's `/FEN "..."/`, which changes the position.
     SetUp(String),
 }

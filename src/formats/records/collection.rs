@@ -50,8 +50,8 @@ impl Collection {
         Ok(Self { source, count: 0, likely: Variant::Othello, assumed: None })
     }
 
-    pub(crate) fn assuming(self, variant: Variant) -> Self {
-        Self { assumed: Some(variant), ..self }
+    pub(crate) fn assuming(self, variant: impl Into<Option<Variant>>) -> Self {
+        Self { assumed: variant.into(), ..self }
     }
 
     /// After a bad game the next can be read. After an error of the file itself, none can.

@@ -10,8 +10,18 @@ use crate::platform::text::first_line;
 const MAX_LINES: usize = 30;
 const MAX_KEY: usize = 24;
 /// A line with one of these keys is never a game, whatever its value.
-const KNOWN: [&str; 9] =
-    ["black", "white", "tournament", "event", "year", "date", "round", "result", "notes"];
+const KNOWN: [&str; 10] = [
+    "variant",
+    "black",
+    "white",
+    "tournament",
+    "event",
+    "year",
+    "date",
+    "round",
+    "result",
+    "notes",
+];
 
 pub(super) struct Labels<'a>(Vec<(&'a str, &'a str)>);
 

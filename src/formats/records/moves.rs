@@ -3,7 +3,7 @@
 use nom::branch::alt;
 use nom::bytes::complete::{is_a, tag};
 use nom::character::complete::{char, digit1, one_of, satisfy, space0, u8};
-use nom::combinator::{not, recognize, value, verify};
+use nom::combinator::{consumed, not, recognize, value, verify};
 use nom::multi::many1;
 use nom::sequence::{preceded, terminated};
 use nom::{IResult, Parser};
@@ -62,7 +62,10 @@ pub(super) fn written(text: &str, is_draughts: bool) -> IResult<&str, Written> {
         .map(|(from, rest)| [vec![from], rest].concat());
     let dashes = terminated(alt((tag("--"), tag("-"))), not(satisfy(char::is_alphanumeric)));
     let action = alt((plain, spaced, value(Action::Pass, alt((dashes, tag("--"))))));
-    alt((alt((apart, together)).map(Written::Algebraic), action.map(Written::Action))).parse(text)
+    let algebraic = consumed(alt((apart, together))).map(|(text, squares): (&str, _)| {
+        Written::Algebraic { squares, has_colon: text.contains(':') }
+    });
+    alt((algebraic, action.map(Written::Action))).parse(text)
 }
 
 /// A word such as `passed` is no move.
@@ -78,10 +81,7 @@ fn plain(text: &str) -> IResult<&str, Action> {
 fn spaced(text: &str) -> IResult<&str, Action> {
     let landing = preceded((space0, one_of("-xX×:–"), space0), u8);
     let route = (u8, many1(landing), not(char('.')));
-    let travel = |(from, rest, ())| Action::Travel {
-        route: [vec![from], rest].concat(),
-        victims: Vec::new(),
-    };
+    let travel = |(from, rest, ())| Action::travel([vec![from], rest].concat(), Vec::new());
     route.map(travel).parse(text)
 }
 

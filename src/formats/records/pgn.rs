@@ -23,10 +23,15 @@ pub(super) fn write(record: &GameRecord) -> String {
     ];
     let variant = record.variant();
     // Any move tells that a game is Othello.
-    if variant.is_draughts() || record.game.plies() == 0 {
-        tags.push(("GameType", variant.spec().game_type.into()));
+    let game_type = variant.spec().game_type;
+    if !game_type.is_empty() && (variant.is_draughts() || record.game.plies() == 0) {
+        tags.push(("GameType", game_type.into()));
     }
-    tags.extend((record.game.goal() == Goal::Lose).then(|| ("Variant", "losing".into())));
+    if game_type.is_empty() {
+        tags.push(("Variant", record.game.title()));
+    } else if record.game.goal() == Goal::Lose {
+        tags.push(("Variant", "losing".into()));
+    }
     if let Some(start) = record.game.custom_start() {
         let fen =
             if variant.is_draughts() { variant.write_position(start) } else { rows::write(start) };
@@ -42,7 +47,7 @@ pub(super) fn write(record: &GameRecord) -> String {
     let end = if variant.is_draughts() { "*".into() } else { result };
     let mut width = LINE_WIDTH;
     // NBoard and Edax read no other pass.
-    let spelt = |ply: String| ply.replace("pass", "--");
+    let spelt = |ply: String| ply.replace("pass", "--").replace('x', variant.spec().capture_sign);
     for word in annotated::words(record, spelt).into_iter().chain([end]) {
         let is_full = width + 1 + word.len() > LINE_WIDTH;
         width = word.len() + if is_full { 0 } else { width + 1 };

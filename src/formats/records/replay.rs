@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use anyhow::{Context, Error, Result, anyhow};
+use anyhow::{Context, Error, Result, anyhow, bail};
 
 use super::builder::{RecordBuilder, Start, Written};
 use super::notes::Annotations;
@@ -11,6 +11,7 @@ use super::results::is_usual;
 use super::variations;
 use crate::engine::{Game, Variant};
 use crate::game::{Action, BadPosition, ByColor, Color, Goal, IllegalMove, Setup};
+use crate::platform::text::alternatives;
 
 /// How many readings of short captures are followed at once.
 const MAX_READINGS: usize = 64;
@@ -40,7 +41,7 @@ struct Replayed {
 type Failure = (usize, Error);
 
 impl RecordBuilder {
-    /// A record that is legal in several games is taken for the `likely` one.
+    /// A record that is legal in several games is taken for a usual one, or for the `likely` one.
     pub(super) fn replay(mut self, likely: Variant) -> Result<GameRecord> {
         if let Some(cause) = self.unsupported.take().filter(|_| !self.is_named) {
             return Err(cause);
@@ -64,13 +65,44 @@ impl RecordBuilder {
             |it: &Variant| self.variant.map_or(it.is_draughts() == is_draughts, |own| own == *it);
         let variants =
             std::iter::once(likely).chain(Variant::ALL.into_iter().filter(|&it| it != likely));
+        let (usual, further): (Vec<_>, Vec<_>) =
+            variants.filter(fits).partition(|it| it.spec().is_usual);
+        let attempts = |variants: Vec<Variant>| {
+            variants.into_iter().flat_map(|it| self.views(it)).map(|view| self.replay_as(view))
+        };
         // Best is a legal game, then one from the usual start; or else the one that got furthest.
-        let attempts = variants.filter(fits).flat_map(|it| self.views(it));
-        let best = attempts.map(|view| self.replay_as(view)).min_by_key(|attempt| match attempt {
+        let rank = |attempt: &Result<Replayed, Failure>| match attempt {
             Ok(replayed) => (0, usize::from(replayed.game.custom_start().is_some())),
             Err((played, _)) => (1, usize::MAX - played),
-        });
-        best.context("it is of no game")?.map_err(|(_, cause)| cause)
+        };
+        let mut all: Vec<_> = attempts(usual).min_by_key(rank).into_iter().collect();
+        if !matches!(all[..], [Ok(_)]) {
+            all.extend(attempts(further));
+            let best = all.iter().map(rank).min();
+            all.retain(|attempt| Some(rank(attempt)) == best);
+            let legal = all.iter().flatten().map(|it| it.view.variant).collect();
+            if let Some(chosen) = self.choose(legal, likely)? {
+                all.retain(|attempt| attempt.as_ref().is_ok_and(|it| it.view.variant == chosen));
+            }
+        }
+        all.into_iter().next().context("it is of no game")?.map_err(|(_, cause)| cause)
+    }
+
+    /// Which of the games in which the record is `legal` is meant.
+    fn choose(&self, mut legal: Vec<Variant>, likely: Variant) -> Result<Option<Variant>> {
+        legal.dedup();
+        let has_colon =
+            |(_, it): &(_, Written)| matches!(it, Written::Algebraic { has_colon: true, .. });
+        let by_sign = legal.iter().find(|it| it.spec().capture_sign == ":");
+        let by_sign = by_sign.filter(|_| self.moves.iter().any(has_colon));
+        match (legal.iter().find(|&&it| it == likely).or(by_sign), &legal[..]) {
+            (Some(&chosen), _) | (None, &[chosen]) => Ok(Some(chosen)),
+            (None, []) => Ok(None),
+            _ => bail!(
+                "it could be {}: give it a GameType tag, or say which with --game or newgame",
+                alternatives(legal)
+            ),
+        }
     }
 
     /// The likeliest first.
@@ -79,7 +111,7 @@ impl RecordBuilder {
         let mut views = vec![usual];
         views.extend(self.lacks_mover().then_some(View { mover: !usual.mover, ..usual }));
         // Unless the file says which game it is, a first move by White points to another one.
-        let is_algebraic = matches!(self.moves.first(), Some((_, Written::Algebraic(_))));
+        let is_algebraic = matches!(self.moves.first(), Some((_, Written::Algebraic { .. })));
         let is_declared = self.is_named || (self.variant.is_some() && is_algebraic);
         if is_declared && variant.is_draughts() && usual.mover == Color::Black {
             let place = if self.players[0].is_some() { 0 } else { views.len() };
@@ -201,7 +233,7 @@ impl View {
         let mut route = match written {
             Written::Action(Action::Travel { route, .. }) if self.is_turned => route.clone(),
             Written::Action(action) => return Some(Cow::Borrowed(action)),
-            Written::Algebraic(squares) => {
+            Written::Algebraic { squares, .. } => {
                 squares.iter().map(|&square| self.number(square).unwrap_or(0)).collect()
             }
             Written::SetUp(_) => return None,
@@ -210,7 +242,11 @@ impl View {
         for square in route.iter_mut().filter(|it| self.is_turned && (1..=last).contains(it)) {
             *square = last + 1 - *square;
         }
-        Some(Cow::Owned(Action::Travel { route, victims: Vec::new() }))
+        Some(Cow::Owned(Action::Travel {
+            route,
+            victims: Vec::new(),
+            names: self.variant.square_names(),
+        }))
     }
 
     fn number(self, (column, row): (u8, u8)) -> Option<u8> {
@@ -222,11 +258,12 @@ impl View {
 
 /// The capture with one more hop, if `next` begins where it ends.
 fn joined(capture: &Action, view: View, next: &Written) -> Option<Action> {
-    let Action::Travel { route, .. } = capture else { return None };
+    let Action::Travel { route, names, .. } = capture else { return None };
     let next = view.action(next)?;
     let [from, landings @ ..] = next.squares() else { return None };
-    (route.last() == Some(from) && !landings.is_empty() && route.len() < MAX_ROUTE)
-        .then(|| Action::Travel { route: [route, landings].concat(), victims: Vec::new() })
+    (route.last() == Some(from) && !landings.is_empty() && route.len() < MAX_ROUTE).then(|| {
+        Action::Travel { route: [route, landings].concat(), victims: Vec::new(), names: *names }
+    })
 }
 
 /// Plays a move in each reading of the game. One in which it is illegal is dropped, and one in which

@@ -232,13 +232,13 @@ impl Scribe {
 
     /// Every landing square of a legal move. A capture is found by trying each square in turn.
     fn whole_route(&self, action: &Action) -> Vec<u8> {
-        let Action::Travel { route, victims } = action else { return Vec::new() };
+        let Action::Travel { route, victims, .. } = action else { return Vec::new() };
         let mut route = route.clone();
         while route.len() <= victims.len() {
             let places = (1..route.len()).flat_map(|at| (1..=50).map(move |square| (at, square)));
             let mut longer = places.map(|(at, it)| [&route[..at], &[it], &route[at..]].concat());
             let is_legal = |route: &Vec<u8>| {
-                let action = Action::Travel { route: route.clone(), victims: victims.clone() };
+                let action = Action::travel(route.clone(), victims.clone());
                 self.game.duplicate().play_one(None, &action).is_ok()
             };
             route = longer.find(is_legal).unwrap();
@@ -247,7 +247,7 @@ impl Scribe {
     }
 
     fn spell(&mut self, action: &Action) -> String {
-        let Action::Travel { route: shortest, victims } = action else {
+        let Action::Travel { route: shortest, victims, .. } = action else {
             let pass = self.pick(&["-", "--", "pass", "PA"]);
             return if *action == Action::Pass { pass.into() } else { action.to_string() };
         };

@@ -13,27 +13,22 @@ use crate::platform::text::quoted;
 const MAX_OTHERS: usize = 100;
 
 /// The words of a `Variant` tag that mean playing to lose, and those that name no game.
-const LOSING_WORDS: [&str; 5] = ["losing", "anti", "antidraughts", "giveaway", "suicide"];
+const LOSING_WORDS: [&str; 6] =
+    ["losing", "poddavki", "anti", "antidraughts", "giveaway", "suicide"];
 const PLAIN_WORDS: [&str; 9] =
     ["standard", "normal", "xot", "from", "position", "draughts", "checkers", "8x8", "10x10"];
 
 /// The names of PDN's other games, for the message where the catalogue lacks one.
-const OTHER_TYPES: [(&str, &str); 15] = [
+const OTHER_TYPES: [(&str, &str); 9] = [
     ("0", "chess"),
-    ("22", "Italian draughts"),
     ("23", "American pool checkers"),
     ("24", "Spanish draughts"),
-    ("25", "Russian draughts"),
-    ("26", "Brazilian draughts"),
     ("27", "Canadian draughts"),
     ("28", "Portuguese draughts"),
     ("29", "Czech draughts"),
     ("30", "Turkish draughts"),
     ("31", "Thai draughts"),
-    ("40", "Frisian draughts"),
     ("41", "Spantsiretti"),
-    ("96", "Breakthrough"),
-    ("97", "Frysk!"),
 ];
 
 pub(super) fn take_tag(builder: &mut RecordBuilder, name: &str, value: &str) -> Result<()> {
@@ -80,7 +75,9 @@ fn take_game_type(builder: &mut RecordBuilder, value: &str) {
     let found = Variant::ALL.into_iter().find_map(|variant| {
         let spec = variant.spec();
         let mut types = spec.other_game_types.iter().copied().chain([(spec.game_type, Goal::Win)]);
-        types.find(|it| it.0.eq_ignore_ascii_case(number)).map(|(_, goal)| (variant, goal))
+        types
+            .find(|it| !number.is_empty() && it.0.eq_ignore_ascii_case(number))
+            .map(|(_, goal)| (variant, goal))
     });
     match found {
         Some((variant, goal)) => {

@@ -21,6 +21,8 @@ use crate::platform::text::{first_line, joined, quoted, unquoted};
 
 /// So much of a line tells a title from a game.
 const TITLE_LENGTH: usize = 100;
+/// Begins a line that names the game of the next one.
+const VARIANT_LABEL: &str = "Variant:";
 
 /// Whether a line is meant as a game, even if it is a bad one, rather than as a title.
 pub(super) fn begins(line: &str) -> bool {
@@ -67,7 +69,8 @@ pub(super) fn read(text: &str) -> (&str, Option<Result<RecordBuilder>>) {
     if content(line).is_empty() {
         return (rest, None);
     }
-    let labelled = before.map(|(labels, _)| (labels, rest)).or_else(|| Labels::read(rest));
+    let after = || Labels::read(rest).filter(|_| !rest.trim_start().starts_with(VARIANT_LABEL));
+    let labelled = before.map(|(labels, _)| (labels, rest)).or_else(after);
     let Some((labels, rest)) = labelled else { return (rest, Some(parse(line))) };
     (rest, Some(parse(line).and_then(|mut builder| labels.add_to(&mut builder).map(|()| builder))))
 }
@@ -77,9 +80,14 @@ pub(super) fn write(record: &GameRecord) -> String {
     let moves = joined(moves, if record.variant().is_draughts() { " " } else { "" });
     let start = record.game.custom_start().map(|start| record.variant().write_position(start));
     // A blank line would be no game.
-    match start.or_else(|| moves.is_empty().then(|| record.game.board_text())) {
+    let line = match start.or_else(|| moves.is_empty().then(|| record.game.board_text())) {
         Some(position) => format!("{position};{moves}\n"),
         None => moves + "\n",
+    };
+    if record.variant().spec().is_usual {
+        line
+    } else {
+        format!("{VARIANT_LABEL} {}\n{line}", record.game.title())
     }
 }
 

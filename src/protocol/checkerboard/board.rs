@@ -12,10 +12,11 @@ const BLACK: i32 = 2;
 const MAN: i32 = 4;
 const KING: i32 = 8;
 
-/// Each square's number with its `x` and `y`. CheckerBoard counts the columns from the right.
+/// Each square's number with its `x` and `y`. Both are 0 in a corner that is played on.
 fn squares(variant: Variant) -> impl Iterator<Item = (u8, [usize; 2])> {
     let cells = (0..8).flat_map(|y| (0..8).map(move |x| [x, y]));
-    cells.filter_map(move |[x, y]| Some((variant.square_at(y, 7 - x)?, [x, y])))
+    let flip = if variant.square_at(0, 0).is_some() { 0 } else { 7 };
+    cells.filter_map(move |[x, y]| Some((variant.square_at(y, x ^ flip)?, [x, y])))
 }
 
 pub(super) fn read(variant: Variant, cells: &Cells, color: i32) -> Result<Setup, BadPosition> {
@@ -54,7 +55,7 @@ fn code(setup: Setup, number: u8) -> i32 {
 /// The reply to `get movelist`.
 pub(super) fn move_list(variant: Variant, setup: Setup) -> String {
     let entry = |(action, after): &(Action, Setup)| {
-        let Action::Travel { route, victims } = action else { return None };
+        let Action::Travel { route, victims, .. } = action else { return None };
         let (from, to) = (*route.first()?, *route.last()?);
         let mut fields =
             vec![victims.len() as i32, code(setup, from), code(*after, to), from.into(), to.into()];

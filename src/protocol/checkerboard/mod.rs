@@ -42,15 +42,20 @@ struct Searcher {
     options: HashMap<&'static str, String>,
 }
 
-impl Default for CheckerBoard {
-    fn default() -> Self {
-        Self { settings: Settings::new(Variant::Checkers).into(), searcher: None.into() }
-    }
-}
-
 impl CheckerBoard {
     /// What `getmove` returns for a result that is not proven.
     pub const UNKNOWN: i32 = 3;
+
+    /// The engine of a DLL with this file name. CheckerBoard asks an engine which game it plays, so
+    /// the name says that, as in `negaply_russian.dll`. Any other name means English checkers.
+    #[must_use]
+    pub fn new(file_name: &str) -> Self {
+        let name = file_name.to_lowercase();
+        let mut games =
+            Variant::ALL.into_iter().filter(|it| it.is_draughts() && it.board_size() == 8);
+        let variant = games.rfind(|it| name.contains(it.name())).unwrap_or(Variant::Checkers);
+        Self { settings: Settings::new(variant).into(), searcher: None.into() }
+    }
 
     /// Answers an `enginecommand`.
     ///

@@ -124,8 +124,9 @@ fn position(hub: &mut Session<Hub>, arguments: &str) -> Result<()> {
     let text = required(arguments, "pos")?;
     let form = || format!("{} is not W or B and then 50 or 32 of w, b, W, B and e", quoted(text));
     let (variant, start) = hub::read_position(text, hub.player.variant()).with_context(form)?;
+    let renumber = hub.state.params.renumbering(variant);
     let moves = Action::read_all(words::value(arguments, "moves").unwrap_or(""))?;
-    let moves: Vec<_> = moves.into_iter().map(hub::reinterpret).collect();
+    let moves: Vec<_> = moves.into_iter().map(|it| renumber(&hub::reinterpret(it))).collect();
     hub.player.set_game(variant, start, &moves)
 }
 
@@ -171,6 +172,8 @@ fn ponder_hit(hub: &mut Session<Hub>, _: &str) -> Result<()> {
 fn search(hub: &mut Session<Hub>, level: Level, is_analysis: bool) -> Result<String> {
     let (controller, paced) = (&hub.controller, hub.state.paced);
     let limits = level.limits(&hub.player);
+    let renumber = hub.state.params.renumbering(hub.player.variant());
+    let spell: Speller = &|action| spell(&renumber(action));
     hub.player.plays_main_lines = hub.state.params.is_past_book_ply(hub.player.game());
     let interrupt = || {
         while controller.inbox.overtaker().is_some() {
@@ -182,7 +185,7 @@ fn search(hub: &mut Session<Hub>, level: Level, is_analysis: bool) -> Result<Str
     let progress = &mut |analysis: &Analysis| {
         // No search waits for its reader.
         if !(paced && has_unread()) {
-            controller.say(info(analysis));
+            controller.say(info(analysis, spell));
             reported = Some(analysis.nodes);
         }
     };
@@ -192,16 +195,18 @@ fn search(hub: &mut Session<Hub>, level: Level, is_analysis: bool) -> Result<Str
         let choice = hub.player.choose(limits, &interrupt, progress)?;
         // Bots offer draws and resign by the score, so every move needs one.
         let analysis = hub.player.appraise(&choice, limits, &interrupt);
-        let Some(analysis) = analysis else { return Ok(done(&choice.action, None)) };
+        let Some(analysis) = analysis else { return Ok(done(&choice.action, None, spell)) };
         analysis
     };
     if reported != Some(analysis.nodes) {
-        say(controller, paced, &info(&analysis));
+        say(controller, paced, &info(&analysis, spell));
     }
-    Ok(done(&analysis.best.mv, analysis.best.pv.get(1)))
+    Ok(done(&analysis.best.mv, analysis.best.pv.get(1), spell))
 }
 
-fn info(Analysis { best, nodes, time, .. }: &Analysis) -> String {
+type Speller<'a> = &'a dyn Fn(&Action) -> String;
+
+fn info(Analysis { best, nodes, time, .. }: &Analysis, spell: Speller) -> String {
     // Each ply before a win takes a hundredth off it.
     let score = best.score.number(ReportedScore::WIN - best.pv.len() as f64 / 100.0);
     let (depth, time) = (best.depth, time.as_secs_f64());
@@ -213,7 +218,7 @@ fn info(Analysis { best, nodes, time, .. }: &Analysis) -> String {
     )
 }
 
-fn done(action: &Action, reply: Option<&Action>) -> String {
+fn done(action: &Action, reply: Option<&Action>, spell: Speller) -> String {
     let reply = reply.map(|reply| format!(" ponder={}", spell(reply)));
     format!("done move={}{}", spell(action), reply.unwrap_or_default())
 }

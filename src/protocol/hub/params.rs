@@ -1,11 +1,11 @@
 //! Hub's parameters: the game, the level, the player's options, and Scan's names for some of them.
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
-use crate::engine::Game;
-use crate::formats::hub::variants;
+use crate::engine::{Game, Variant};
+use crate::formats::hub::{variants, with_rows_reversed};
 use crate::formats::words::pair;
-use crate::game::{Setup, squares};
+use crate::game::{Action, Setup, SquareNames, squares};
 use crate::platform::text::{joined, quoted};
 use crate::player::{OPTIONS, Player};
 use crate::protocol::arguments::number;
@@ -15,12 +15,17 @@ const MAX_BOOK_PLY: usize = 20;
 const MAX_BOOK_MARGIN: u32 = 100;
 const MAX_BB_SIZE: u32 = 7;
 
+/// The ways to number the squares of the games that are written with algebraic ones.
+const NUMBERINGS: [&str; 2] = ["lidraughts", "pydraughts"];
+
 #[derive(Default)]
 pub(super) struct Params {
     /// Whether the last `variant` was refused, so that a move would follow other rules.
     pub(super) lacks_variant: bool,
     /// The plies after which only the best book moves are played.
     book_ply: Option<usize>,
+    /// Whether `numbering` asks for that of pydraughts.
+    reverses_rows: bool,
 }
 
 impl Params {
@@ -38,6 +43,11 @@ impl Params {
         let variant = same_goal.min_by_key(|it| it.1 != game.variant()).map_or("", |it| it.0);
         let mut lines = vec![
             param("variant", variant, &format!("enum {}", pair("values", &variant_names(" ")))),
+            param(
+                "numbering",
+                NUMBERINGS[usize::from(self.reverses_rows)],
+                &format!("enum {}", pair("values", &NUMBERINGS.join(" "))),
+            ),
             param("level", &player.level.to_string(), "string"),
         ];
         lines.extend(OPTIONS.iter().map(|option| match (option.name, &*(option.get)(player)) {
@@ -68,6 +78,10 @@ impl Params {
                 })?;
                 player.new_game(variant, goal);
             }
+            ("numbering", _) => {
+                ensure!(NUMBERINGS.contains(&value), "numbering is {}", NUMBERINGS.join(" or "));
+                self.reverses_rows = value == NUMBERINGS[1];
+            }
             ("level", _) => player.level = value.parse()?,
             ("book-ply", _) => self.book_ply = Some(number(value, 0..=usize::MAX)?),
             ("book-margin", _) => {
@@ -88,6 +102,12 @@ impl Params {
             _ => player.set_option(name, value)?,
         }
         Ok(())
+    }
+
+    /// Turns a move of ours into the controller's, and back.
+    pub(super) fn renumbering(&self, variant: Variant) -> fn(&Action) -> Action {
+        let applies = self.reverses_rows && variant.square_names() == SquareNames::Algebraic;
+        if applies { with_rows_reversed } else { Action::clone }
     }
 
     pub(super) fn is_past_book_ply(&self, game: &dyn Game) -> bool {
@@ -118,8 +138,7 @@ fn opening_plies(game: &dyn Game) -> Option<usize> {
 #[cfg(test)]
 #[test]
 fn the_plies_of_an_opening_are_told_from_its_position() {
-    use crate::engine::Variant;
-    use crate::game::{Action, Goal};
+    use crate::game::Goal;
 
     let plies = |moves| {
         let mut game = Variant::International.game(Goal::Win);

@@ -56,7 +56,11 @@ pub(super) fn game(number: u64, review: &Review) -> Value {
 
 /// A square's name in moves.
 fn label(variant: Variant, square: u8) -> String {
-    if variant.is_draughts() { square.to_string() } else { Action::Place(square).to_string() }
+    if variant.is_draughts() {
+        variant.square_names().of(square)
+    } else {
+        Action::Place(square).to_string()
+    }
 }
 
 fn verdict_of(review: &Review, ply: &ReviewedMove) -> Value {
