@@ -124,20 +124,18 @@ impl<R: Rules> Board<R> {
     /// The empty squares that kings on `from` pass on their way in one direction.
     #[inline(always)]
     pub(super) fn king_reach(from: u64, direction: impl Step, empty: u64) -> u64 {
-        let mut reach = direction.step(from) & empty;
-        let mut front = reach;
-        while R::KINGS_FLY && front != 0 {
-            front = direction.step(front) & empty;
-            reach |= front;
+        if R::KINGS_FLY {
+            direction.slide(from, empty, R::GEOMETRY.size)
+        } else {
+            direction.step(from) & empty
         }
-        reach
     }
 
     /// Where a king on `from` could go if captures were set aside.
     #[inline(always)]
     pub(super) fn king_moves(&self, from: u64) -> u64 {
         let mut reach = 0;
-        for direction in R::GEOMETRY.directions(self.turn) {
+        for direction in R::GEOMETRY.directions(Color::White) {
             reach |= Self::king_reach(from, direction, self.empty());
         }
         reach
@@ -160,18 +158,29 @@ impl<R: Rules> Board<R> {
 
     #[inline(always)]
     fn count_quiet(&self) -> u32 {
-        let (empty, kings) = (self.empty(), self.free_kings());
         let mut count = 0;
         for direction in R::GEOMETRY.forwards(self.turn) {
-            count += (direction.step(self.own & !self.kings) & empty).count_ones();
+            count += (direction.step(self.own & !self.kings) & self.empty()).count_ones();
         }
+        count + self.count_king_moves()
+    }
+
+    /// The kings' quiet moves.
+    #[inline(always)]
+    pub(super) fn count_king_moves(&self) -> u32 {
+        let (mut count, kings) = (0, self.free_kings());
         if kings != 0 {
             // In one direction, no two kings reach the same square.
-            for direction in R::GEOMETRY.directions(self.turn) {
-                count += Self::king_reach(kings, direction, empty).count_ones();
+            for direction in R::GEOMETRY.directions(Color::White) {
+                count += Self::king_reach(kings, direction, self.empty()).count_ones();
             }
         }
         count
+    }
+
+    /// Whether a man's quiet move restarts the draw count, in playing to win.
+    pub(super) fn men_restart_count(&self) -> bool {
+        self.ending_draw(Goal::Win).is_none()
     }
 
     pub(super) fn has_count_for_lone_king(&self) -> bool {

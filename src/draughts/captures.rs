@@ -3,7 +3,7 @@
 use super::board::{Board, Move};
 use super::geometry::{Direction, Step};
 use super::rules::{CaptureDirections, Crowning, KingRange, MenCapture, Precedence, Rules};
-use crate::game::{bit, squares};
+use crate::game::{Color, bit, squares};
 use crate::platform::cpu::{Cpu, Portable};
 
 impl<R: Rules> Board<R> {
@@ -55,7 +55,7 @@ impl<R: Rules> Board<R> {
             }
         }
         if R::KINGS_FLY && kings != 0 {
-            for direction in R::GEOMETRY.directions(self.turn) {
+            for direction in R::GEOMETRY.directions(Color::White) {
                 let exposed = targets & direction.step(empty);
                 capturers |= kings & direction.step(Self::king_reach(exposed, direction, empty));
             }

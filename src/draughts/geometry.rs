@@ -17,6 +17,9 @@ pub(crate) struct Geometry {
 pub(super) trait Step: Copy {
     /// Moves every square of `set` one step. The result has stray bits off the board.
     fn step(self, set: u64) -> u64;
+
+    /// The `empty` squares that any number of steps reach, on a board of this `size`.
+    fn slide(self, set: u64, empty: u64, size: usize) -> u64;
 }
 
 /// A step to the next dark square in a row or a column. The unused bits do not stop it at the edge,
@@ -29,6 +32,11 @@ impl Step for Orthogonal {
     fn step(self, set: u64) -> u64 {
         self.0.step(set & self.1)
     }
+
+    #[inline(always)]
+    fn slide(self, set: u64, empty: u64, size: usize) -> u64 {
+        self.0.slide(set, empty & self.0.step(self.1), size / 2)
+    }
 }
 
 /// A diagonal step, as a rotation of the word.
@@ -39,6 +47,18 @@ impl Step for Direction {
     #[inline(always)]
     fn step(self, set: u64) -> u64 {
         set.rotate_left(self.0)
+    }
+
+    /// A Kogge-Stone fill, which doubles the reach in each round and has no branch to mispredict.
+    #[inline(always)]
+    fn slide(self, set: u64, empty: u64, size: usize) -> u64 {
+        let (mut reach, mut open, mut steps) = (self.step(set) & empty, empty, 1);
+        while (steps as usize) < size - 1 {
+            reach |= open & reach.rotate_left(self.0 * steps);
+            open &= open.rotate_left(self.0 * steps);
+            steps *= 2;
+        }
+        reach
     }
 }
 

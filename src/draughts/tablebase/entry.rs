@@ -28,6 +28,39 @@ pub(super) fn decode(entry: u8) -> Wdl {
     }
 }
 
+/// A result as a byte that is greater for a better one, which is what the generator compares.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Value(pub(super) u8);
+
+impl Value {
+    pub(super) const WORST: Self = Self(0);
+    pub(super) const DRAW: Self = Self(LOSS);
+    pub(super) const BEST: Self = Self(u8::MAX);
+
+    #[inline(always)]
+    pub(super) fn of(wdl: Wdl) -> Self {
+        match wdl {
+            Wdl::Loss(plies) => Self(plies),
+            Wdl::Draw => Self::DRAW,
+            Wdl::Win(Reverse(plies)) => Self(plies.wrapping_neg()),
+        }
+    }
+
+    pub(super) fn wdl(self) -> Wdl {
+        match self.0 {
+            ..LOSS => Wdl::Loss(self.0),
+            LOSS => Wdl::Draw,
+            _ => Wdl::Win(Reverse(self.0.wrapping_neg())),
+        }
+    }
+
+    /// Of a win or a loss.
+    #[inline(always)]
+    pub(super) fn distance(self) -> usize {
+        self.0.cast_signed().unsigned_abs().into()
+    }
+}
+
 /// How a slice holds its distances.
 #[derive(Clone, Copy)]
 pub(super) struct Precision {

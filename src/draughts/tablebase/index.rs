@@ -107,12 +107,18 @@ impl<R: Rules> Index<R> {
 
     #[inline(always)]
     pub(super) fn group_start(&self, men: ByColor<u64>) -> usize {
-        let white = rank(men.white, Self::MEN_SQUARES.white);
-        (white * self.radices[1] + rank(men.black, Self::MEN_SQUARES.black)) * self.group_entries()
+        let ByColor { black, white } = Self::ranks_of_men(men);
+        (white * self.radices[1] + black) * self.group_entries()
     }
 
     #[inline(always)]
-    pub(super) fn within_group(&self, board: &Board<R>) -> usize {
+    pub(super) fn ranks_of_men(ByColor { black, white }: ByColor<u64>) -> ByColor<usize> {
+        let among = Self::MEN_SQUARES;
+        ByColor { black: rank(black, among.black), white: rank(white, among.white) }
+    }
+
+    #[inline(always)]
+    fn within_group(&self, board: &Board<R>) -> usize {
         let (free, white) = (board.empty() | board.kings, board.own & board.kings);
         rank(white, free) * self.radices[3] + rank(board.other & board.kings, free ^ white)
     }
@@ -153,7 +159,7 @@ pub(super) fn rank(set: u64, among: u64) -> usize {
 
 /// Every way to choose `size` squares, in the order of their value as numbers.
 #[inline(always)]
-fn subsets(size: u32, among: u64) -> impl Iterator<Item = u64> {
+pub(super) fn subsets(size: u32, among: u64) -> impl Iterator<Item = u64> {
     let lowest = move |count: u32| squares(among).take(count as usize).map(bit).sum::<u64>();
     std::iter::successors(Some(lowest(size)), move |&set| {
         // The lowest run of members is carried up by one, and its rest starts again at the bottom.

@@ -4,12 +4,12 @@
 //! would break up the runs, and a probe can make the capture instead.
 
 use std::path::Path;
-use std::sync::{Mutex, PoisonError};
 
+use memmap2::MmapMut;
 use rayon::prelude::*;
 
 use super::codec::{BLOCK_ENTRIES, compress};
-use super::entry::{DONT_CARE, Precision, decode, encode};
+use super::entry::{Precision, encode};
 use super::fault::BadTablebase;
 use super::file::TableFile;
 use super::groups::{Done, Progress, report};
@@ -21,37 +21,26 @@ use crate::draughts::rules::Rules;
 use crate::game::header::BadFile;
 use crate::platform::cpu::{Cpu, dispatch};
 use crate::platform::files;
-use crate::platform::memory::require_memory;
+use crate::platform::memory::{huge_zeroed, require_memory};
 
 /// Distances are rounded up to a multiple of this. A probe at the root searches so many plies, less
 /// one, for the exact distance.
 const STEP: u8 = 4;
 
-pub(super) fn save<R: Rules>(folder: &Path, index: Index<R>, mut entries: Vec<u8>) -> Done {
+pub(super) fn precision<R: Rules>(index: &Index<R>) -> Precision {
     // Where a capture or a crowning restarts no count, other slices build on the exact distance.
     let step = if index.sample().has_count_for_lone_king() { 1 } else { STEP };
-    let precision = Precision { step, limit: index.draw_limit(), may_be_cursed: false };
-    let rounded: [u8; 256] = std::array::from_fn(|it| encode(precision.round(decode(it as u8))));
-    let (groups, statistics) = (index.groups(), Mutex::new(Statistics::default()));
-    groups.change(&mut entries, &|first, entries| {
-        let mut counts = [0; 256];
-        for (number, entries) in (first..).zip(entries.chunks_mut(groups.size)) {
-            let Some(men) = groups.men(number) else {
-                entries.fill(DONT_CARE);
-                continue;
-            };
-            for (board, entry) in index.positions(men).zip(entries) {
-                counts[usize::from(*entry)] += 1;
-                *entry =
-                    if board.capturers() == 0 { rounded[usize::from(*entry)] } else { DONT_CARE };
-            }
-        }
-        let part = Statistics::of(&counts, precision.limit);
-        statistics.lock().unwrap_or_else(PoisonError::into_inner).add(part);
-        Ok(())
-    })?;
-    let statistics = statistics.into_inner().unwrap_or_else(PoisonError::into_inner);
-    let file = TableFile::encode(Slice::subject(&index), statistics, step, compress(&entries));
+    Precision { step, limit: index.draw_limit(), may_be_cursed: false }
+}
+
+pub(super) fn save<R: Rules>(
+    folder: &Path,
+    index: &Index<R>,
+    entries: &[u8],
+    statistics: Statistics,
+) -> Done {
+    let step = precision(index).step;
+    let file = TableFile::encode(Slice::subject(index), statistics, step, compress(entries));
     let path = Slice::<R>::path(folder, index.material);
     files::save(&path, [&file[..]]).map_err(|cause| BadTablebase::Unwritable(path, cause))
 }
@@ -61,19 +50,20 @@ pub(super) fn expand<R: Rules>(
     tables: &Slices<R>,
     slice: &Slice<R>,
     progress: Progress,
-) -> Result<Option<Vec<u8>>, BadTablebase> {
+) -> Result<Option<MmapMut>, BadTablebase> {
     let (index, groups) = (slice.index, slice.index.groups());
     // Twice the size leaves room for the work that it is meant to speed up.
     if slice.holds_captures() || require_memory(2 * index.entries()).is_err() {
         return Ok(None);
     }
-    let mut entries = vec![0; index.entries().next_multiple_of(BLOCK_ENTRIES)];
+    let Ok(mut entries) = huge_zeroed(index.entries().next_multiple_of(BLOCK_ENTRIES)) else {
+        return Ok(None);
+    };
     let blocks = entries.as_chunks_mut().0.par_iter_mut().enumerate();
     blocks.try_for_each(|(number, block)| slice.file.decode(number, block)).ok_or_else(|| {
         BadTablebase::Unusable(Slice::<R>::path(&tables.folder, index.material), BadFile::Damaged)
     })?;
-    entries.truncate(index.entries());
-    groups.change(&mut entries, &|first, entries| {
+    groups.change(&mut entries[..index.entries()], &|first, entries| {
         dispatch!(|cpu| cpu.enter(
             #[inline(always)]
             || {

@@ -2,108 +2,162 @@
 //!
 //! Only a king's quiet move stays among them. Every other move leads to a position that is solved
 //! already, so results start there and spread backwards over the kings' moves, the nearest first.
+//!
+//! A position is numbered by its kings alone, whatever squares the men take. A man's move then keeps
+//! the number, and a king's move changes it by one look-up.
 
-use std::cmp::Reverse;
-use std::marker::PhantomData;
+use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
-use super::entry::encode;
+use super::entry::Value;
 use super::fault::BadTablebase;
 use super::groups::{Done, PART_ENTRIES, Progress, report};
 use super::index::Index;
+use super::material::Material;
+use super::placements::Placements;
+use super::set::Slices;
 use crate::draughts::board::{Board, Move};
+use crate::draughts::geometry::Step;
 use crate::draughts::rules::Rules;
 use crate::game::{ByColor, Color, Goal, Position, bit, squares};
 use crate::platform::cpu::Cpu;
 use crate::search::{Probe, Wdl};
 
 #[derive(Clone, Copy)]
-struct Cell {
+pub(super) struct Cell {
     /// The best result among the moves that are settled.
-    best: Wdl,
-    /// How many moves are not settled.
+    best: Value,
+    /// How many moves could still improve on it, or one of the marks below.
     open: u8,
-    is_final: bool,
 }
 
-/// A group, and the one that holds the same men with the other side to move.
-pub(super) type Pair<R> = [(Index<R>, ByColor<u64>); 2];
+impl Cell {
+    const MUST_CAPTURE: u8 = u8::MAX - 1;
+    /// Two pieces share a square.
+    const UNUSED: u8 = u8::MAX;
+
+    #[inline(always)]
+    fn is_open(self) -> bool {
+        (1..Self::MUST_CAPTURE).contains(&self.open)
+    }
+
+    #[inline(always)]
+    pub(super) fn is_used(self) -> bool {
+        self.open != Self::UNUSED
+    }
+
+    #[inline(always)]
+    pub(super) fn must_capture(self) -> bool {
+        self.open == Self::MUST_CAPTURE
+    }
+
+    /// A move that is never settled draws.
+    #[inline(always)]
+    pub(super) fn value(self) -> Value {
+        self.best.max(if self.is_open() { Value::DRAW } else { Value::WORST })
+    }
+}
+
+/// What all groups of a slice and its partner have in common. White has the slice's own pieces.
+pub(super) struct Layout {
+    material: Material,
+    pub(super) kings: ByColor<Placements>,
+    draw_limit: u32,
+    /// For each value of a position, that of the quiet move that led to it.
+    after_man_move: [Value; 256],
+    after_king_move: [Value; 256],
+}
+
+impl Layout {
+    pub(super) fn new<R: Rules>(index: &Index<R>) -> Self {
+        let (material, draw_limit) = (index.material, index.draw_limit().into());
+        let kings = ByColor { black: material.other.kings, white: material.own.kings };
+        let after = |restarts| {
+            std::array::from_fn(|byte| {
+                let probe = Probe::exact(Value(byte as u8).wdl());
+                Value::of(probe.for_last_mover(restarts, draw_limit).best)
+            })
+        };
+        Self {
+            material,
+            kings: kings.map(|count| Placements::new(R::GEOMETRY, count)),
+            draw_limit,
+            after_man_move: after(index.sample().men_restart_count()),
+            after_king_move: after(false),
+        }
+    }
+
+    /// The cells of a group, for one side to move.
+    pub(super) fn cells(&self) -> usize {
+        self.kings.white.sets.len() * self.kings.black.sets.len()
+    }
+
+    #[inline(always)]
+    pub(super) fn number(&self, white: usize, black: usize) -> usize {
+        white * self.kings.black.sets.len() + black
+    }
+
+    /// Room for the cells, and for every position to be queued in lists that grow by doubling.
+    pub(super) fn bytes_to_solve(&self) -> usize {
+        2 * self.cells() * (size_of::<Cell>() + 2 * size_of::<u32>())
+    }
+}
+
+/// The values of a group that is solved, given its men and the side to move.
+pub(super) type Solved<'a> = &'a dyn Fn(ByColor<u64>, Color) -> &'a [AtomicU8];
 
 /// It is kept from group to group, for its memory.
 pub(super) struct Retrograde<'a, R> {
-    cells: [Vec<Cell>; 2],
-    /// For each distance, the positions that it may be the result of.
-    queues: Vec<Vec<Kings>>,
-    farthest: usize,
-    moves: Vec<Move>,
+    tables: &'a Slices<R>,
+    layout: &'a Layout,
+    solved: Solved<'a>,
     /// A group of many kings takes minutes, so interruptions are looked for on the way.
     progress: Progress<'a>,
-    rules: PhantomData<R>,
-}
-
-/// A position of a pair in one word: its side, and six bits for the square of each king.
-#[derive(Clone, Copy)]
-struct Kings(u64);
-
-impl Kings {
-    #[inline(always)]
-    fn pack<R: Rules>(side: usize, board: &Board<R>) -> Self {
-        let kings = squares(board.own & board.kings).chain(squares(board.other & board.kings));
-        Self(kings.fold(0, |word, square| word << 6 | square as u64) << 1 | side as u64)
-    }
-
-    #[inline(always)]
-    fn unpack<R: Rules>(self, pair: &Pair<R>) -> (usize, Board<R>) {
-        let (side, mut word) = (self.0 as usize & 1, self.0 >> 1);
-        let (Index { material, .. }, men) = pair[side];
-        let mut take = |count| (0..count).fold(0, |set, _| (set | 1 << (word & 63), word >>= 6).0);
-        let (black, white) = (take(material.other.kings), take(material.own.kings));
-        let pieces = ByColor { black: men.black | black, white: men.white | white };
-        (side, Board::new(pieces, black | white, Color::White))
-    }
+    /// By the side to move.
+    pub(super) cells: ByColor<Vec<Cell>>,
+    /// For each distance, twice the number of each position that may have it, plus the side to move.
+    queues: Vec<Vec<u32>>,
+    farthest: usize,
+    /// The men's quiet moves that do not crown: where each ends, and the group that it leads to.
+    man_moves: Vec<(u64, &'a [AtomicU8])>,
+    crownings: Vec<Move>,
+    captures: Vec<Move>,
 }
 
 impl<'a, R: Rules> Retrograde<'a, R> {
-    pub(super) fn new(progress: Progress<'a>) -> Self {
-        let (cells, moves, rules) = Default::default();
+    pub(super) fn new(
+        tables: &'a Slices<R>,
+        layout: &'a Layout,
+        solved: Solved<'a>,
+        progress: Progress<'a>,
+    ) -> Self {
+        let (cells, farthest, man_moves, crownings, captures) = Default::default();
         let queues = vec![Vec::new(); usize::from(Wdl::CURSED) + 1];
-        Self { cells, queues, farthest: 0, moves, progress, rules }
-    }
-
-    /// Room for every position of a pair to be queued, in lists that grow by doubling.
-    pub(super) fn bytes_for(group_entries: usize) -> usize {
-        2 * group_entries * (size_of::<Cell>() + 2 * size_of::<Kings>())
-    }
-
-    /// Solves both groups. `solved` gives the value of any position that a move leaves them for.
-    #[inline(always)]
-    pub(super) fn solve(
-        &mut self,
-        cpu: impl Cpu,
-        pair: &Pair<R>,
-        solved: impl Fn(&Board<R>) -> Probe,
-    ) -> Done {
-        self.farthest = 0;
-        for (side, (index, men)) in pair.iter().enumerate() {
-            self.cells[side].clear();
-            self.cells[side].reserve_exact(index.group_entries());
-            for board in index.positions(*men) {
-                let Some(mut cell) = self.first_look(cpu, &board, &solved) else {
-                    return Err(BadTablebase::Unsettled(index.material));
-                };
-                // If the other side has no king, no move within the pair leads here.
-                cell.is_final = cell.open == 0 && board.other & board.kings == 0;
-                self.cells[side].push(cell);
-                if !cell.is_final {
-                    self.offer(side, &board, cell);
-                }
-                self.poll(self.cells[side].len())?;
-            }
+        Self {
+            tables,
+            layout,
+            solved,
+            progress,
+            cells,
+            queues,
+            farthest,
+            man_moves,
+            crownings,
+            captures,
         }
-        let (mut distance, mut count) = (0, 0);
+    }
+
+    #[inline(always)]
+    pub(super) fn solve(&mut self, cpu: impl Cpu, men: ByColor<u64>) -> Done {
+        self.farthest = 0;
+        for turn in [Color::White, Color::Black] {
+            self.list_man_moves(men, turn);
+            self.fill_cells(cpu, men, turn)?;
+        }
+        let (mut distance, mut count) = (0, 0_usize);
         while distance <= self.farthest {
-            while let Some(kings) = self.queues[distance].pop() {
-                let (side, board) = kings.unpack(pair);
-                self.settle(pair, side, &board);
+            while let Some(position) = self.queues[distance].pop() {
+                let turn = if position & 1 == 0 { Color::Black } else { Color::White };
+                self.settle(men, turn, position as usize / 2, distance);
                 count += 1;
                 self.poll(count)?;
             }
@@ -112,84 +166,147 @@ impl<'a, R: Rules> Retrograde<'a, R> {
         Ok(())
     }
 
-    /// The entries of one of the groups that were solved last.
-    #[inline(always)]
-    pub(super) fn entries(&self, side: usize) -> impl Iterator<Item = u8> {
-        self.cells[side]
-            .iter()
-            .map(|cell| encode(if cell.is_final { cell.best } else { Wdl::Draw }))
-    }
-
     #[inline(always)]
     fn poll(&self, count: usize) -> Done {
         if count.is_multiple_of(PART_ENTRIES) { report(self.progress, 0) } else { Ok(()) }
     }
 
     #[inline(always)]
-    fn first_look(
-        &mut self,
-        cpu: impl Cpu,
-        board: &Board<R>,
-        solved: impl Fn(&Board<R>) -> Probe,
-    ) -> Option<Cell> {
-        let mut cell = Cell { best: Wdl::Loss(0), open: 0, is_final: false };
-        self.moves.clear();
-        board.generate(cpu, &mut self.moves);
-        for &mv in &self.moves {
-            if board.origin(mv) & board.kings != 0 && board.victims(mv) == 0 {
-                cell.open += 1;
+    fn list_man_moves(&mut self, men: ByColor<u64>, turn: Color) {
+        self.man_moves.clear();
+        self.crownings.clear();
+        let empty = R::GEOMETRY.all ^ men.black ^ men.white;
+        for direction in R::GEOMETRY.forwards(turn) {
+            for from in squares(men[turn] & direction.step_back(empty)).map(bit) {
+                let to = direction.step(from);
+                if to & R::GEOMETRY.crowning_row(turn) == 0 {
+                    let mut after = men;
+                    after[turn] ^= from | to;
+                    self.man_moves.push((to, (self.solved)(after, !turn)));
+                } else {
+                    self.crownings.push(Move(from | to));
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn fill_cells(&mut self, cpu: impl Cpu, men: ByColor<u64>, turn: Color) -> Done {
+        let (kings, all_men) = (&self.layout.kings, men.black | men.white);
+        let mut cells = std::mem::take(&mut self.cells[turn]);
+        cells.clear();
+        cells.resize(self.layout.cells(), Cell { best: Value::DRAW, open: Cell::UNUSED });
+        // If the other side has no king, no move within the group leads to these positions.
+        let has_predecessors = kings[!turn].sets[0] != 0;
+        for (row, &white) in kings.white.sets.iter().enumerate() {
+            if white & all_men != 0 {
                 continue;
             }
-            let next = board.after(cpu, mv);
-            let restarted = next.restarts_count(board, Goal::Win);
-            let value = solved(&next).for_last_mover(restarted, board.draw_limit(Goal::Win)?);
-            cell.best = cell.best.max((value.worst == value.best).then_some(value.best)?);
-            // No other move can be better.
-            if cell.best == Probe::UNKNOWN.best {
-                return Some(Cell { open: 0, ..cell });
-            }
-        }
-        Some(cell)
-    }
-
-    /// Queues a win at once, and a loss when no move is left that could avoid it.
-    #[inline(always)]
-    fn offer(&mut self, side: usize, board: &Board<R>, cell: Cell) {
-        let distance = match cell.best {
-            Wdl::Win(Reverse(plies)) => plies,
-            Wdl::Loss(plies) if cell.open == 0 => plies,
-            _ => return,
-        };
-        self.queues[usize::from(distance)].push(Kings::pack(side, board));
-        self.farthest = self.farthest.max(distance.into());
-    }
-
-    /// Makes a result final, and tells the positions from which a king's move leads to it.
-    #[inline(always)]
-    fn settle(&mut self, pair: &Pair<R>, side: usize, board: &Board<R>) {
-        let cell = &mut self.cells[side][pair[side].0.within_group(board)];
-        if std::mem::replace(&mut cell.is_final, true) {
-            return;
-        }
-        let limit = board.draw_limit(Goal::Win).unwrap_or(0);
-        let (wdl, side) = (Probe::exact(cell.best).for_last_mover(false, limit).best, 1 - side);
-        let moved = board.mirrored().with_turn_passed();
-        for to in squares(moved.own & moved.kings) {
-            for from in squares(moved.king_moves(bit(to))) {
-                let mut before = moved;
-                before.own ^= bit(from) | bit(to);
-                before.kings ^= bit(from) | bit(to);
-                let cell = &mut self.cells[side][pair[side].0.within_group(&before)];
-                // With no open move, it had to capture, or has a better move than this one.
-                if cell.is_final || cell.open == 0 {
+            for (number, &black) in (self.layout.number(row, 0)..).zip(&kings.black.sets) {
+                self.poll(number + 1)?;
+                if black & (all_men | white) != 0 {
                     continue;
                 }
-                cell.open -= 1;
-                let is_news = wdl > cell.best || cell.open == 0;
-                cell.best = cell.best.max(wdl);
-                if is_news {
-                    let cell = *cell;
-                    self.offer(side, &before, cell);
+                let pieces = ByColor { black: men.black | black, white: men.white | white };
+                let cell = self.first_look(cpu, &Board::new(pieces, black | white, turn), number);
+                let Some(cell) = cell else {
+                    return Err(BadTablebase::Unsettled(self.layout.material));
+                };
+                cells[number] = cell;
+                if has_predecessors && cell.value() != Value::DRAW {
+                    self.enqueue(turn, number, cell.best);
+                }
+            }
+        }
+        self.cells[turn] = cells;
+        Ok(())
+    }
+
+    /// Settles every move but the kings' quiet ones.
+    #[inline(always)]
+    fn first_look(&mut self, cpu: impl Cpu, board: &Board<R>, number: usize) -> Option<Cell> {
+        let capturers = board.capturers();
+        if capturers != 0 {
+            self.captures.clear();
+            board.generate_captures(cpu, capturers, &mut self.captures);
+            let best = self.best_conversion(cpu, board, &self.captures, 0, Value::WORST)?;
+            return Some(Cell { best, open: Cell::MUST_CAPTURE });
+        }
+        let mut best = Value::WORST;
+        for &(to, successors) in &self.man_moves {
+            let value = self.layout.after_man_move[usize::from(successors[number].load(Relaxed))];
+            best = best.max(if to & board.kings == 0 { value } else { Value::WORST });
+        }
+        best = self.best_conversion(cpu, board, &self.crownings, board.kings, best)?;
+        Some(Cell {
+            best,
+            open: if best == Value::BEST { 0 } else { board.count_king_moves() as u8 },
+        })
+    }
+
+    /// The best of `best` and the moves, which lead to other slices. Those that touch a `blocking`
+    /// square are passed over.
+    #[inline(always)]
+    fn best_conversion(
+        &self,
+        cpu: impl Cpu,
+        board: &Board<R>,
+        moves: &[Move],
+        blocking: u64,
+        mut best: Value,
+    ) -> Option<Value> {
+        for &mv in moves {
+            if best == Value::BEST {
+                break;
+            }
+            if mv.0 & blocking == 0 {
+                let next = board.after(cpu, mv);
+                let restarted = next.restarts_count(board, Goal::Win);
+                let value = self.tables.probe_board(cpu, &next);
+                let value = value.for_last_mover(restarted, self.layout.draw_limit);
+                best = best.max(Value::of((value.worst == value.best).then_some(value.best)?));
+            }
+        }
+        Some(best)
+    }
+
+    #[inline(always)]
+    fn enqueue(&mut self, turn: Color, number: usize, value: Value) {
+        self.queues[value.distance()].push(2 * number as u32 + u32::from(turn == Color::White));
+        self.farthest = self.farthest.max(value.distance());
+    }
+
+    /// Tells the result to the positions from which a king's move leads to this one.
+    #[inline(always)]
+    fn settle(&mut self, men: ByColor<u64>, turn: Color, number: usize, distance: usize) {
+        let (layout, result, mover) = (self.layout, self.cells[turn][number].best, !turn);
+        // A win is queued again when a shorter one is found.
+        if result.distance() != distance {
+            return;
+        }
+        let (value, columns) = (layout.after_king_move[usize::from(result.0)], layout.number(1, 0));
+        let (row, column) = (number / columns, number % columns);
+        let (first, stride) =
+            if mover == Color::White { (column, columns) } else { (row * columns, 1) };
+        let kings =
+            ByColor { black: layout.kings.black.sets[column], white: layout.kings.white.sets[row] };
+        let pieces = ByColor { black: men.black | kings.black, white: men.white | kings.white };
+        let board = Board::<R>::new(pieces, kings.black | kings.white, mover);
+        for to in squares(kings[mover]).map(bit) {
+            let numbers = layout.kings[mover].completing(kings[mover] ^ to);
+            for from in squares(board.king_moves(to)) {
+                let before = first + stride * numbers[from] as usize;
+                let cell = &mut self.cells[mover][before];
+                // Results come nearest first, so the first win is the best, as is the last loss.
+                let was_open = cell.is_open();
+                cell.open -= u8::from(was_open);
+                if was_open && (cell.open == 0 || value > Value::DRAW) {
+                    let is_news = value > cell.best || cell.best < Value::DRAW;
+                    *cell = Cell { best: cell.best.max(value), open: 0 };
+                    if is_news {
+                        let best = cell.best;
+                        self.enqueue(mover, before, best);
+                    }
                 }
             }
         }

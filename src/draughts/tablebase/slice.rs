@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Once;
 
 use log::warn;
+use memmap2::MmapMut;
 
 use super::cache::BlockCache;
 use super::entry::Precision;
@@ -31,7 +32,7 @@ pub(super) struct Slice<R> {
     pub(super) precision: Precision,
     probes: [Probe; 256],
     /// Every entry, those of captures too. Building and verifying need that speed.
-    pub(super) expanded: Option<Vec<u8>>,
+    pub(super) expanded: Option<MmapMut>,
     damage: Once,
 }
 

@@ -143,7 +143,7 @@ fn a_wrong_entry_under_a_right_checksum_does_not_verify() {
     *tables.slot(material) = None;
     entries[0] = if entries[0] == 0 { 4 } else { 0 };
     entries[20] = if entries[20] == 0 { 4 } else { 0 };
-    save(folder.path(), index, entries).unwrap();
+    save(folder.path(), &index, &entries, Statistics::default()).unwrap();
     assert!(tables.load_all(2, Check::Quick).is_empty());
     assert!(matches!(
         tables.verify(material, None, &|_| true),
