@@ -131,9 +131,10 @@ impl<'a, P: Policy, E: Evaluator<P>> Prover<'a, P, E> {
     }
 
     fn probe(&self, node: &Node<P>) -> Probe {
-        let tablebase =
-            self.shared.tablebase.filter(|it| node.position.pieces() <= it.max_pieces());
-        tablebase.map_or(Probe::UNKNOWN, |tablebase| tablebase.probe(node.position.setup()))
+        self.shared
+            .tablebase
+            .and_then(|it| it.probe_if_held(&node.position))
+            .unwrap_or(Probe::UNKNOWN)
     }
 
     /// Whether `attacker` wins, if the tablebase settles that.

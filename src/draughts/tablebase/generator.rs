@@ -144,27 +144,24 @@ impl<R: Rules> Generator<'_, R> {
         let (black, white) = (R::GEOMETRY.turned(men.white), R::GEOMETRY.turned(men.black));
         let mirrored_men = ByColor { black, white };
         let (layout, kings) = (&self.layout, &self.layout.kings);
-        // The cells as they would lie with the board turned round and the colours swapped.
-        let mirrored = |turn: Color| {
-            kings.black.turned.iter().flat_map(move |&black| {
-                kings
-                    .white
-                    .turned
-                    .iter()
-                    .map(move |&white| cells[turn][layout.number(white, black)])
+        // The cells with the mover's kings as the high digit, as a file and the next level want them.
+        let in_order = |turn: Color, is_mirrored: bool| {
+            let [own, other] = [turn, !turn].map(|side| kings[side].numbers(is_mirrored));
+            own.iter().flat_map(move |&own| {
+                other.iter().map(move |&other| cells[turn][layout.number(turn, own, other)])
             })
         };
         let is_symmetric = self.outputs.len() == 1;
         for turn in [Color::White, Color::Black] {
-            store(self.levels.values(level, men, turn), cells[turn].iter().copied());
+            store(self.levels.values(level, men, turn), in_order(turn, false));
             if is_symmetric {
-                store(self.levels.values(level, mirrored_men, !turn), mirrored(turn));
+                store(self.levels.values(level, mirrored_men, !turn), in_order(turn, true));
             }
         }
-        self.outputs[0].write(men, cells.white.iter().copied(), white_counts);
+        self.outputs[0].write(men, in_order(Color::White, false), white_counts);
         if !is_symmetric || mirrored_men != men {
             let output = &self.outputs[self.outputs.len() - 1];
-            output.write(mirrored_men, mirrored(Color::Black), black_counts);
+            output.write(mirrored_men, in_order(Color::Black, true), black_counts);
         }
     }
 }

@@ -7,8 +7,8 @@ use crate::game::{bit, squares};
 pub(super) struct Placements {
     /// By number, which is also the order of a slice's index.
     pub(super) sets: Vec<u64>,
-    /// For each number, that of the same kings on the board turned round.
-    pub(super) turned: Vec<usize>,
+    /// Each number, and that of the same kings on the board turned round.
+    numbers: [Vec<usize>; 2],
     /// For each placement of one king fewer, the numbers with the last king on each square.
     completions: Vec<[u32; 64]>,
     board: u64,
@@ -27,7 +27,13 @@ impl Placements {
             numbers
         };
         let completions = subsets(kings.saturating_sub(1), board).map(complete).collect();
-        Self { sets, turned, completions, board }
+        Self { numbers: [(0..sets.len()).collect(), turned], sets, completions, board }
+    }
+
+    /// All of them, in the order that they have on the board as it is, or turned round.
+    #[inline(always)]
+    pub(super) fn numbers(&self, is_turned: bool) -> &[usize] {
+        &self.numbers[usize::from(is_turned)]
     }
 
     /// For each square, the number of the placement with a king there and the rest on `others`.

@@ -4,7 +4,8 @@
 //! already, so results start there and spread backwards over the kings' moves, the nearest first.
 //!
 //! A position is numbered by its kings alone, whatever squares the men take. A man's move then keeps
-//! the number, and a king's move changes it by one look-up.
+//! the number, and a king's move changes it by one look-up. The mover's kings are the low digit, so
+//! that both the moves that lead to a position and the captures from it stay within the CPU's cache.
 
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
@@ -92,8 +93,8 @@ impl Layout {
     }
 
     #[inline(always)]
-    pub(super) fn number(&self, white: usize, black: usize) -> usize {
-        white * self.kings.black.sets.len() + black
+    pub(super) fn number(&self, turn: Color, own: usize, other: usize) -> usize {
+        other * self.kings[turn].sets.len() + own
     }
 
     /// Room for the cells, and for every position to be queued in lists that grow by doubling.
@@ -102,7 +103,8 @@ impl Layout {
     }
 }
 
-/// The values of a group that is solved, given its men and the side to move.
+/// The values of a group that is solved, given its men and the side to move. They are numbered
+/// as the positions are that lead to them.
 pub(super) type Solved<'a> = &'a dyn Fn(ByColor<u64>, Color) -> &'a [AtomicU8];
 
 /// It is kept from group to group, for its memory.
@@ -198,17 +200,17 @@ impl<'a, R: Rules> Retrograde<'a, R> {
         cells.resize(self.layout.cells(), Cell { best: Value::DRAW, open: Cell::UNUSED });
         // If the other side has no king, no move within the group leads to these positions.
         let has_predecessors = kings[!turn].sets[0] != 0;
-        for (row, &white) in kings.white.sets.iter().enumerate() {
-            if white & all_men != 0 {
+        for (row, &other) in kings[!turn].sets.iter().enumerate() {
+            if other & all_men != 0 {
                 continue;
             }
-            for (number, &black) in (self.layout.number(row, 0)..).zip(&kings.black.sets) {
+            for (number, &own) in (self.layout.number(turn, 0, row)..).zip(&kings[turn].sets) {
                 self.poll(number + 1)?;
-                if black & (all_men | white) != 0 {
+                if own & (all_men | other) != 0 {
                     continue;
                 }
-                let pieces = ByColor { black: men.black | black, white: men.white | white };
-                let cell = self.first_look(cpu, &Board::new(pieces, black | white, turn), number);
+                let pieces = ByColor::seen_by(turn, men[turn] | own, men[!turn] | other);
+                let cell = self.first_look(cpu, &Board::new(pieces, own | other, turn), number);
                 let Some(cell) = cell else {
                     return Err(BadTablebase::Unsettled(self.layout.material));
                 };
@@ -284,18 +286,16 @@ impl<'a, R: Rules> Retrograde<'a, R> {
         if result.distance() != distance {
             return;
         }
-        let (value, columns) = (layout.after_king_move[usize::from(result.0)], layout.number(1, 0));
+        let value = layout.after_king_move[usize::from(result.0)];
+        let columns = layout.kings[turn].sets.len();
         let (row, column) = (number / columns, number % columns);
-        let (first, stride) =
-            if mover == Color::White { (column, columns) } else { (row * columns, 1) };
-        let kings =
-            ByColor { black: layout.kings.black.sets[column], white: layout.kings.white.sets[row] };
-        let pieces = ByColor { black: men.black | kings.black, white: men.white | kings.white };
-        let board = Board::<R>::new(pieces, kings.black | kings.white, mover);
-        for to in squares(kings[mover]).map(bit) {
-            let numbers = layout.kings[mover].completing(kings[mover] ^ to);
+        let (own, other) = (layout.kings[mover].sets[row], layout.kings[turn].sets[column]);
+        let pieces = ByColor::seen_by(mover, men[mover] | own, men[turn] | other);
+        let board = Board::<R>::new(pieces, own | other, mover);
+        for to in squares(own).map(bit) {
+            let numbers = layout.kings[mover].completing(own ^ to);
             for from in squares(board.king_moves(to)) {
-                let before = first + stride * numbers[from] as usize;
+                let before = layout.number(mover, numbers[from] as usize, column);
                 let cell = &mut self.cells[mover][before];
                 // Results come nearest first, so the first win is the best, as is the last loss.
                 let was_open = cell.is_open();

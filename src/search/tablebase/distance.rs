@@ -27,8 +27,7 @@ impl<'a> Distances<'a> {
 
     pub(super) fn probe(&self, position: &impl Position) -> Probe {
         self.probes.set(self.probes.get() + 1);
-        let is_held = position.pieces() <= self.tablebase.max_pieces();
-        if is_held { self.tablebase.probe(position.setup()) } else { Probe::UNKNOWN }
+        self.tablebase.probe_if_held(position).unwrap_or(Probe::UNKNOWN)
     }
 
     /// The position's value with its exact distance, if that can be had.

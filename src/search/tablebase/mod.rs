@@ -5,7 +5,7 @@ mod material;
 mod root;
 mod wdl;
 
-use crate::game::Setup;
+use crate::game::{Position, Setup};
 
 pub(super) use distance::Distances;
 pub(super) use root::probe_root;
@@ -17,4 +17,11 @@ pub(crate) trait Tablebase: Send + Sync {
     fn max_pieces(&self) -> u32;
 
     fn probe(&self, position: Setup) -> Probe;
+}
+
+impl dyn Tablebase + '_ {
+    /// Nothing if the position has too many pieces.
+    pub(super) fn probe_if_held(&self, position: &impl Position) -> Option<Probe> {
+        (position.pieces() <= self.max_pieces()).then(|| self.probe(position.setup()))
+    }
 }

@@ -159,8 +159,7 @@ impl Repeats {
         twice_seen: &[Key],
     ) -> Self {
         let nearest = |position: &P| {
-            let tablebase = tablebase.filter(|it| position.pieces() <= it.max_pieces())?;
-            let probe = tablebase.probe(position.setup());
+            let probe = tablebase?.probe_if_held(position)?;
             (probe != Probe::exact(Wdl::Draw)).then(|| probe.distances().map_or(0, |it| it.0))
         };
         let repeated =
