@@ -46,21 +46,35 @@ impl<R: Rules> Board<R> {
         }
         if Self::ORTHOGONAL {
             for direction in const { R::GEOMETRY.orthogonals() } {
-                let exposed = targets & direction.step(empty);
-                capturers |= pieces & direction.step(exposed);
-                if R::KINGS_FLY {
-                    capturers |=
-                        kings & direction.step(Self::king_reach(exposed, direction, empty));
-                }
+                capturers |= pieces & direction.step(targets & direction.step(empty));
             }
         }
         if R::KINGS_FLY && kings != 0 {
-            for direction in R::GEOMETRY.directions(Color::White) {
-                let exposed = targets & direction.step(empty);
-                capturers |= kings & direction.step(Self::king_reach(exposed, direction, empty));
-            }
+            capturers |= kings & Self::run_ups(targets, empty);
         }
         capturers
+    }
+
+    /// The squares, empty or not, from which a flying king could capture one of the `targets`.
+    #[inline(always)]
+    fn run_ups(targets: u64, empty: u64) -> u64 {
+        let mut all = 0;
+        for direction in R::GEOMETRY.directions(Color::White) {
+            all |= Self::run_up(targets, direction, empty);
+        }
+        if Self::ORTHOGONAL {
+            for direction in const { R::GEOMETRY.orthogonals() } {
+                all |= Self::run_up(targets, direction, empty);
+            }
+        }
+        all
+    }
+
+    /// The same for a capture against one direction.
+    #[inline(always)]
+    fn run_up(targets: u64, direction: impl Step, empty: u64) -> u64 {
+        let exposed = targets & direction.step(empty);
+        direction.step(exposed | Self::king_reach(exposed, direction, empty))
     }
 
     #[inline(always)]
@@ -133,7 +147,7 @@ impl<R: Rules> Board<R> {
     fn walk(&self, cpu: impl Cpu, from: u64, visitor: &mut impl Visitor) {
         // Victims stay on the board until the move ends, but the start square is free.
         let empty = self.empty() | from;
-        let mut walk = Walk { board: self, from, empty, visitor, king_order: 0, may_stop: true };
+        let mut walk = Walk { board: self, from, empty, visitor, king_order: 0 };
         if from & self.kings != 0 {
             walk.go_on::<true>(cpu, from, 0);
         } else {
@@ -161,25 +175,16 @@ struct Walk<'a, R, V> {
     visitor: &'a mut V,
     /// For Italian precedence: a bit for each victim so far, which is set for a king.
     king_order: u64,
-    /// Whether the capture may end on the square that it has just reached.
-    may_stop: bool,
 }
 
 impl<R: Rules, V: Visitor> Walk<'_, R, V> {
-    /// Whether a flying king may stop on only some of its landing squares. Where
-    /// the most pieces must be taken, the precedence alone makes it go on if it can.
-    const LIMITS_LANDINGS: bool = matches!(
-        (R::RULES.king_range, R::RULES.precedence),
-        (KingRange::Killer, _) | (KingRange::Flying, Precedence::Free)
-    );
-
     /// Visits every way to go on from the square `at`.
     fn go_on<const KING: bool>(&mut self, cpu: impl Cpu, at: u64, victims: u64) {
         cpu.enter(
             #[inline(always)]
             move || {
                 self.visitor.arrive(at);
-                let (may_stop, mut jumped) = (!Self::LIMITS_LANDINGS || self.may_stop, false);
+                let mut jumped = false;
                 let count = if KING { 4 } else { Board::<R>::MAN_DIRECTIONS };
                 for &direction in &R::GEOMETRY.directions(self.board.turn)[..count] {
                     jumped |= self.jump::<KING>(cpu, at, direction, victims);
@@ -189,16 +194,20 @@ impl<R: Rules, V: Visitor> Walk<'_, R, V> {
                         jumped |= self.jump::<KING>(cpu, at, direction, victims);
                     }
                 }
-                if !jumped && may_stop {
-                    let crowns = KING
-                        && R::RULES.crowning == Crowning::AtOnce
-                        && self.from & self.board.kings == 0;
-                    let mv = Move(self.from | at | victims | if crowns { Move::CROWNS } else { 0 });
-                    self.visitor.complete(mv, victims, self.rank(victims));
+                if !jumped {
+                    self.stop::<KING>(at, victims);
                 }
                 self.visitor.step_back();
             },
         );
+    }
+
+    #[inline(always)]
+    fn stop<const KING: bool>(&mut self, at: u64, victims: u64) {
+        let crowns =
+            KING && R::RULES.crowning == Crowning::AtOnce && self.from & self.board.kings == 0;
+        let mv = Move(self.from | at | victims | if crowns { Move::CROWNS } else { 0 });
+        self.visitor.complete(mv, victims, self.rank(victims));
     }
 
     /// Goes on by a jump in one direction, and tells whether there is one.
@@ -212,30 +221,56 @@ impl<R: Rules, V: Visitor> Walk<'_, R, V> {
     ) -> bool {
         let victim = self.victim::<KING>(at, direction, victims);
         let first = direction.step(victim) & self.empty;
+        if first == 0 {
+            return false;
+        }
         let (is_king, earlier_kings) = (victim & self.board.kings != 0, self.king_order);
-        let mut landing = first;
-        while landing != 0 {
-            if R::RULES.precedence == Precedence::Italian {
-                self.king_order = earlier_kings << 1 | u64::from(is_king);
-            }
-            if Self::LIMITS_LANDINGS {
-                let is_held =
-                    R::RULES.king_range == KingRange::Killer && is_king && landing != first;
-                self.may_stop = !(KING && (is_held || self.can_go_on(victim, direction, victims)));
-            }
-            let crowns = R::RULES.crowning == Crowning::AtOnce
-                && landing & R::GEOMETRY.crowning_row(self.board.turn) != 0;
-            if KING || crowns {
-                self.go_on::<true>(cpu, landing, victims | victim);
-            } else {
-                self.go_on::<false>(cpu, landing, victims | victim);
-            }
-            landing = if KING && R::KINGS_FLY { direction.step(landing) & self.empty } else { 0 };
+        if R::RULES.precedence == Precedence::Italian {
+            self.king_order = earlier_kings << 1 | u64::from(is_king);
+        }
+        let crowns = R::RULES.crowning == Crowning::AtOnce
+            && first & R::GEOMETRY.crowning_row(self.board.turn) != 0;
+        if KING && R::KINGS_FLY {
+            let landings = Board::<R>::king_reach(victim, direction, self.empty);
+            let is_held = R::RULES.king_range == KingRange::Killer && is_king;
+            let stops = if is_held { first } else { landings };
+            self.land(cpu, (first, landings), stops, victims | victim);
+        } else if KING || crowns {
+            self.go_on::<true>(cpu, first, victims | victim);
+        } else {
+            self.go_on::<false>(cpu, first, victims | victim);
         }
         if R::RULES.precedence == Precedence::Italian {
             self.king_order = earlier_kings;
         }
-        first != 0
+        true
+    }
+
+    /// A flying king must land where it can capture again. If it cannot, it ends on any of `stops`.
+    #[inline(never)]
+    fn land(&mut self, cpu: impl Cpu, (first, landings): (u64, u64), stops: u64, victims: u64) {
+        cpu.enter(
+            #[inline(always)]
+            move || {
+                let onward =
+                    landings & Board::<R>::run_ups(self.board.other & !victims, self.empty);
+                let mut left = if onward == 0 { stops } else { onward };
+                while left != 0 {
+                    // The nearest comes first, as the notation takes the first route that is found.
+                    let place =
+                        if landings >= first << 1 { left.trailing_zeros() } else { left.ilog2() };
+                    let landing = 1 << place;
+                    left ^= landing;
+                    if onward == 0 {
+                        self.visitor.arrive(landing);
+                        self.stop::<true>(landing, victims);
+                        self.visitor.step_back();
+                    } else {
+                        self.go_on::<true>(cpu, landing, victims);
+                    }
+                }
+            },
+        );
     }
 
     /// The first piece in `direction` from any square of `at`, if it may be captured.
@@ -246,15 +281,6 @@ impl<R: Rules, V: Visitor> Walk<'_, R, V> {
             if flies { at | Board::<R>::king_reach(at, direction, self.empty) } else { at };
         let targets = if KING { self.board.other } else { self.board.targets_of_men() };
         direction.step(run_up) & targets & !victims
-    }
-
-    /// Whether a king that jumps `victim` can capture again from any of its landing squares.
-    #[inline(always)]
-    fn can_go_on(&self, victim: u64, direction: impl Step, victims: u64) -> bool {
-        let landings = Board::<R>::king_reach(victim, direction, self.empty);
-        R::GEOMETRY.directions(self.board.turn).into_iter().any(|next| {
-            next.step(self.victim::<true>(landings, next, victims | victim)) & self.empty != 0
-        })
     }
 
     #[inline(always)]

@@ -37,7 +37,7 @@ fn a_lone_king_that_holds_the_long_diagonal_draws_in_five_moves() {
 
 #[test]
 fn a_frisian_kings_moves_are_part_of_the_position() {
-    let board = *after::<Frisian>("W:W36,K46:BK1,15", "46-41 1-6 41-47 6-1 47-42").position();
+    let board = *after::<Frisian>("W:W36,K46:BK1,15", "46-41 1-7 41-47 7-1 47-42").position();
     assert_eq!(board.to_string(), "B:W36,K42:BK1,15:+21+342");
     assert_eq!(Board::read("B:W36,K42:BK1,15:H5:F3:+2+3"), Ok(board));
     assert_eq!(Board::from_setup(board.setup()), Some(board));
