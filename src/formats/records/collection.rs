@@ -50,14 +50,16 @@ impl Collection {
         Ok(Self { source, count: 0, likely: Variant::Othello, assumed: None })
     }
 
-    pub(crate) fn assuming(self, variant: impl Into<Option<Variant>>) -> Self {
-        Self { assumed: variant.into(), ..self }
+    pub(crate) fn assuming(self, variant: Variant) -> Self {
+        Self { assumed: Some(variant), ..self }
     }
 
     /// After a bad game the next can be read. After an error of the file itself, none can.
     pub(crate) fn next_game(&mut self) -> Result<Option<Result<GameRecord>>> {
         let builder = match &mut self.source {
-            Source::Text(text) => text.next_record()?,
+            Source::Text(text) => {
+                text.next_record(self.assumed.map(Variant::is_draughts).filter(|&it| it))?
+            }
             Source::Wthor(wthor) => wthor.next_record()?,
         };
         let Some(builder) = builder else { return Ok(None) };

@@ -28,12 +28,16 @@ pub(super) enum Found<'a> {
 
 impl Reader {
     /// Reads the first game of a text, and gives what follows it. There is no game if only
-    /// punctuation was passed over.
-    pub(super) fn read(self, text: &str) -> (&str, Option<Result<RecordBuilder>>) {
+    /// punctuation was passed over. `is_draughts` is what the user has said of games that do not tell.
+    pub(super) fn read(
+        self,
+        text: &str,
+        is_draughts: Option<bool>,
+    ) -> (&str, Option<Result<RecordBuilder>>) {
         match self {
             Self::Tree => tree::read(text),
             Self::Json => quest::read(text),
-            Self::Movetext => movetext::read(text),
+            Self::Movetext => movetext::read(text, is_draughts),
             Self::Transcript => transcript::read(text),
         }
     }

@@ -67,7 +67,7 @@ struct Reading<'a> {
     fault: Option<Error>,
 }
 
-pub(super) fn read(text: &str) -> (&str, Option<Result<RecordBuilder>>) {
+pub(super) fn read(text: &str, is_draughts: Option<bool>) -> (&str, Option<Result<RecordBuilder>>) {
     let (mut game, mut rest, mut end) = (Reading::default(), text, None);
     loop {
         let next = rest.trim_start();
@@ -80,7 +80,9 @@ pub(super) fn read(text: &str) -> (&str, Option<Result<RecordBuilder>>) {
             rest = after;
             continue;
         }
-        let Ok((after, token)) = token(rest, game.builder.is_draughts()) else { break };
+        let Ok((after, token)) = token(rest, game.builder.is_draughts().or(is_draughts)) else {
+            break;
+        };
         if game.belongs_to_next(&token, after) {
             break;
         }

@@ -126,7 +126,7 @@ fn our_games_have_other_names() {
         assert_eq!(only(&format!("{tags}\n{moves} *")).game.title(), title, "{tags}");
     }
     assert!(read("[Variant \"American pool checkers\"]\n1. 11-15")[0].contains("not supported"));
-    assert!(read("[Event \"Of no stated game\"]\n1. c3-d4")[0].contains("it is black's turn"));
+    assert!(read("[Event \"Of no stated game\"]\n1. c3-d4")[0].contains("russian or brazilian"));
 }
 
 #[test]

@@ -80,13 +80,18 @@ impl TextStream {
         )
     }
 
-    pub(super) fn next_record(&mut self) -> Result<Option<Result<RecordBuilder>>> {
+    pub(super) fn next_record(
+        &mut self,
+        is_draughts: Option<bool>,
+    ) -> Result<Option<Result<RecordBuilder>>> {
         while self.skip_space()? {
             let text = &self.window[self.used..];
             let found = detect(text, self.previous);
             let is_comment = matches!(found, Found::Comment(_));
             let ((rest, mut builder), is_title) = match found {
-                Found::Game(reader) => (self.previous.insert(reader).read(text), false),
+                Found::Game(reader) => {
+                    (self.previous.insert(reader).read(text, is_draughts), false)
+                }
                 Found::Comment(rest) => ((rest, None), false),
                 Found::Title(rest) => ((rest, None), true),
             };
