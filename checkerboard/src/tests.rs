@@ -110,6 +110,9 @@ fn it_moves_in_place_and_claims_only_what_is_proven() {
 #[test]
 fn the_book_and_all_scores_can_be_switched_on() {
     let _turn = engine();
+    ask("set skill 7");
+    assert_eq!(ask("get skill"), "7");
+    ask("set skill off");
     ask("set book 2");
     assert!(think(&mut start(), BLACK).1.starts_with("book move "));
     ask("set allscores 1");

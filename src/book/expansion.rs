@@ -3,6 +3,8 @@
 //! A position is *open* while none of its moves leads to a leaf, as then its best untried move is
 //! not known. Searching it adds that leaf. The open position to search next is the one whose line
 //! costs least: each move costs what it loses against the best, and a fixed amount for its ply.
+//!
+//! Shards all search the first plies, and share out the lines from there.
 
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashSet};
@@ -11,9 +13,26 @@ use super::entry::{BookEntry, BookRow};
 use super::graph::Book;
 use crate::engine::{Analysis, Game};
 use crate::game::PositionKey;
+use crate::platform::files::checksum;
+use crate::platform::shard::Shard;
+use crate::search::{MAX_DEPTH, MoveSet};
 
-/// Ranks so many of the best moves. It gives nothing if it was interrupted.
-type Search<'a> = &'a mut dyn FnMut(&dyn Game, usize) -> Option<Analysis>;
+/// The ply after which a line belongs to one shard.
+const SHARED_PLIES: u32 = 5;
+
+/// Finds the best move of those that are not excluded. It gives nothing if it was interrupted.
+type Search<'a> = &'a mut dyn FnMut(&dyn Game, MoveSet) -> Option<Analysis>;
+
+/// Which lines are to grow.
+#[derive(Clone, Copy)]
+pub(crate) struct Lines {
+    pub(crate) root: PositionKey,
+    /// In hundredths of a disc or a man. The more it is, the broader the book gets.
+    pub(crate) ply_cost: i32,
+    /// No line grows longer.
+    pub(crate) plies: u32,
+    pub(crate) shard: Shard,
+}
 
 pub(crate) struct BookExpansion<'a> {
     pub(crate) book: Book,
@@ -23,30 +42,34 @@ pub(crate) struct BookExpansion<'a> {
 }
 
 impl BookExpansion<'_> {
-    /// Up to `count` open positions in the lines from `root`, the most promising first.
-    pub(crate) fn most_promising(&mut self, root: PositionKey, count: usize) -> Vec<PositionKey> {
+    /// Up to `count` open positions in `lines`, the most promising first.
+    pub(crate) fn most_promising(&mut self, lines: Lines, count: usize) -> Vec<PositionKey> {
         let (book, game) = (&self.book, &mut *self.book.book_key.game());
-        let (mut frontier, mut visited) = (BinaryHeap::from([(Reverse(0), root)]), HashSet::new());
+        let (mut frontier, mut visited) =
+            (BinaryHeap::from([(Reverse(0), lines.root, 0)]), HashSet::new());
         let mut open = Vec::new();
         while open.len() < count
-            && let Some((Reverse(cost), key)) = frontier.pop()
+            && let Some((Reverse(cost), key, ply)) = frontier.pop()
         {
-            if !visited.insert(key) || !game.set_up_from_key(key) {
+            let is_ours =
+                ply != SHARED_PLIES || lines.shard.holds(checksum([&key.to_bytes()[..]]).into());
+            if !is_ours || ply >= lines.plies || !visited.insert(key) || !game.set_up_from_key(key)
+            {
                 continue;
             }
             let (own, moves) = (book.entry(key), book.moves(game));
-            if game.legal().is_empty() || own.is_some_and(|own| own.exact && own.best.is_some()) {
+            let legal = game.legal().len();
+            if legal == 0 || own.is_some_and(|own| own.exact && own.best.is_some()) {
                 continue;
             }
             let has_leaf = moves.iter().any(|mv| mv.source.best.is_none());
             let is_leaf = own.is_none_or(|own| own.best.is_none());
-            if is_leaf || (!has_leaf && book.untried(game) > 0) {
+            if is_leaf || (!has_leaf && moves.len() < legal) {
                 open.push(key);
             }
             for mv in moves.iter().filter(|_| !is_leaf) {
                 let loss = i64::from(moves[0].score.get() - mv.score.get());
-                let ply_cost = i64::from(book.margin() + 1) / 2;
-                frontier.push((Reverse(cost + loss + ply_cost), mv.to));
+                frontier.push((Reverse(cost + loss + i64::from(lines.ply_cost)), mv.to, ply + 1));
             }
         }
         open
@@ -58,18 +81,21 @@ impl BookExpansion<'_> {
         if !game.set_up_from_key(key) || game.legal().is_empty() {
             return Some(Vec::new());
         }
-        let tried = game.legal().len() - self.book.untried(game);
-        let analysis = (self.search)(game, tried + 1)?;
-
-        let mut rows = Vec::new();
-        for (at, entry) in BookEntry::of_search(game, &analysis, self.weights) {
-            let is_new = at == key || self.book.entry(at).is_none();
-            // A backed-up score no longer belongs to one search's ranking.
-            let entry = BookEntry { ranked: entry.ranked.min(1), ..entry };
-            if is_new && self.book.insert(at, entry) {
-                rows.push(self.book.row(at, entry));
-            }
+        let (successors, known) = (game.successors(), self.book.moves(game));
+        let tried = MoveSet::of(successors.iter().map(|(_, to)| self.book.entry(*to).is_some()));
+        let mut entries = Vec::new();
+        if tried.count() < successors.len() {
+            entries = BookEntry::of_search(game, &(self.search)(game, tried)?, self.weights);
         }
-        Some(rows)
+        if let Some(best) = known.first().filter(|_| tried.count() > 0) {
+            // The search left out moves, so its score is not the position's. Backing up finds that.
+            let searched = entries.first().map(|&(_, root)| root.depth);
+            let depth = searched.unwrap_or(best.source.depth + 1).min(MAX_DEPTH);
+            let leaf = BookEntry::leaf(best.score.as_estimate(), depth, self.weights);
+            entries.retain(|&(at, _)| at != key);
+            entries.push((key, BookEntry { best: Some(best.to), ranked: 1, ..leaf }));
+        }
+        entries.retain(|&(at, entry)| self.book.insert(at, entry));
+        Some(entries.into_iter().map(|(at, entry)| self.book.row(at, entry)).collect())
     }
 }

@@ -6,19 +6,23 @@ use anyhow::Result;
 use rand::seq::IndexedRandom;
 
 use super::entry::{BookEntry, BookKey, BookRow, Precedence};
+use super::packed::{self, Packed};
 use super::room;
-use crate::engine::Game;
+use crate::engine::{Game, Variant};
 use crate::game::random::Random;
-use crate::game::{Action, PositionKey};
+use crate::game::{Action, Goal, PositionKey};
 use crate::search::Score;
 
 const SHOWN_PLIES: usize = 10;
 /// The most that a walk over the whole book needs for each position.
 const WALK_BYTES: usize = 400;
 
+#[expect(clippy::struct_field_names, reason = "a key alone is that of a position")]
 pub(crate) struct Book {
     pub(crate) book_key: BookKey,
     entries: HashMap<PositionKey, BookEntry>,
+    /// Those of a built-in book, which is only read.
+    packed: Option<Packed<'static>>,
 }
 
 /// A move that the book has a score for.
@@ -33,13 +37,37 @@ pub(crate) struct BookMove {
 }
 
 impl Book {
+    pub(crate) fn empty(book_key: BookKey) -> Self {
+        Self { book_key, entries: HashMap::new(), packed: None }
+    }
+
     /// Takes the rows of `book_key`, whichever weights made them.
-    pub(crate) fn of<'a>(book_key: BookKey, rows: impl IntoIterator<Item = &'a BookRow>) -> Self {
-        let mut book = Self { book_key, entries: HashMap::new() };
-        for row in rows.into_iter().filter(|row| row.book_key == book_key) {
+    pub(crate) fn of(book_key: BookKey, rows: &[BookRow]) -> Result<Self> {
+        let mut book = Self::empty(book_key);
+        for row in rows.iter().filter(|row| row.book_key == book_key) {
+            book.reserve(1)?;
             book.insert(row.key, row.entry);
         }
-        book
+        Ok(book)
+    }
+
+    /// It is empty if the game has none. A test makes sure that each is sound.
+    pub(crate) fn builtin(book_key: BookKey) -> Self {
+        let mut bytes = book_key.variant.spec().book;
+        let packed = Packed::open(&mut bytes).ok().filter(|_| book_key.goal == Goal::Win);
+        Self { packed, ..Self::empty(book_key) }
+    }
+
+    pub(crate) fn builtin_rows(variant: Variant) -> Vec<BookRow> {
+        Self::builtin(BookKey { variant, goal: Goal::Win })
+            .packed
+            .iter()
+            .flat_map(Packed::rows)
+            .collect()
+    }
+
+    pub(crate) fn to_packed(&self) -> Vec<u8> {
+        packed::write(self.book_key, &|key| self.entry(key))
     }
 
     /// Makes room for so many more entries, or fails.
@@ -49,11 +77,15 @@ impl Book {
     }
 
     pub(crate) fn positions(&self) -> usize {
-        self.entries.len()
+        self.packed.map_or(self.entries.len(), |packed| packed.positions())
+    }
+
+    pub(super) fn entries(&self) -> impl Iterator<Item = (PositionKey, BookEntry)> {
+        self.entries.iter().map(|(&key, &entry)| (key, entry))
     }
 
     pub(crate) fn entry(&self, key: PositionKey) -> Option<BookEntry> {
-        self.entries.get(&key).copied()
+        self.entries.get(&key).copied().or_else(|| self.packed?.entry(key))
     }
 
     /// Replaces the old entry, but never a proof by an estimate. Tells whether `entry` went in.
@@ -70,13 +102,22 @@ impl Book {
     pub(crate) fn moves(&self, game: &dyn Game) -> Vec<BookMove> {
         let own = self.entry(game.position_key());
         let mv = |(action, to)| {
-            let as_best = own.filter(|own| own.best == Some(to)).map(|own| (own.score, own));
-            let (score, source) = self.entry(to).map(|next| (next.worth(), next)).or(as_best)?;
+            let (score, source) = self.score_of_move(own, to)?;
             Some(BookMove { action, to, score, source })
         };
         let mut moves: Vec<_> = game.successors().into_iter().filter_map(mv).collect();
         moves.sort_by_key(|mv| (-mv.score, own.and_then(|own| own.best) != Some(mv.to)));
         moves
+    }
+
+    /// The score of the move from the position with the entry `own`, and the entry that it is from.
+    pub(super) fn score_of_move(
+        &self,
+        own: Option<BookEntry>,
+        to: PositionKey,
+    ) -> Option<(Score, BookEntry)> {
+        let as_best = own.filter(|own| own.best == Some(to)).map(|own| (own.score, own));
+        self.entry(to).map(|next| (next.worth(), next)).or(as_best)
     }
 
     /// The start of the book's best play after `action`.
@@ -100,11 +141,6 @@ impl Book {
         moves.retain(|mv| mv.score >= least);
         let chance = |mv: &BookMove| 1.0 / moves.iter().filter(|it| it.to == mv.to).count() as f64;
         moves.choose_weighted(random, chance).ok().map(|mv| mv.action.clone())
-    }
-
-    /// How many moves of a position lead to no entry.
-    pub(super) fn untried(&self, game: &dyn Game) -> usize {
-        game.successors().iter().filter(|(_, to)| !self.entries.contains_key(to)).count()
     }
 
     /// By how much two moves may differ and still be about equal.

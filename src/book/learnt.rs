@@ -72,7 +72,7 @@ impl LearntIndex {
 
 impl LearntBook {
     fn new(book_key: BookKey, weights: u32) -> Self {
-        let (book, learnt) = (Book::of(book_key, []), LearntScores::default());
+        let (book, learnt) = (Book::empty(book_key), LearntScores::default());
         Self { weights, book, learnt, proofs: 0, game: book_key.game() }
     }
 

@@ -34,6 +34,9 @@ const SCHEMA: Schema = Schema {
     )",
 };
 
+/// An import writes all over the index, which should mostly stay in memory.
+const IMPORT_CACHE_KIB: i32 = 96 << 10;
+
 /// Another process holds the file, so a later attempt may succeed.
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
@@ -80,7 +83,7 @@ impl BookFile {
         let mut books = HashMap::new();
         self.seen = 0;
         self.for_new_rows(|BookRow { book_key, key, entry }| {
-            let book = books.entry(book_key).or_insert_with(|| Book::of(book_key, []));
+            let book = books.entry(book_key).or_insert_with(|| Book::empty(book_key));
             book.reserve(1).map(|()| _ = book.insert(key, entry))
         })?;
         let mut books: Vec<_> = books.into_values().collect();
@@ -91,35 +94,55 @@ impl BookFile {
     /// The book of one game and goal, which may be empty.
     pub(crate) fn read_book(&mut self, book_key: BookKey) -> Result<Book> {
         let found = self.read_books()?.into_iter().find(|book| book.book_key == book_key);
-        Ok(found.unwrap_or_else(|| Book::of(book_key, [])))
+        Ok(found.unwrap_or_else(|| Book::empty(book_key)))
     }
 
     /// Writes all of `rows` or none. The entries that they compete with are read under the same
     /// lock.
     pub(crate) fn write(&mut self, rows: &[BookRow], rule: Precedence) -> Result<()> {
-        let mut write = || {
+        let mut write_all = || {
             let change = self.database.transaction_with_behavior(TransactionBehavior::Immediate)?;
-            for row in rows {
-                let BookEntry { score, depth, exact, best, ranked, weights } = row.entry;
-                let unique @ (game, position, _) =
-                    &(row.book_key.to_string(), row.key.to_bytes(), weights);
-                let (mut stays, condition) = (false, "game = ? AND position = ? AND weights = ?");
-                read(&change, condition, unique.clone(), |_, old| {
-                    stays = rule.keeps(old.entry, row.entry);
-                    Ok(())
-                })?;
-                if stays {
-                    continue;
-                }
-                let (score, best) = (score.get(), best.map(PositionKey::to_bytes));
-                let sql = "REPLACE INTO positions VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
-                let values =
-                    (game, position, weights, score, depth, exact, ranked, best, row.checksum());
-                change.prepare_cached(sql)?.execute(values)?;
-            }
+            rows.iter().try_for_each(|row| write(&change, row, rule))?;
             Ok(change.commit()?)
         };
-        write().map_err(cannot("write", &self.path))
+        write_all().map_err(cannot("write", &self.path))
+    }
+
+    /// Writes all the rows that `source` hands on, or none. A row is left out if the book has played
+    /// from a better one, whichever weights made that.
+    pub(crate) fn import(
+        &mut self,
+        source: impl FnOnce(&mut dyn FnMut(BookRow) -> Result<()>) -> Result<()>,
+    ) -> Result<()> {
+        self.for_new_rows(|_| Ok(()))?;
+        let import = || {
+            self.database.pragma_update(None, "cache_size", -IMPORT_CACHE_KIB)?;
+            let change = self.database.transaction_with_behavior(TransactionBehavior::Immediate)?;
+            source(&mut |row| {
+                let mut in_use: Option<BookEntry> = None;
+                // The plus signs keep SQLite to the index of positions.
+                let condition = "game = ? AND position = ? AND +id <= ? ORDER BY +id";
+                let values = (row.book_key.to_string(), row.key.to_bytes(), self.seen);
+                read(&change, condition, values, |_, BookRow { entry, .. }| {
+                    let stays = |&old: &BookEntry| Precedence::ProofOverEstimate.keeps(old, entry);
+                    in_use = in_use.filter(stays).or(Some(entry));
+                    Ok(())
+                })?;
+                let is_outranked = in_use.is_some_and(|old| old.outranks(row.entry));
+                if is_outranked { Ok(()) } else { write(&change, &row, Precedence::Rank) }
+            })?;
+            Ok(change.commit()?)
+        };
+        import().map_err(cannot("write", &self.path))
+    }
+
+    /// The title of each game and goal that the file has, and its number of positions.
+    pub(crate) fn sizes(&self) -> Result<Vec<(String, usize)>> {
+        let sql = "SELECT game, COUNT(*) FROM (SELECT DISTINCT game, position FROM positions) GROUP BY game";
+        let size = |row: &rusqlite::Row| Ok((row.get(0)?, row.get::<_, u32>(1)? as usize));
+        let sizes =
+            || Ok(self.database.prepare(sql)?.query_map([], size)?.collect::<Result<_, _>>()?);
+        sizes().map_err(cannot("read", &self.path))
     }
 }
 
@@ -132,6 +155,23 @@ impl BookRow {
         let numbers = numbers.map(i32::to_le_bytes);
         checksum([game.as_bytes(), &self.key.to_bytes(), numbers.as_flattened(), &best])
     }
+}
+
+fn write(database: &Connection, row: &BookRow, rule: Precedence) -> Result<()> {
+    let BookEntry { score, depth, exact, best, ranked, weights } = row.entry;
+    let unique @ (game, position, _) = &(row.book_key.to_string(), row.key.to_bytes(), weights);
+    let mut stays = false;
+    read(database, "game = ? AND position = ? AND weights = ?", unique.clone(), |_, old| {
+        stays = rule.keeps(old.entry, row.entry);
+        Ok(())
+    })?;
+    if !stays {
+        let (score, best) = (score.get(), best.map(PositionKey::to_bytes));
+        let sql = "REPLACE INTO positions VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
+        let values = (game, position, weights, score, depth, exact, ranked, best, row.checksum());
+        database.prepare_cached(sql)?.execute(values)?;
+    }
+    Ok(())
 }
 
 fn read(

@@ -1,10 +1,12 @@
 //! Books that are made up for the test, and the ones that are built in.
 
+use std::collections::BTreeMap;
 use std::fs;
+use std::io::Write;
 
 use super::Precedence;
 use super::entry::BookEntry;
-use super::{Book, BookFile, BookKey, BookRow, text};
+use super::{Book, BookFile, BookKey, BookRow, edax, for_each_exported_row};
 use crate::engine::{Game, Variant};
 use crate::game::random::generator;
 use crate::game::{Action, Goal, PositionKey};
@@ -40,6 +42,62 @@ fn rows() -> Vec<BookRow> {
     ]
 }
 
+fn imported(file: &[u8]) -> anyhow::Result<Vec<BookRow>> {
+    let mut rows = Vec::new();
+    let mut take = |row| {
+        rows.push(row);
+        Ok(())
+    };
+    for_each_exported_row(file, &mut take).map(|()| rows)
+}
+
+fn for_edax(book: &Book) -> Vec<u8> {
+    let mut file = Vec::new();
+    edax::write(book, &mut |bytes| file.write_all(bytes)).unwrap();
+    file
+}
+
+/// After these moves Black must pass.
+const TO_A_PASS: &str = "d3c3b3b2f5a3a1c1";
+
+#[test]
+fn a_book_comes_back_from_edaxs_format_with_its_passes_and_every_leaf() {
+    let passed = format!("{TO_A_PASS} pass");
+    let reply = after(OTHELLO, &passed).legal()[0].to_string();
+    let mut rows = rows();
+    rows.extend([
+        row("", 0, Some("f5")),
+        row(TO_A_PASS, 900, Some(" pass")),
+        row(&passed, -900, Some(&format!(" {reply}"))),
+    ]);
+    let book = Book::of(OTHELLO, &rows).unwrap();
+    let copy = Book::of(OTHELLO, &imported(&for_edax(&book)).unwrap()).unwrap();
+    for moves in ["", "f5", "f5f4", TO_A_PASS, &passed] {
+        let scores = |book: &Book| {
+            let known = book.moves(&*after(OTHELLO, moves)).into_iter();
+            known.map(|mv| (mv.action, mv.score.get() / 100)).collect::<BTreeMap<_, _>>()
+        };
+        assert!(!scores(&book).is_empty() && scores(&copy) == scores(&book), "{moves}");
+    }
+}
+
+#[test]
+fn an_export_that_is_cut_anywhere_is_refused() {
+    let book = Book::of(OTHELLO, &[rows(), vec![row("", 0, Some("f5"))]].concat()).unwrap();
+    for whole in [for_edax(&book), book.to_packed()] {
+        assert_eq!(imported(&whole).unwrap().len(), 6);
+        assert!((0..whole.len()).all(|length| imported(&whole[..length]).is_err()));
+        assert!(imported(&[&whole[..], &[0]].concat()).is_err());
+    }
+}
+
+#[test]
+fn an_edax_book_with_an_illegal_move_is_refused() {
+    let mut file = for_edax(&Book::of(OTHELLO, &rows()).unwrap());
+    *file.last_mut().unwrap() = 0;
+    assert!(format!("{:#}", imported(&file).unwrap_err()).ends_with("damaged: a move is illegal"));
+}
+
 #[test]
 fn symmetric_positions_share_a_key() {
     assert!(["d3c3", "c4c3", "e6f6"].iter().all(|moves| key_after(moves) == key_after("f5f6")));
@@ -54,7 +112,7 @@ fn symmetric_positions_share_a_key() {
 
 #[test]
 fn a_refutation_is_backed_up_and_only_equal_moves_are_picked() {
-    let (mut book, random) = (Book::of(OTHELLO, &rows()), &mut generator(Some(1)));
+    let (mut book, random) = (Book::of(OTHELLO, &rows()).unwrap(), &mut generator(Some(1)));
     assert_eq!(book.back_up().unwrap().len(), 2);
     assert_eq!(book.entry(key_after("f5")), Some(row("f5", -100, Some("d6")).entry));
     let game = after(OTHELLO, "f5");
@@ -69,11 +127,12 @@ fn a_refutation_is_backed_up_and_only_equal_moves_are_picked() {
 #[test]
 fn each_built_in_book_is_sound_and_backed_up() {
     for variant in Variant::ALL {
-        let Some(builtin) = variant.spec().book else { continue };
-        let rows = text::read(builtin.lines().map(Ok)).unwrap();
-        assert!(text::write(rows.clone()).unwrap().eq(builtin.lines()), "{variant}");
-        let mut book = Book::of(BookKey { variant, goal: Goal::Win }, &rows);
-        assert!(book.positions() > 300 && book.back_up().unwrap().is_empty(), "{variant}");
+        let (packed, book_key) = (variant.spec().book, BookKey { variant, goal: Goal::Win });
+        let rows = imported(packed).unwrap_or_default();
+        let mut book = Book::of(book_key, &rows).unwrap();
+        assert_eq!(rows.len(), Book::builtin(book_key).positions(), "{variant}");
+        assert!(packed.is_empty() || book.to_packed() == packed, "{variant}");
+        assert!(book.back_up().unwrap().is_empty(), "{variant}");
     }
 }
 

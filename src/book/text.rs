@@ -4,7 +4,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::entry::{BookEntry, BookKey, BookRow};
 use super::room;
-use crate::engine::{Game, Variant};
+use crate::engine::Game;
 use crate::game::{Action, Goal};
 use crate::platform::text::quoted;
 use crate::search::Score;
@@ -12,11 +12,6 @@ use crate::search::Score;
 const OPENING: &str = "negaply book ";
 const VERSION: u32 = 1;
 const FIELDS: &str = "POSITION;BEST;SCORE;DEPTH;EXACT;RANKED;WEIGHTS";
-
-/// The rows of the book that is built in. A test makes sure that its text is sound.
-pub(crate) fn builtin(variant: Variant) -> Vec<BookRow> {
-    variant.spec().book.and_then(|text| read(text.lines().map(Ok)).ok()).unwrap_or_default()
-}
 
 /// The lines of the text, in an order that depends only on what the rows hold. A position's rows
 /// keep their order, since the later one replaces the earlier.

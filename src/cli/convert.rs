@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use anyhow::{Context, Result, ensure};
 use serde_json::json;
 
-use super::games::each_game;
+use super::input::{GameInput, Progress};
 use super::progress::{print_either, warn};
 use crate::engine::Variant;
 use crate::formats::records::{Format, LeftOut, back_up_collection};
@@ -45,21 +45,25 @@ pub(super) fn run(Arguments { input, out, game, json }: &Arguments) -> Result<()
     // Catching Ctrl-C lets the unfinished file be removed, but a read from a pipe could block it.
     let interrupted = input.is_file().then(catch_interrupts).transpose()?;
     let mut file = AtomicFile::new(out).with_context(cannot_write)?;
-    let interrupt = &|| interrupted.is_some_and(|flag| flag.load(Relaxed));
-    let mut left_out = LeftOut::default();
-    let (good, bad) = each_game(input, *game, interrupt, |record| match format.text(record) {
-        Ok(text) => {
-            left_out.add(format, record);
-            file.write(text.as_bytes()).map(Ok).with_context(cannot_write)
+    let mut games = GameInput::open(input, *game, Progress::Bytes)?.with_bare_numbers();
+    let (mut left_out, mut good) = (LeftOut::default(), 0_u64);
+    while let Some((number, record)) = games.next()? {
+        ensure!(!interrupted.is_some_and(|flag| flag.load(Relaxed)), "interrupted");
+        match format.text(&record) {
+            Ok(text) => {
+                left_out.add(format, &record);
+                file.write(text.as_bytes()).with_context(cannot_write)?;
+                good += 1;
+            }
+            Err(refusal) => games.refuse(number, &refusal),
         }
-        Err(refusal) => Ok(Err(refusal)),
-    })?;
+    }
+    let (bad, were_all_written) = (games.bad, games.finish());
     ensure!(good > 0, "{} has no game that could be written", input.display());
     back_up_collection(out).with_context(cannot_write)?.inspect(|remark| warn(remark));
     file.keep().with_context(cannot_write)?;
     left_out.remark().inspect(|remark| warn(remark));
     let text = format!("{}: {good} game{}", out.display(), if good == 1 { "" } else { "s" });
     let written = print_either(*json, &json!({"games": good, "bad_games": bad}), text);
-    ensure!(bad == 0, "the games named above were left out");
-    written
+    were_all_written.and(written)
 }

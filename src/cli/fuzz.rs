@@ -7,7 +7,7 @@ use std::path::Path;
 use bytemuck::cast_slice_mut;
 
 use crate::arena::{EngineSpec, JournalContents};
-use crate::book::text;
+use crate::book::{for_each_exported_row, text};
 use crate::draughts::Material;
 use crate::engine::{Game, Playable, Variant, for_game};
 use crate::eval::Weights;
@@ -177,6 +177,7 @@ fn texts(input: &[u8]) {
         let (count, lines) = (rows.len(), text::write(rows).unwrap());
         assert_eq!(text::read(lines.map(Ok)).unwrap().len(), count);
     }
+    _ = for_each_exported_row(input, &mut |_| Ok(()));
     _ = JournalContents::read(input);
     for line in lines(input).map(|line| line.text) {
         _ = (line.parse::<TimeControl>(), line.parse::<Level>(), line.parse::<EngineSpec>());

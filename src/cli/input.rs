@@ -1,4 +1,4 @@
-//! The games of a file or of stdin, for the subcommands that study them.
+//! The games of a file or of stdin.
 
 use std::fs::File;
 use std::io::{self, IsTerminal, Read};
@@ -16,7 +16,8 @@ pub(super) struct GameInput {
     games: Collection,
     /// Warnings must not run into it.
     pub(super) bar: ProgressBar,
-    bad: u64,
+    pub(super) bad: u64,
+    names_file: bool,
 }
 
 /// What a progress bar counts.
@@ -64,7 +65,12 @@ impl GameInput {
         if let Some(variant) = assumed {
             games = games.assuming(variant);
         }
-        Ok(Self { path: path.into(), games, bar, bad: 0 })
+        Ok(Self { path: path.into(), games, bar, bad: 0, names_file: true })
+    }
+
+    /// Warnings then name a game by its number alone.
+    pub(super) fn with_bare_numbers(self) -> Self {
+        Self { names_file: false, ..self }
     }
 
     /// Game `number` alone. The games before it may be bad.
@@ -87,17 +93,22 @@ impl GameInput {
                         .for_each(|remark| self.warn(self.games.count, remark));
                     return Ok(Some((self.games.count, record)));
                 }
-                Err(cause) => {
-                    self.warn(self.games.count, &format!("{cause:#}"));
-                    self.bad += 1;
-                }
+                Err(cause) => self.refuse(self.games.count, &cause),
             }
         }
         Ok(None)
     }
 
+    /// Names a game as bad.
+    pub(super) fn refuse(&mut self, number: u64, cause: &anyhow::Error) {
+        self.warn(number, &format!("{cause:#}"));
+        self.bad += 1;
+    }
+
     fn warn(&self, number: u64, text: &str) {
-        self.bar.suspend(|| warn(format_args!("game {number} of {}: {text}", name_of(&self.path))));
+        let file = self.names_file.then(|| format!(" of {}", name_of(&self.path)));
+        self.bar
+            .suspend(|| warn(format_args!("game {number}{}: {text}", file.unwrap_or_default())));
     }
 
     /// Fails if a game was bad.

@@ -12,7 +12,6 @@ mod edax;
 mod explore;
 #[cfg(fuzzing)]
 pub(crate) mod fuzz;
-mod games;
 mod input;
 mod matches;
 mod play;

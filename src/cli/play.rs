@@ -10,7 +10,7 @@ use crate::engine::Variant;
 use crate::formats::records;
 use crate::game::{Color, Goal, Setup};
 use crate::platform::signals::exit_with_reader;
-use crate::player::{Level, NamedLevel, Player, TimeControl};
+use crate::player::{Level, NamedLevel, Player, Skill, TimeControl};
 use crate::terminal::{self, PlaySettings, saved_game};
 
 /// Play a game in the terminal, against the engine or between two people
@@ -18,6 +18,7 @@ use crate::terminal::{self, PlaySettings, saved_game};
 #[command(after_help = "Examples:
   negaply play
   negaply play --game checkers --level easy --color white
+  negaply play --skill 5
   negaply play --game international --two-players --time 10:00+5")]
 pub(super) struct Arguments {
     #[arg(long, help = Variant::names(), default_value = "othello")]
@@ -26,13 +27,17 @@ pub(super) struct Arguments {
     #[arg(long)]
     losing: bool,
     /// random, easy, medium, hard or max; beginner, intermediate or advanced; or a depth in plies
-    #[arg(long, default_value = "medium")]
-    level: Level,
+    /// [default: medium]
+    #[arg(long)]
+    level: Option<Level>,
+    /// In place of a level: from 1, which a child can beat, to 20, a master
+    #[arg(long, value_name = "N", conflicts_with = "level")]
+    skill: Option<Skill>,
     /// Your side, black or white [default: the one that the rules let start]
     #[arg(long, visible_alias = "colour", value_parser = color)]
     color: Option<Color>,
     /// Two people play each other
-    #[arg(long, conflicts_with_all = ["color", "level"])]
+    #[arg(long, conflicts_with_all = ["color", "level", "skill"])]
     two_players: bool,
     /// Who moves first, whatever the rules say
     #[arg(long, value_name = "WHO", ignore_case = true)]
@@ -99,7 +104,9 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
     for (name, value) in &arguments.set {
         player.set_option(name, value)?;
     }
-    player.level = arguments.level;
+    player.skill = arguments.skill.or(player.skill);
+    let usual = player.skill.map_or(Level::Named(NamedLevel::Medium), |_| Level::Max);
+    player.level = arguments.level.unwrap_or(usual);
     player.set_time_control(arguments.time);
 
     let usual = player.game().turn();
@@ -113,7 +120,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
     if first != usual {
         player.set_up(Setup { turn: first, ..arguments.game.start() })?;
     }
-    let marks = arguments.marks.unwrap_or(arguments.level != Level::Named(NamedLevel::Hard));
+    let marks = arguments.marks.unwrap_or(player.level != Level::Named(NamedLevel::Hard));
     let settings = PlaySettings { person: (!arguments.two_players).then_some(person), marks };
     exit_with_reader()?;
     terminal::play(player, settings)

@@ -60,7 +60,7 @@ enum Work {
 }
 
 /// About what one thread builds in a second, and what a byte of the files holds.
-const ENTRIES_A_SECOND: u64 = 3_500_000;
+const ENTRIES_A_SECOND: u64 = 5_000_000;
 const ENTRIES_A_BYTE: u64 = 28;
 
 #[derive(clap::Args)]

@@ -8,6 +8,7 @@ use clap::value_parser;
 use serde_json::json;
 
 use super::progress::{Commentary, progress_bar};
+use super::values::between;
 use crate::engine::{Playable, for_game, read_weights};
 use crate::eval::{LANES, Network, Shape, Weights};
 use crate::formats::records::refuse_game_file;
@@ -62,13 +63,6 @@ pub(super) struct Arguments {
 fn layer(text: &str) -> Result<usize, String> {
     let size = text.parse().ok().filter(|&size| Shape::is_layer(size));
     size.ok_or(format!("it takes a multiple of {LANES}, up to {}", Shape::MAX_LAYER))
-}
-
-fn between(least: f32, most: f32) -> impl Fn(&str) -> Result<f32, String> + Clone {
-    move |text| {
-        let number = text.parse().ok().filter(|number| (least..=most).contains(number));
-        number.ok_or(format!("it takes a number from {least} to {most}"))
-    }
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<()> {

@@ -31,3 +31,10 @@ pub(super) fn assignment(text: &str) -> Result<(String, String)> {
     let (name, value) = text.split_once('=').context("write a name and a value, as in seed=1")?;
     Ok((name.into(), value.into()))
 }
+
+pub(super) fn between(least: f32, most: f32) -> impl Fn(&str) -> Result<f32, String> + Clone {
+    move |text| {
+        let number = text.parse().ok().filter(|number| (least..=most).contains(number));
+        number.ok_or(format!("it takes a number from {least} to {most}"))
+    }
+}

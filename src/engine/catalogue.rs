@@ -3,6 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use super::evaluation::{Evaluation, Playable};
+use super::skills;
 use super::spec::{BenchSuite, Family, GameSpec, OpeningRecipe, ReviewSpec};
 use crate::draughts::{self, Slices};
 use crate::game::Goal;
@@ -65,11 +66,13 @@ const DEFAULT: GameSpec = GameSpec {
     hub_is_reversed: false,
     dxp: false,
     weights: [&[], &[]],
-    book: None,
+    book: &[],
     book_margin: 5,
+    variety: 5,
     book_depth: 14,
     tablebase: None,
     endings: &[],
+    skills: &skills::INTERNATIONAL,
     openings: OpeningRecipe { plies: 8, depth: 6, lead: 0.5, is_symmetric: false },
     review: ReviewSpec { depth: 14, mistake: 0.3, cap: 3.0, step: 1.0 },
     bench: None,
@@ -90,9 +93,11 @@ catalogue! {
             include_bytes!("../othello/data/othello.weights"),
             include_bytes!("../othello/data/othello-losing.weights"),
         ],
-        book: Some(include_str!("../othello/data/othello.book")),
+        book: include_bytes!("../othello/data/othello.book"),
         book_margin: 50,
+        variety: 100,
         book_depth: 20,
+        skills: &skills::OTHELLO,
         openings: OpeningRecipe { plies: 10, depth: 4, lead: 2.0, is_symmetric: true },
         review: ReviewSpec { depth: 16, mistake: 4.0, cap: f64::MAX, step: 8.0 },
         bench: Some(BenchSuite {
@@ -116,9 +121,10 @@ catalogue! {
             include_bytes!("../draughts/data/checkers.weights"),
             include_bytes!("../draughts/data/checkers-losing.weights"),
         ],
-        book: Some(include_str!("../draughts/data/checkers.book")),
+        book: include_bytes!("../draughts/data/checkers.book"),
         tablebase: Some(|folder| Box::new(Slices::<draughts::Checkers>::empty(folder))),
         endings: include_bytes!("../draughts/data/checkers.tables"),
+        skills: &skills::CHECKERS,
         bench: Some(BenchSuite {
             moves: "11-16 24-20 10-14 20x11 7x16 22-17 16-20 17x10 6x15 28-24 9-13 23-19 2-6 \
                 19x10 6x15 21-17 13x22 26x17 3-7 17-13 7-10 25-21 8-11 27-23 20x27 31x24 \
@@ -143,8 +149,9 @@ catalogue! {
             INTERNATIONAL_WEIGHTS,
             include_bytes!("../draughts/data/international-losing.weights"),
         ],
-        book: Some(include_str!("../draughts/data/international.book")),
+        book: include_bytes!("../draughts/data/international.book"),
         book_margin: 3,
+        variety: 3,
         tablebase: Some(|folder| Box::new(Slices::<draughts::International>::empty(folder))),
         endings: include_bytes!("../draughts/data/international.tables"),
         openings: OpeningRecipe { depth: 5, ..DEFAULT.openings },
@@ -170,6 +177,7 @@ catalogue! {
             include_bytes!("../draughts/data/russian.weights"),
             include_bytes!("../draughts/data/russian-losing.weights"),
         ],
+        book: include_bytes!("../draughts/data/russian.book"),
         tablebase: Some(|folder| Box::new(Slices::<draughts::Russian>::empty(folder))),
         ..DEFAULT
     };
@@ -179,6 +187,7 @@ catalogue! {
         game_type: "26",
         hub_variants: &[("brazilian", Goal::Win)],
         weights: [include_bytes!("../draughts/data/brazilian.weights"), &[]],
+        book: include_bytes!("../draughts/data/brazilian.book"),
         tablebase: Some(|folder| Box::new(Slices::<draughts::Brazilian>::empty(folder))),
         ..DEFAULT
     };
@@ -189,6 +198,7 @@ catalogue! {
         hub_variants: &[("italian", Goal::Win)],
         weights: [include_bytes!("../draughts/data/italian.weights"), &[]],
         tablebase: Some(|folder| Box::new(Slices::<draughts::Italian>::empty(folder))),
+        skills: &skills::CHECKERS,
         ..DEFAULT
     };
 

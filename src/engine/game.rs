@@ -58,7 +58,7 @@ pub(crate) trait Game: Send {
     /// Starts again from one of the positions with this key, and tells whether there is one.
     fn set_up_from_key(&mut self, key: PositionKey) -> bool;
 
-    /// Each legal move, and where it leads.
+    /// Each legal move and where it leads, in the order in which they are generated.
     fn successors(&self) -> Vec<(Action, PositionKey)>;
 
     /// The hash keys of this position under every symmetry.

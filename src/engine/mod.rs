@@ -6,6 +6,7 @@ pub(crate) mod catalogue;
 mod evaluation;
 mod game;
 mod search;
+mod skills;
 mod spec;
 #[cfg(test)]
 mod tests;

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use super::skills::Skills;
 use crate::draughts::TablebaseFolder;
 use crate::game::Goal;
 use crate::search::Depth;
@@ -33,15 +34,18 @@ pub(crate) struct GameSpec {
     pub(crate) dxp: bool,
     /// The built-in weights for playing to win and to lose. If empty, the classic evaluation plays.
     pub(crate) weights: [&'static [u8]; 2],
-    /// The built-in opening book, as `book export` writes it.
-    pub(crate) book: Option<&'static str>,
+    /// The built-in opening book, as `book export --format packed` writes it.
+    pub(crate) book: &'static [u8],
     /// By how many hundredths two book moves may differ and still count as equal.
     pub(crate) book_margin: i32,
+    /// The default of the option `variety`, in hundredths.
+    pub(crate) variety: i32,
     /// The default depth of the searches that build a book.
     pub(crate) book_depth: Depth,
     pub(crate) tablebase: Option<OpenTablebase>,
     /// The files of its smallest endings, one after another in the order in which they are built.
     pub(crate) endings: &'static [u8],
+    pub(crate) skills: &'static Skills,
     pub(crate) openings: OpeningRecipe,
     pub(crate) review: ReviewSpec,
     pub(crate) bench: Option<BenchSuite>,

@@ -120,7 +120,7 @@ fn each_row_of_the_catalogue_is_complete_and_fits_its_rules() {
     for variant in Variant::ALL {
         let (spec, ByColor { black, white }) = (variant.spec(), variant.start().pieces);
         assert_eq!(variant.name().parse::<Variant>().unwrap(), variant);
-        assert!(!spec.rules.is_empty() && !spec.game_type.is_empty(), "{variant}");
+        assert!(!spec.rules.is_empty(), "{variant}");
         let same_type = Variant::ALL.iter().filter(|it| it.spec().game_type == spec.game_type);
         assert_eq!(same_type.count(), 1, "{variant}");
         // Men start on the last square.

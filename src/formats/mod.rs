@@ -3,6 +3,7 @@
 
 mod cells;
 pub(crate) mod dxp;
+pub(crate) mod edax_book;
 pub(crate) mod ggf;
 pub(crate) mod hub;
 pub(crate) mod obf;

@@ -20,6 +20,11 @@ impl PositionKey {
             .filter(|position| Self::of(position) == self)
     }
 
+    /// Black's pieces, White's, and the kings.
+    pub(crate) fn sets(self) -> [u64; 3] {
+        self.0
+    }
+
     pub(crate) fn to_bytes(self) -> [u8; 24] {
         bytemuck::cast(self.0.map(u64::to_le_bytes))
     }

@@ -88,6 +88,11 @@ pub(crate) struct Move(u8);
 impl Move {
     pub(super) const PASS: Self = Self(64);
 
+    /// The square, or 64 for a pass.
+    pub(crate) fn number(self) -> u8 {
+        self.0
+    }
+
     #[inline(always)]
     pub(super) fn place(square: usize) -> Self {
         Self(square as u8)

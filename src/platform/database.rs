@@ -9,6 +9,8 @@ use rusqlite::{Connection, OpenFlags, TransactionBehavior};
 
 use crate::platform::files;
 
+pub(crate) const MAGIC: &[u8] = b"SQLite format 3\0";
+
 pub(crate) struct Schema {
     /// What the file is, for messages.
     pub(crate) name: &'static str,
@@ -55,8 +57,7 @@ impl Schema {
             Err(error) if may_create && error.kind() == io::ErrorKind::NotFound => {}
             file => _ = file?.take(72).read_to_end(&mut header)?,
         }
-        let is_ours = header.starts_with(b"SQLite format 3\0")
-            && header.get(68..) == Some(&self.application_id);
+        let is_ours = header.starts_with(MAGIC) && header.get(68..) == Some(&self.application_id);
         ensure!(is_ours || (may_create && header.is_empty()), "it is not a negaply {}", self.name);
         Ok(())
     }

@@ -6,10 +6,12 @@ use std::path::{Path, PathBuf};
 
 use tempfile::TempPath;
 
-/// How each file of ours begins that took work to make, and what it holds.
-const KINDS: [(&str, &str); 6] = [
+/// How each file begins that took work to make, and what it holds.
+const KINDS: [(&str, &str); 8] = [
     ("SQLite format 3", "a book or another database"),
     ("negaply book ", "a book as text"),
+    ("negaply packed ", "a packed book"),
+    ("XADEKOOB", "an Edax book"),
     ("negaply samples ", "samples"),
     ("negaply weights ", "weights"),
     ("negaply table ", "an endgame table"),

@@ -6,10 +6,10 @@ use rand::seq::IndexedRandom;
 
 use crate::engine::{Analysis, Variant};
 use crate::game::random::Random;
-use crate::search::{Algorithm, Depth};
+use crate::search::{Algorithm, Depth, Limits};
 
 /// The node limit of the levels for people, so that even a wild position is answered at once.
-const QUICK_NODES: u64 = 150_000;
+pub(super) const QUICK_NODES: u64 = 150_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum NamedLevel {
@@ -21,7 +21,7 @@ pub(crate) enum NamedLevel {
     Advanced,
 }
 
-/// How a named level is kept weak.
+/// How a named level or a skill is kept weak.
 #[derive(Clone, Copy)]
 pub(super) struct Handicap {
     pub(super) depth: Depth,
@@ -60,6 +60,22 @@ impl NamedLevel {
 }
 
 impl Handicap {
+    /// The weaker of the two in every respect.
+    pub(super) fn with(self, other: Self) -> Self {
+        Self {
+            depth: self.depth.min(other.depth),
+            nodes: self.nodes.into_iter().chain(other.nodes).min(),
+            classic: self.classic || other.classic,
+            algorithm: self.algorithm.or(other.algorithm),
+            spread: self.spread.max(other.spread),
+        }
+    }
+
+    pub(super) fn limit(self, limits: Limits) -> Limits {
+        let depth = Some(limits.depth.map_or(self.depth, |depth| depth.min(self.depth)));
+        Limits { depth, nodes: limits.nodes.into_iter().chain(self.nodes).min(), ..limits }
+    }
+
     /// Keeps one of the ranked moves, by chance: the worse a move looks, the less likely it is.
     pub(super) fn choose(self, analysis: &Analysis, random: &mut Random) -> Analysis {
         let (best, lines) =

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use log::warn;
 
-use crate::book::{self, Book, BookFile, BookKey};
+use crate::book::{Book, BookFile, BookKey};
 use crate::draughts::TablebaseFolder;
 use crate::engine::{Variant, default_tablebase_folder};
 use crate::platform::database::IfAbsent;
@@ -41,8 +41,7 @@ impl Books {
 
     pub(super) fn of(&mut self, book_key: BookKey) -> &Book {
         self.by_game.entry(book_key).or_insert_with(|| {
-            let rows = self.is_builtin.then(|| book::text::builtin(book_key.variant));
-            Book::of(book_key, rows.iter().flatten())
+            if self.is_builtin { Book::builtin(book_key) } else { Book::empty(book_key) }
         })
     }
 }

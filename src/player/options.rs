@@ -123,6 +123,15 @@ pub(crate) const OPTIONS: &[OptionSpec] = &[
         },
     },
     OptionSpec {
+        name: "skill",
+        values: "off, or 1 for a child's first opponent to 20 for a master",
+        get: |player| shown_or(player.skill, "off"),
+        set: |player, text| {
+            let skill = unless(text, "off", |text| text.parse().ok().context(Unlisted));
+            skill.map(|skill| player.skill = skill)
+        },
+    },
+    OptionSpec {
         name: "learn",
         values: "off, or a file that remembers searches",
         get: |player| shown_or(player.options.learn.as_ref(), "off"),
@@ -190,9 +199,9 @@ impl Player {
     }
 
     /// How much a book move may lose, in hundredths of a disc or a man.
-    pub(crate) fn book_margin(&self) -> i32 {
+    pub(crate) fn variety(&self) -> i32 {
         let set = self.options.variety.map(|loss| (loss * f64::from(Score::UNIT)).round() as i32);
-        set.unwrap_or(self.variant().spec().book_margin)
+        set.unwrap_or(self.variant().spec().variety)
     }
 
     pub(crate) fn option(&self, name: &str) -> Result<String> {

@@ -7,6 +7,7 @@ use anyhow::Result;
 use super::clock::GameClock;
 use super::knowledge::{Books, Tablebases};
 use super::level::Level;
+use super::skill::Skill;
 use super::time_control::TimeControl;
 use crate::book::{BookKey, LearningFile};
 use crate::engine::{Engine, Game, Status, Variant};
@@ -20,6 +21,8 @@ const DEFAULT_HASH_MEBIBYTES: usize = 64;
 pub(crate) struct Player {
     pub(super) game: Box<dyn Game>,
     pub(crate) level: Level,
+    /// Weakens the player's own moves, beside the level.
+    pub(crate) skill: Option<Skill>,
     /// How sure a search to the end of Othello must be, in percent, whatever the level says.
     pub(crate) confidence: Option<u8>,
     /// Whether only the best book moves are played, whatever the option `variety` says.
@@ -28,7 +31,7 @@ pub(crate) struct Player {
     pub(super) options: Options,
     pub(super) tt: TranspositionTable,
     pub(super) pool: ThreadPool,
-    /// What filled the TT: the evaluation's checksum, and whether a named level searched.
+    /// What filled the TT: the evaluation's checksum, and whether a handicap held.
     pub(super) tt_owner: (u32, bool),
     pub(super) books: Books,
     pub(super) tablebases: Tablebases,
@@ -64,6 +67,7 @@ impl Player {
         Ok(Self {
             game: Variant::Othello.game(Goal::Win),
             level: Level::Max,
+            skill: None,
             confidence: None,
             plays_main_lines: false,
             clocks: both(TimeControl::Off),

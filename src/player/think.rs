@@ -163,7 +163,10 @@ impl Player {
         stop: Interrupt,
         progress: Progress,
     ) -> ChosenMove {
-        let (clock, handicap, mover) = (Stopwatch::start(stop), self.handicap(), game.turn());
+        let (clock, mover) = (Stopwatch::start(stop), game.turn());
+        let of_skill = self.skill.map(|skill| skill.handicap(game.variant(), &mut self.random));
+        let handicap = self.handicap().into_iter().chain(of_skill).reduce(Handicap::with);
+        let limits = of_skill.map_or(limits, |handicap| handicap.limit(limits));
         let engine = self.select_engine(handicap);
         let (action, analysis) = if let Some(action) = self.without_search(game) {
             (action, None)
@@ -195,7 +198,7 @@ impl Player {
             return legal.choose(&mut self.random).cloned();
         }
         let book_key = BookKey::of(self.game());
-        let margin = if self.plays_main_lines { 0 } else { self.book_margin() };
+        let margin = if self.plays_main_lines { 0 } else { self.variety() };
         self.uses_book_and_ponders()
             .then(|| self.books.of(book_key).pick(game, margin, &mut self.random))?
     }
@@ -258,7 +261,7 @@ impl Player {
         analysis
     }
 
-    /// A named level plays without the tablebase and without learnt scores.
+    /// A named level or a skill plays without the tablebase and without learnt scores.
     fn shared<'a>(&'a self, handicap: Option<Handicap>, clock: &'a Stopwatch) -> Shared<'a> {
         let is_usable = handicap.is_none() && self.game.goal() == Goal::Win;
         let tablebase = self.tablebases.of(self.variant()).filter(|_| is_usable);
@@ -290,9 +293,13 @@ impl Player {
         engine
     }
 
-    /// Whether neither the level nor a textbook algorithm rules out the book and pondering.
+    /// Whether neither the level nor a skill is meant to make its moves weak.
+    pub(crate) fn is_full_strength(&self) -> bool {
+        self.level.is_full_strength() && self.skill.is_none()
+    }
+
     fn uses_book_and_ponders(&self) -> bool {
-        self.level.is_full_strength() && self.options.algorithm.is_none()
+        self.is_full_strength() && self.options.algorithm.is_none()
     }
 
     fn handicap(&self) -> Option<Handicap> {

@@ -53,7 +53,7 @@ pub(crate) fn search<P: Solvable, E: Evaluator<P>>(
         return report.inspect(|report| progress(report.clone()));
     }
     let (position, stop) = (root.position(), &StopFlag::new(limits, shared.clock));
-    let root_moves = RootMoves::new(position, limits.lines())?;
+    let root_moves = RootMoves::new(position, limits)?;
     let time_manager = TimeManager::default();
     let mut main = MainThread { root, shared, stop, limits, progress, root_moves, time_manager };
 
@@ -85,7 +85,7 @@ fn help<P: Policy>(
     last: Depth,
     skipped: Depth,
 ) -> Option<()> {
-    let mut root_moves = RootMoves::new(position, limits.lines())?;
+    let mut root_moves = RootMoves::new(position, limits)?;
     while root_moves.depth < last && !root_moves.is_settled() {
         let depth = (root_moves.depth + 1 + skipped).min(last);
         worker.counter().poll().ok()?;

@@ -15,6 +15,8 @@ pub(crate) struct Limits {
     /// Whether a position that the game has had only once may come again without being a draw. In
     /// play that would let the engine go round in circles, but a review must not charge a move for it.
     pub(crate) may_repeat_once: bool,
+    /// The root moves that the full search leaves out.
+    pub(crate) excluded: MoveSet,
     /// A textbook algorithm in place of the full search.
     pub(crate) algorithm: Option<Algorithm>,
 }
@@ -57,4 +59,23 @@ pub(crate) enum Algorithm {
     Minimax,
     Negamax,
     AlphaBeta,
+}
+
+/// Some of a position's first 128 moves, by their places in the generated list.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct MoveSet(u128);
+
+impl MoveSet {
+    /// From whether each move in turn is a member.
+    pub(crate) fn of(members: impl Iterator<Item = bool>) -> Self {
+        Self((0..u128::BITS).zip(members).map(|(place, is_in)| u128::from(is_in) << place).sum())
+    }
+
+    pub(crate) fn count(self) -> usize {
+        self.0.count_ones() as usize
+    }
+
+    pub(super) fn contains(self, place: u32) -> bool {
+        self.0.unbounded_shr(place) & 1 != 0
+    }
 }

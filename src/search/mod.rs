@@ -42,7 +42,7 @@ pub(crate) mod testing;
 pub(crate) use clock::{Interrupt, SearchClock, Stopwatch};
 pub(crate) use lazy_smp::{Solvable, search};
 pub(crate) use learnt::LearntScores;
-pub(crate) use limits::{Aim, Algorithm, Limits};
+pub(crate) use limits::{Aim, Algorithm, Limits, MoveSet};
 pub(crate) use main_thread::MainThread;
 pub(crate) use policy::{Evaluator, Policy};
 pub(crate) use probcut::{Cutoff, Sigmas};

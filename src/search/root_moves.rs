@@ -42,7 +42,7 @@ pub(crate) trait RootSearch<'a, M> {
 
 /// The root moves, best first, as far as they have been searched.
 pub(super) struct RootMoves<P: Policy> {
-    /// One for each legal move. Only the first `multi_pv` have a meaningful score.
+    /// One for each move that is not excluded. Only the first `multi_pv` have a meaningful score.
     lines: Vec<PvLine<P::Move>>,
     multi_pv: usize,
     /// The last depth that was finished.
@@ -53,10 +53,12 @@ pub(super) struct RootMoves<P: Policy> {
 
 impl<P: Policy> RootMoves<P> {
     /// `None` if the game is over.
-    pub(super) fn new(position: P, multi_pv: usize) -> Option<Self> {
+    pub(super) fn new(position: P, limits: Limits) -> Option<Self> {
         let unsearched = |mv| PvLine::single(mv, Score::DRAW, false, 0);
-        let lines: Vec<_> = position.moves().into_iter().map(unsearched).collect();
-        let multi_pv = multi_pv.min(lines.len());
+        let moves =
+            (0..).zip(position.moves()).filter(|&(place, _)| !limits.excluded.contains(place));
+        let lines: Vec<_> = moves.map(|(_, mv)| unsearched(mv)).collect();
+        let multi_pv = limits.lines().min(lines.len());
         (multi_pv > 0).then_some(Self { lines, multi_pv, depth: 0, confidence: None })
     }
 

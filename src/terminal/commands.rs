@@ -35,6 +35,7 @@ const COMMANDS: &[Command<Terminal>] = &[
     described("board", "show the board again", |terminal, _| redraw(terminal)),
     described("marks", "turn the marks for legal moves on or off", marks),
     described("level LEVEL", "random, easy, medium, hard, max, or a depth", level),
+    described("skill N", "in place of a level: from 1 for a child to 20 for a master", skill),
     described("save FILE", "write the game to a file", save),
     described("load FILE [N]", "go on with a game from a file", load),
     described("resign", "give this game up", resign),
@@ -101,7 +102,10 @@ fn hint(terminal: &mut Terminal, _: &str) -> Result<()> {
         ReportedScore::Lead(lead) if best.exact => {
             format!("which ends at {lead:+} {unit} with perfect play")
         }
-        ReportedScore::Lead(lead) => format!("which is worth about {lead:+.1} {unit}"),
+        // Adding zero turns a rounded -0.0 into 0.0.
+        ReportedScore::Lead(lead) => {
+            format!("which is worth about {:+.1} {unit}", (lead * 10.0).round() / 10.0 + 0.0)
+        }
     };
     terminal.current.is_helped = true;
     say(format!("Try {}, {outlook}.", best.mv))
@@ -160,10 +164,25 @@ fn marks(terminal: &mut Terminal, argument: &str) -> Result<()> {
 
 fn level(terminal: &mut Terminal, argument: &str) -> Result<()> {
     if !argument.is_empty() {
-        terminal.player.level = argument.parse()?;
+        (terminal.player.level, terminal.player.skill) = (argument.parse()?, None);
         terminal.current.is_helped |= terminal.player.game().plies() > 1;
     }
-    say(format!("The level is {}.", terminal.player.level))
+    tell_strength(terminal)
+}
+
+fn skill(terminal: &mut Terminal, argument: &str) -> Result<()> {
+    if !argument.is_empty() {
+        (terminal.player.skill, terminal.player.level) = (Some(argument.parse()?), Level::Max);
+        terminal.current.is_helped |= terminal.player.game().plies() > 1;
+    }
+    tell_strength(terminal)
+}
+
+fn tell_strength(terminal: &Terminal) -> Result<()> {
+    match terminal.player.skill {
+        Some(skill) => say(format!("The skill is {skill}.")),
+        None => say(format!("The level is {}.", terminal.player.level)),
+    }
 }
 
 fn save(terminal: &mut Terminal, argument: &str) -> Result<()> {

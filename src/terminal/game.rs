@@ -6,6 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use anyhow::Result;
 
+use super::advice::{self, SKILL};
 use super::board::BoardView;
 use super::clocks::Clocks;
 use super::console::{Console, say};
@@ -105,7 +106,10 @@ impl Terminal {
         if record.tags.names == ByColor::default()
             && let Some(person) = self.settings.person
         {
-            record.tags.names[!person] = format!("negaply, level {}", self.player.level);
+            record.tags.names[!person] = match self.player.skill {
+                Some(_) => format!("negaply, {}", self.strength()),
+                None => format!("negaply, level {}", self.strength()),
+            };
         }
         let forfeit = self.current.forfeit.map(|(loser, _)| Decision::Win(!loser));
         record.tags.result = forfeit.or(record.tags.result);
@@ -118,7 +122,7 @@ impl Terminal {
             self.player.play(Some(mover), &[Action::Pass])?;
             say(format!("{} cannot move, and passes.", capitalized(mover)))?;
         } else {
-            if self.player.level.is_full_strength() {
+            if self.player.is_full_strength() {
                 self.show()?;
                 say("negaply is thinking. Ctrl-C makes it move now.")?;
             }
@@ -170,7 +174,7 @@ impl Terminal {
         });
         let who = match self.settings.person {
             Some(person) if person == color => "you".into(),
-            Some(_) => format!("negaply, {}", self.player.level),
+            Some(_) => format!("negaply, {}", self.strength()),
             None => String::new(),
         };
         format!(" {} {count:2}{clock}  {who}", capitalized(color))
@@ -195,11 +199,22 @@ impl Terminal {
         if std::mem::replace(&mut self.current.is_scored, true) {
             return Ok(());
         }
-        let level =
-            self.settings.person.map_or("two people".into(), |_| self.player.level.to_string());
+        let level = self.settings.person.map_or(history::TWO_PEOPLE.into(), |_| self.strength());
         let color = self.settings.person.unwrap_or(Color::Black);
         let kept = history::add(&record, &level, color, self.current.is_helped);
-        kept.or_else(|error| say(format!("{error:#}")))
+        kept.or_else(|error| say(format!("{error:#}")))?;
+        self.suggest_skill()
+    }
+
+    /// Scores that cannot be read suggest nothing. Keeping the next one tells what is wrong.
+    pub(super) fn suggest_skill(&self) -> Result<()> {
+        let advice = advice::suggestion(&self.player.game().title(), self.player.skill);
+        advice.ok().flatten().filter(|_| self.settings.person.is_some()).map_or(Ok(()), say)
+    }
+
+    /// The skill if there is one, and else the level.
+    fn strength(&self) -> String {
+        self.player.skill.map_or(self.player.level.to_string(), |skill| format!("{SKILL}{skill}"))
     }
 }
 

@@ -31,6 +31,9 @@ const SCHEMA: Schema = Schema {
     )",
 };
 
+/// Stands for the level of a game without the engine.
+pub(super) const TWO_PEOPLE: &str = "two people";
+
 /// The best win is one without help; then that by the most discs, or else the quickest.
 const STANDINGS: &str = "
     SELECT game, level, COUNT(*), SUM(result = 'win'), SUM(result = 'draw'), SUM(result = 'loss'),
@@ -61,6 +64,13 @@ pub(crate) struct Win {
     pub(crate) helped: bool,
 }
 
+/// One game, as the user saw it.
+pub(super) struct Played {
+    pub(super) level: String,
+    pub(super) result: String,
+    pub(super) helped: bool,
+}
+
 fn path() -> Result<PathBuf> {
     let folder = folders::data().context("there is no home folder to keep scores in")?;
     Ok(folder.join("scores.db"))
@@ -88,15 +98,34 @@ pub(super) fn add(record: &GameRecord, level: &str, color: Color, helped: bool) 
 }
 
 pub(crate) fn standings() -> Result<Vec<Standing>> {
+    read(read_standings)
+}
+
+/// The last games with this title against the engine, the latest first.
+pub(super) fn latest(title: &str) -> Result<Vec<Played>> {
+    read(|database| {
+        let sql = "SELECT level, result, helped FROM games WHERE game = ? AND level != ?
+            ORDER BY id DESC LIMIT 20";
+        let played = |row: &rusqlite::Row| {
+            row.try_into().map(|(level, result, helped)| Played { level, result, helped })
+        };
+        Ok(database
+            .prepare(sql)?
+            .query_map([title, TWO_PEOPLE], played)?
+            .collect::<Result<_, _>>()?)
+    })
+}
+
+fn read<T>(rows: impl FnOnce(&Connection) -> Result<Vec<T>>) -> Result<Vec<T>> {
     let path = path()?;
     if !path.exists() {
         return Ok(Vec::new());
     }
-    let standings = SCHEMA.open(&path, IfAbsent::Fail).and_then(|database| read(&database));
-    standings.with_context(|| format!("cannot read the scores in {}", path.display()))
+    let rows = SCHEMA.open(&path, IfAbsent::Fail).and_then(|database| rows(&database));
+    rows.with_context(|| format!("cannot read the scores in {}", path.display()))
 }
 
-fn read(database: &Connection) -> Result<Vec<Standing>> {
+fn read_standings(database: &Connection) -> Result<Vec<Standing>> {
     let win = |id: i64| {
         let query = "SELECT date, margin, plies, helped FROM games WHERE id = ?";
         let (date, margin, plies, helped) =

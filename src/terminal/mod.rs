@@ -1,5 +1,6 @@
 //! A game for people in the terminal, and their score history. `docs/playing.md` is the manual.
 
+mod advice;
 mod board;
 mod clocks;
 mod commands;
@@ -29,6 +30,7 @@ pub(crate) fn play(player: Player, settings: PlaySettings) -> Result<()> {
         Terminal { player, console, settings, current, has_quit: false, interrupted };
     let title = terminal.player.game().title();
     say(format!("Playing {title}. Type a move, rules for how to play, or help."))?;
+    terminal.suggest_skill()?;
     while !terminal.has_quit {
         if let Some(mover) = terminal.mover().filter(|_| !terminal.is_up_to_a_person()) {
             terminal.move_unasked(mover)?;

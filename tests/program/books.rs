@@ -49,6 +49,65 @@ fn a_book_is_built_added_to_played_from_and_moved_as_text() {
 }
 
 #[test]
+fn shards_of_a_book_grow_different_lines_and_join() {
+    let folder = Folder::new();
+    let size = |arguments: &str| {
+        folder.json(&format!("book {arguments}"))[0]["positions"].as_u64().unwrap()
+    };
+    let sizes = [1, 2].map(|shard| {
+        size(&format!("build {shard}.book --level 2 --positions 60 --shard {shard}/2"))
+    });
+    let joined = size("import 1.book 2.book");
+    assert!(sizes[0] + 20 < joined && joined < sizes[0] + sizes[1], "{sizes:?} make {joined}");
+}
+
+#[test]
+fn a_book_without_its_leaves_keeps_each_best_move_and_grows_on() {
+    let folder = Folder::new();
+    folder.run("book build a.book --game checkers --level 4 --plies 2 --positions 100");
+    folder.run("book export a.book small --format packed --no-leaves");
+    assert_eq!(folder.json("book import b.book small")[0]["positions"], 1 + 7);
+    for moves in ["11-15", "9-13"] {
+        let best = |book| {
+            let row = &folder.json(&format!("book show {book} --game checkers --moves {moves}"))[0];
+            [row["move"].clone(), row["score"].clone()]
+        };
+        assert_eq!(best("a.book"), best("b.book"));
+    }
+    let grown =
+        folder.json("book build b.book --game checkers --level 4 --plies 2 --positions 100");
+    assert_eq!(grown[0]["positions"], 1 + 7 + 7);
+}
+
+#[test]
+fn a_book_stops_growing_at_its_last_ply() {
+    let built = Folder::new().json("book build a.book --game checkers --level 2 --plies 2");
+    assert_eq!(built[0]["positions"], 1 + 7 + 7);
+}
+
+#[test]
+fn a_book_goes_to_edax_and_back_and_a_cut_one_changes_nothing() {
+    let folder = Folder::new();
+    folder.run("book build a.book --level 3 --positions 40");
+    folder.run("book export a.book book.dat --format edax");
+    folder.run("book import b.book book.dat");
+    let scores = |book: &str| {
+        let moves = folder.json(&format!("book show {book} --moves f5"));
+        let score = |it: &serde_json::Value| {
+            (it["move"].to_string(), it["score"].as_f64().unwrap().round() as i32)
+        };
+        moves.iter().map(score).collect::<HashSet<_>>()
+    };
+    assert!(scores("a.book").len() > 1 && scores("a.book") == scores("b.book"));
+
+    let (whole, before) = (folder.bytes("book.dat"), folder.bytes("a.book"));
+    folder.write("cut.dat", &whole[..whole.len() - 1]);
+    folder.assert_fails("book import a.book cut.dat", "cut.dat: it is cut short");
+    folder.assert_fails("book export a.book book.dat", "it holds an Edax book");
+    assert!(folder.bytes("a.book") == before && folder.bytes("book.dat") == whole);
+}
+
+#[test]
 fn a_search_serves_a_running_process_at_the_root_and_as_a_leaf() {
     let folder = Folder::new();
     let [mut first, mut second] =

@@ -1,7 +1,9 @@
-//! The levels with names, and the textbook algorithms.
+//! The levels with names, the skills, and the textbook algorithms.
+
+use std::collections::HashSet;
 
 use crate::folder::Folder;
-use crate::support::field;
+use crate::support::{ENDING, field};
 
 const GAMES: [&str; 3] = ["othello", "checkers", "international"];
 
@@ -17,6 +19,36 @@ fn each_level_for_people_beats_the_one_below() {
             assert!(first["wins"].as_u64() > first["losses"].as_u64(), "{game}: {first}");
         }
     }
+}
+
+#[test]
+fn a_higher_skill_wins_and_a_hint_stays_strong() {
+    let folder = Folder::new();
+    for game in GAMES {
+        for [weak, strong] in [[1, 6], [6, 12]] {
+            let engines = format!("--engine set.skill={strong} --engine set.skill={weak}");
+            let standing =
+                folder.json(&format!("match --game {game} {engines} --games 12 --seed 1")).pop();
+            let first = &standing.unwrap()["engines"][0];
+            assert!(first["wins"].as_u64() > first["losses"].as_u64(), "{game}: {first}");
+        }
+    }
+    let mut engine = folder.engine(&["set skill 1", "level 6"]);
+    assert_eq!((field(&engine.ask("hint"), "depth"), &*engine.ask("get skill")), ("6", "1"));
+    assert!(engine.refusal("set skill 21").contains("20 for a master"));
+}
+
+#[test]
+fn a_low_skill_errs_in_an_ending_that_a_search_would_solve() {
+    let folder = Folder::new();
+    let mut engine = folder.engine(&["set skill 3"]);
+    let mut play = |seed: u32| {
+        for command in [format!("set seed {seed}"), format!("setboard {ENDING}")] {
+            engine.ask(&command);
+        }
+        engine.ask("genmove")
+    };
+    assert!((0..20).map(&mut play).collect::<HashSet<_>>().len() > 2);
 }
 
 #[test]

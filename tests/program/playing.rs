@@ -25,6 +25,17 @@ fn a_finished_game_is_scored_once() {
 }
 
 #[test]
+fn two_losses_suggest_the_skill_below_now_and_at_the_next_start() {
+    let folder = Folder::new();
+    assert!(!folder.play("--skill 7", "resign\n").contains("suggest"));
+    assert!(folder.play("--set skill=7", "resign\n").contains("suggest skill 6"));
+    let screen = folder.play("", "skill 6\nlevel easy\n");
+    assert!(screen.contains("suggest skill 6") && screen.contains("The skill is 6."), "{screen}");
+    assert!(screen.contains("The level is easy."), "{screen}");
+    assert_eq!(folder.json("scores")[0]["level"], "skill 7");
+}
+
+#[test]
 fn a_game_can_begin_anywhere_and_be_scored_and_reviewed() {
     let folder = Folder::new();
     let screen = folder.play(&format!("--position '{ENDING}' --hash 1 --threads 2"), "scores\n");

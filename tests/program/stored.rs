@@ -80,6 +80,14 @@ fn a_book_and_its_text() {
 }
 
 #[test]
+fn a_packed_book() {
+    let folder = stored();
+    let size = folder.json("book import new.book checkers.packed")[0]["positions"].clone();
+    assert_eq!(size, folder.read("book.txt").lines().count() - 2);
+    assert_eq!(folder.run("book export new.book"), folder.read("book.txt"));
+}
+
+#[test]
 fn learnt_searches() {
     let folder = stored();
     let line =

@@ -41,8 +41,7 @@ impl PositionFlags {
     }
 }
 
-pub(super) fn summarize(path: &Path, book: &Book, json: bool) -> Result<()> {
-    let (game, positions) = (book.book_key.to_string(), book.positions());
+pub(super) fn summarize(path: &Path, game: &str, positions: usize, json: bool) -> Result<()> {
     let text = format!("{}: {positions} positions of {game}", path.display());
     print_either(json, &json!({"game": game, "positions": positions}), text)
 }

@@ -3,19 +3,20 @@
 use std::path::PathBuf;
 use std::sync::atomic::Ordering::Relaxed;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use indexmap::{IndexMap, IndexSet};
 
 use super::common::{PositionFlags, open, propagate, summarize};
-use crate::book::{BookExpansion, BookFile, BookKey, Precedence};
-use crate::cli::games::each_game;
+use crate::book::{BookExpansion, BookFile, BookKey, Lines, Precedence};
+use crate::cli::input::{GameInput, Progress};
 use crate::cli::progress::progress_bar;
-use crate::cli::values::{depth, mebibytes, thread_count};
+use crate::cli::values::{between, depth, mebibytes, thread_count};
 use crate::engine::Game;
 use crate::game::PositionKey;
 use crate::platform::database::IfAbsent;
+use crate::platform::shard::Shard;
 use crate::platform::signals::catch_interrupts;
-use crate::search::{Depth, Limits, Shared, Stopwatch, ThreadPool, TranspositionTable};
+use crate::search::{Depth, Limits, Score, Shared, Stopwatch, ThreadPool, TranspositionTable};
 
 /// Values are backed up, and the next positions chosen, each time the book has grown by this part.
 const ROUNDS_TO_DOUBLE: usize = 100;
@@ -33,6 +34,16 @@ pub(super) struct Build {
     /// How many positions to search
     #[arg(long, default_value_t = 100, value_name = "N")]
     positions: u64,
+    /// What each ply adds to a line's cost, in discs or men; more makes the book broader
+    /// [default: 0.25 in Othello, 0.02 in international draughts, and else 0.03]
+    #[arg(long, value_name = "X", value_parser = between(0.0, 100.0))]
+    ply_cost: Option<f32>,
+    /// Grow no line beyond so many plies
+    #[arg(long, value_name = "N")]
+    plies: Option<u32>,
+    /// Grow only part I of N of the lines; import then joins the parts
+    #[arg(long, value_name = "I/N", default_value = "1/1")]
+    shard: Shard,
 }
 
 /// Search the opening of each game in a file, so that the book knows those lines
@@ -66,15 +77,22 @@ struct SearchFlags {
     hash: u32,
 }
 
-pub(super) fn build(Build { search, position, positions }: &Build, json: bool) -> Result<()> {
+pub(super) fn build(
+    Build { search, position, positions, ply_cost, plies, shard }: &Build,
+    json: bool,
+) -> Result<()> {
     let (book_key, game) = position.reach()?;
-    let (root, bar) = (game.position_key(), progress_bar(*positions)?);
+    let usual = (book_key.variant.spec().book_margin + 1) / 2;
+    let ply_cost = ply_cost.map_or(usual, |cost| (cost * Score::UNIT as f32).round() as i32);
+    let plies = plies.unwrap_or(u32::MAX);
+    let lines = Lines { root: game.position_key(), ply_cost, plies, shard: *shard };
+    let bar = progress_bar(*positions)?;
     let mut left = usize::try_from(*positions).unwrap_or(usize::MAX);
     search.grow(book_key, json, |expansion, store| {
         loop {
             propagate(&mut expansion.book, store)?;
             let count = (1 + expansion.book.positions() / ROUNDS_TO_DOUBLE).min(left);
-            let next = expansion.most_promising(root, count);
+            let next = expansion.most_promising(lines, count);
             if next.is_empty() {
                 bar.finish_and_clear();
                 return Ok(());
@@ -90,7 +108,8 @@ pub(super) fn build(Build { search, position, positions }: &Build, json: bool) -
 
 pub(super) fn add(Add { search, games, plies }: &Add, json: bool) -> Result<()> {
     let mut wanted = IndexMap::<BookKey, IndexSet<PositionKey>>::new();
-    let (_, bad) = each_game(games, None, &|| false, |record| {
+    let mut input = GameInput::open(games, None, Progress::Bytes)?.with_bare_numbers();
+    while let Some((_, record)) = input.next()? {
         let book_key = BookKey::of(&*record.game);
         let (positions, mut game) = (wanted.entry(book_key).or_default(), record.game.duplicate());
         let room = positions.try_reserve(record.game.plies() + 1);
@@ -99,8 +118,8 @@ pub(super) fn add(Add { search, games, plies }: &Add, json: bool) -> Result<()> 
             game.rewind(kept);
             positions.insert(game.position_key());
         }
-        Ok(Ok(()))
-    })?;
+    }
+    let were_all_read = input.finish();
     for (book_key, positions) in wanted {
         search.grow(book_key, json, |expansion, store| {
             let bar = progress_bar(positions.len() as u64)?;
@@ -113,8 +132,7 @@ pub(super) fn add(Add { search, games, plies }: &Add, json: bool) -> Result<()> 
             Ok(())
         })?;
     }
-    ensure!(bad == 0, "the games named above were left out");
-    Ok(())
+    were_all_read
 }
 
 fn expand(expansion: &mut BookExpansion, store: &mut BookFile, key: PositionKey) -> Result<()> {
@@ -140,18 +158,18 @@ impl SearchFlags {
         let mut tt = TranspositionTable::new(self.hash as usize, variant.tt_layout())?;
         let depth = self.level.unwrap_or(variant.spec().book_depth);
         let pool = &ThreadPool::new(self.threads)?;
-        let search = &mut |game: &dyn Game, count| {
+        let search = &mut |game: &dyn Game, excluded| {
             tt.age();
             let interrupt = &|| interrupted.load(Relaxed);
             let clock = &Stopwatch::start(interrupt);
             let shared = Shared { pool, ..Shared::new(&tt, clock) };
-            let limits = Limits::to_depth(depth).multi_pv(count);
+            let limits = Limits { excluded, ..Limits::to_depth(depth) };
             engine.search(game, limits, shared, &mut |_| {}).filter(|_| !interrupt())
         };
         let (book, weights) = (store.read_book(book_key)?, engine.checksum());
         let mut expansion = BookExpansion { book, weights, search };
         let worked = work(&mut expansion, &mut store);
         propagate(&mut expansion.book, &mut store)?;
-        worked.and(summarize(&self.book, &expansion.book, json))
+        worked.and(summarize(&self.book, &book_key.to_string(), expansion.book.positions(), json))
     }
 }

@@ -9,6 +9,7 @@ use crate::engine::Variant;
 use crate::game::{Action, Setup};
 use crate::platform::text::{quoted, unquoted};
 use crate::platform::threads::cores;
+use crate::player::Skill;
 use crate::protocol::arguments::{first_word, number};
 use crate::protocol::dialect::{NAME, VERSION};
 use crate::search::MAX_THREADS;
@@ -21,6 +22,7 @@ pub(super) struct Settings {
     /// From 0 to 3: no book, all kinds of moves, good moves, and the best.
     book: u32,
     bookfile: String,
+    skill: Option<Skill>,
     enable_wld: u32,
     dbpath: String,
     pub(super) allscores: u32,
@@ -36,6 +38,7 @@ impl Settings {
             searchthreads: 1,
             book: 2,
             bookfile: String::new(),
+            skill: None,
             enable_wld: 1,
             // CheckerBoard runs its engines in its own folder, and keeps its database there.
             dbpath: "db".into(),
@@ -45,7 +48,7 @@ impl Settings {
     }
 
     /// The player's options and their values.
-    pub(super) fn options(&self) -> [(&'static str, String); 5] {
+    pub(super) fn options(&self) -> [(&'static str, String); 6] {
         let file = if self.bookfile.is_empty() { "on" } else { &self.bookfile };
         let folder = if Path::new(&self.dbpath).is_dir() { &self.dbpath } else { "auto" };
         [
@@ -53,6 +56,7 @@ impl Settings {
             ("threads", self.searchthreads.to_string()),
             ("book", if self.book == 0 { "off" } else { file }.into()),
             ("variety", ["auto", "0.15", "auto", "0"][self.book as usize].into()),
+            ("skill", self.skill()),
             ("tables", if self.enable_wld == 0 { "off" } else { folder }.into()),
         ]
     }
@@ -71,12 +75,14 @@ impl Settings {
             ("get", "cpus") => Ok(cores().to_string()),
             ("get", "movelist") => self.move_list(value),
             ("get", "bookfile" | "dbpath") => Ok(self.path(name).clone()),
+            ("get", "skill") => Ok(self.skill()),
             ("get", name) => Ok(self.number(name)?.0.to_string()),
             ("set", "gamehist") => self.set_history(value).map(|()| "history set".into()),
             ("set", "bookfile" | "dbpath") => {
                 *self.path(name) = unquoted(value).into();
                 Ok(format!("{name} set"))
             }
+            ("set", "skill") => self.set_skill(value),
             ("set", name) => {
                 let (setting, least, most) = self.number(name)?;
                 let value = number(value, least..=most).inspect(|&value| *setting = value);
@@ -96,6 +102,15 @@ impl Settings {
             "allscores" => Some((&mut self.allscores, 0, 1)),
             _ => None,
         }
+    }
+
+    fn skill(&self) -> String {
+        self.skill.map_or("off".into(), |skill| skill.to_string())
+    }
+
+    fn set_skill(&mut self, text: &str) -> Result<String> {
+        self.skill = (!text.eq_ignore_ascii_case("off")).then(|| text.parse()).transpose()?;
+        Ok(format!("skill set to {}", self.skill()))
     }
 
     fn path(&mut self, name: &str) -> &mut String {

@@ -7,7 +7,7 @@ use crate::formats::hub::{variants, with_rows_reversed};
 use crate::formats::words::pair;
 use crate::game::{Action, Setup, SquareNames, squares};
 use crate::platform::text::{joined, quoted};
-use crate::player::{OPTIONS, Player};
+use crate::player::{OPTIONS, Player, Skill};
 use crate::protocol::arguments::number;
 
 /// The highest values of Scan's parameters.
@@ -54,13 +54,17 @@ impl Params {
             (name @ "ponder", value) => param(name, &(value == "on").to_string(), "bool"),
             (name @ "threads", value) => param(name, value, "int min=1 max=256"),
             (name @ "hash", value) => param(name, value, "int min=1 max=1048576"),
+            (name @ "skill", value) => {
+                let values = format!("off {}", joined(Skill::all(), " "));
+                param(name, value, &format!("enum {}", pair("values", &values)))
+            }
             (name, value) => param(name, value, "string"),
         }));
         let has_tables = player.option("tables").is_ok_and(|tables| tables != "off");
         let book_ply = self.book_ply.unwrap_or(MAX_BOOK_PLY);
         lines.extend([
             integer("book-ply", book_ply as u32, 0, MAX_BOOK_PLY as u32),
-            integer("book-margin", player.book_margin() as u32, 0, MAX_BOOK_MARGIN),
+            integer("book-margin", player.variety() as u32, 0, MAX_BOOK_MARGIN),
             integer("tt-size", player.hash_bits(), 16, 36),
             integer("bb-size", if has_tables { MAX_BB_SIZE } else { 0 }, 0, MAX_BB_SIZE),
         ]);
