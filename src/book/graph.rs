@@ -130,8 +130,8 @@ impl Book {
         line.skip(1).take(SHOWN_PLIES).collect()
     }
 
-    /// One of the moves that are within `margin` of the best. Moves that are the same but for a
-    /// symmetry share one chance.
+    /// One of the moves that are within `margin` of the best. The chance falls with the loss, to a
+    /// quarter at the margin. Moves that are the same but for a symmetry share one chance.
     pub(crate) fn pick(&self, game: &dyn Game, margin: i32, random: &mut Random) -> Option<Action> {
         let own =
             self.entry(game.position_key()).filter(|own| own.best.is_some() && game.is_fresh())?;
@@ -139,7 +139,10 @@ impl Book {
         moves.retain(|mv| mv.source.exact || !own.exact || Some(mv.to) == own.best);
         let least = moves.first()?.score.max(own.score) - if own.exact { 0 } else { margin };
         moves.retain(|mv| mv.score >= least);
-        let chance = |mv: &BookMove| 1.0 / moves.iter().filter(|it| it.to == mv.to).count() as f64;
+        let chance = |mv: &BookMove| {
+            let loss = f64::from(moves[0].score.get() - mv.score.get()) / f64::from(margin.max(1));
+            0.25_f64.powf(loss) / moves.iter().filter(|it| it.to == mv.to).count() as f64
+        };
         moves.choose_weighted(random, chance).ok().map(|mv| mv.action.clone())
     }
 

@@ -121,6 +121,9 @@ fn a_refutation_is_backed_up_and_only_equal_moves_are_picked() {
     picked.sort();
     picked.dedup();
     assert_eq!(picked, ["d6", "f6"]);
+    // f6 loses 20, so at that margin it has a quarter of the chance of d6.
+    let is_f6 = |_: &u32| book.pick(&*game, 20, random).unwrap().to_string() == "f6";
+    assert!((160..240).contains(&(0..1000).filter(is_f6).count()));
     assert_eq!(book.pick(&*after(OTHELLO, "f5d6"), 0, random), None);
 }
 
