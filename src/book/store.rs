@@ -34,8 +34,9 @@ const SCHEMA: Schema = Schema {
     )",
 };
 
-/// An import writes all over the index, which should mostly stay in memory.
-const IMPORT_CACHE_KIB: i32 = 96 << 10;
+/// An import writes all over the index, which should mostly stay in memory. Counting the positions
+/// afterwards takes as much again.
+const IMPORT_CACHE_KIB: i32 = 64 << 10;
 
 /// Another process holds the file, so a later attempt may succeed.
 #[derive(Debug, thiserror::Error)]
