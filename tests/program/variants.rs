@@ -53,9 +53,11 @@ fn a_record_that_names_no_game_is_told_by_its_moves_or_refused() {
     folder.assert_fails("convert game.pdn out.pdn", "it could be russian or brazilian");
     folder.run("convert game.pdn out.pdn --game brazilian");
     assert!(folder.read("out.pdn").contains("[GameType \"26\"]"));
-    folder.write("bare.pdn", "1. a3b4 b6a5");
-    folder.run("convert bare.pdn out.pdn --game russian");
-    assert!(folder.read("out.pdn").contains("1. a3-b4 b6-a5"));
+    for bare in ["1. a3b4 b6a5", "a3b4 b6a5", "[Event \"Cup\"]\n1. a3b4 b6a5 *"] {
+        folder.write("bare.pdn", bare);
+        folder.run("convert bare.pdn out.pdn --game russian");
+        assert!(folder.read("out.pdn").contains("1. a3-b4 b6-a5"), "{bare}");
+    }
 }
 
 #[test]

@@ -38,7 +38,7 @@ impl Reader {
             Self::Tree => tree::read(text),
             Self::Json => quest::read(text),
             Self::Movetext => movetext::read(text, is_draughts),
-            Self::Transcript => transcript::read(text),
+            Self::Transcript => transcript::read(text, is_draughts),
         }
     }
 }

@@ -54,7 +54,8 @@ pub(super) fn leading_moves(line: &str) -> &str {
     move_number(line).map_or(line, |(rest, _)| rest.trim_start())
 }
 
-pub(super) fn read(text: &str) -> (&str, Option<Result<RecordBuilder>>) {
+pub(super) fn read(text: &str, is_draughts: Option<bool>) -> (&str, Option<Result<RecordBuilder>>) {
+    let parse = |line: &str| parse(line, is_draughts);
     let before = Labels::read(text).filter(|_| has_labels(text));
     let (line, rest) = first_line(before.as_ref().map_or(text, |(_, rest)| rest));
     // Zebra has the cells, the mover in words and a comment, each on its line.
@@ -91,7 +92,7 @@ pub(super) fn write(record: &GameRecord) -> String {
     }
 }
 
-fn parse(line: &str) -> Result<RecordBuilder> {
+fn parse(line: &str, is_draughts: Option<bool>) -> Result<RecordBuilder> {
     let remark = line.find(['#', '%']).or(line.find("//")).map(|start| &line[start..]);
     let (line, mut builder) = (content(line), RecordBuilder::default());
     let (rest, start) = opt(position).parse(line).unwrap_or((line, None));
@@ -104,7 +105,7 @@ fn parse(line: &str) -> Result<RecordBuilder> {
     }
     let mut is_apart = start.is_some();
     while !rest.is_empty() {
-        let is_draughts = builder.is_draughts();
+        let is_draughts = builder.is_draughts().or(is_draughts);
         let after = if is_apart && let Some(name) = opening_name(rest) {
             name_opening(&mut builder, name);
             ""
