@@ -18,7 +18,7 @@ from functools import partial
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-PERFT_DEPTHS = {"othello": 12, "checkers": 12, "international": 11}
+PERFT_DEPTHS = {"othello": 12, "checkers": 12, "international": 11, "russian": 12, "brazilian": 12}
 Timing = Callable[[], float]
 
 
