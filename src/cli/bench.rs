@@ -43,7 +43,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
 }
 
 fn measure(variant: Variant, suite: &BenchSuite) -> Result<(u64, Duration)> {
-    let tt = &mut TranspositionTable::new(16, variant.tt_layout())?;
+    let tt = &mut TranspositionTable::new(16)?;
     tt.make_resident();
     let moves = Action::read_all(suite.moves)?;
     let (mut nodes, mut time) = (0, Duration::ZERO);

@@ -15,7 +15,7 @@ use crate::game::random::generator;
 use crate::othello::Board;
 use crate::othello::calibration::{Deviations, Rankings};
 use crate::platform::text::joined;
-use crate::search::{Shared, Solvable, Stopwatch, TranspositionTable, TtLayout};
+use crate::search::{Shared, Solvable, Stopwatch, TranspositionTable};
 use crate::train::positions;
 
 /// Fit the figures that tune the Othello search to a set of weights
@@ -53,14 +53,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
     let weights = Weights { network: network.clone(), checksum: 0 };
     let evaluation = &Evaluation::<Board>::of(weights, Goal::Win);
     let boards = arguments.boards()?;
-    // A ranking is judged by trees that no earlier move has left in the TT.
-    let mut tt = TranspositionTable::new(
-        8,
-        match arguments.figures {
-            Figures::Deviations => TtLayout::HalfForSolver,
-            Figures::Ranking => TtLayout::SearchOnly,
-        },
-    )?;
+    let mut tt = TranspositionTable::new(8)?;
     let (mut deviations, mut rankings) = (Deviations::default(), Rankings::default());
     let (bar, random) = (progress_bar(boards.len() as u64)?, &mut generator(Some(1)));
     for board in bar.wrap_iter(boards.into_iter()) {

@@ -24,6 +24,7 @@ mod setup;
 mod solve;
 mod tables;
 mod train;
+mod tune;
 mod values;
 
 use std::io::{self, Write};
@@ -70,6 +71,7 @@ enum Task {
     Selfplay(selfplay::Arguments),
     Train(train::Arguments),
     Calibrate(calibrate::Arguments),
+    Tune(tune::Arguments),
     Bench(bench::Arguments),
     /// Write the script that lets a shell complete this program's arguments
     #[command(after_help = "Example:\n  source <(negaply completions bash)")]
@@ -125,6 +127,7 @@ fn perform() -> Result<()> {
         Some(Task::Solve(arguments)) => solve::run(&arguments),
         Some(Task::Tables(arguments)) => tables::run(&arguments),
         Some(Task::Train(arguments)) => train::run(&arguments),
+        Some(Task::Tune(arguments)) => tune::run(&arguments),
     }
 }
 

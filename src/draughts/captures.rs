@@ -8,7 +8,7 @@ use crate::platform::cpu::{Cpu, Portable};
 
 impl<R: Rules> Board<R> {
     /// In how many diagonal directions a man captures.
-    const MAN_DIRECTIONS: usize =
+    pub(super) const MAN_DIRECTIONS: usize =
         if matches!(R::RULES.capture_directions, CaptureDirections::MenForwards) { 2 } else { 4 };
     const ORTHOGONAL: bool =
         matches!(R::RULES.capture_directions, CaptureDirections::DiagonalAndOrthogonal);

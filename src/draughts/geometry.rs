@@ -101,6 +101,10 @@ impl Geometry {
         row.abs_diff(other_row).max(column.abs_diff(other_column))
     }
 
+    pub(super) const fn left_half(self) -> u64 {
+        self.rectangle(0, 0, self.size, self.size / 2)
+    }
+
     /// Whether `a1` to `h8` name its squares as in Russian draughts.
     pub(super) const fn takes_algebraic(self) -> bool {
         self.size == 8 && self.offset == 0

@@ -18,6 +18,8 @@ const FACING: usize = TOUCHING + PLACES * SURROUNDINGS;
 const AND_MAN: usize = FACING + PLACES * SURROUNDINGS;
 const AND_KING: usize = AND_MAN + PLACES * PLACES;
 pub(super) const COUNT: usize = AND_KING + PLACES * PLACES;
+/// A king's pairs with its own side's men and kings are numbered apart, as a later pattern set has them.
+pub(super) const FRIEND_COUNT: usize = PLACES * 2 * PLACES;
 
 impl<R: Rules> Board<R> {
     /// Calls `visit` with the half and the number of each feature, from 0 to `COUNT`.
@@ -61,6 +63,16 @@ impl<R: Rules> Board<R> {
             visit(FACING + king * SURROUNDINGS + self.contents(facing));
             for man in squares(self.other & !self.kings) {
                 visit(AND_MAN + king * PLACES + man);
+            }
+        }
+    }
+
+    /// Calls `visit` with each of the mover's features, from 0 to `FRIEND_COUNT`.
+    #[inline(always)]
+    pub(super) fn visit_king_friends(&self, mut visit: impl FnMut(usize)) {
+        for king in squares(self.own & self.kings) {
+            for friend in squares(self.own ^ bit(king)) {
+                visit((2 * king + (self.kings >> friend & 1) as usize) * PLACES + friend);
             }
         }
     }

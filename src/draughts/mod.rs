@@ -7,12 +7,14 @@ mod fen;
 mod geometry;
 mod kings;
 mod notation;
+mod params;
 mod policy;
 #[cfg(test)]
 mod pruning_tests;
 mod rules;
 #[cfg(test)]
 mod rules_tests;
+mod runaways;
 mod streak;
 mod tablebase;
 #[cfg(test)]

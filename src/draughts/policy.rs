@@ -1,14 +1,15 @@
 //! How draughts is searched.
 
 use super::board::{Board, Move};
+use super::params::{PARAMS, TUNING_STEPS};
 use super::rules::Rules;
-use crate::game::{Goal, Position, squares};
+use crate::game::{Goal, Key, Position, squares};
 use crate::platform::cpu::Cpu;
-use crate::search::{Depth, Policy, Score, Solvable};
+use crate::search::{Depth, Params, Policy, Score, Solvable};
 
 impl<R: Rules> Policy for Board<R> {
-    const HISTORY_SLOTS: usize = 2 * 64 * 64;
-    const ASPIRATION: i32 = 15;
+    const PARAMS: Params = PARAMS;
+    const TUNING_STEPS: Params = TUNING_STEPS;
 
     #[inline(always)]
     fn final_score(&self, goal: Goal) -> Score {
@@ -39,10 +40,22 @@ impl<R: Rules> Policy for Board<R> {
         squares(self.other & self.kings).filter_map(nearest).sum::<usize>() as i32
     }
 
+    /// By the destination, the diagonal that leads there, and whether a king moves.
     #[inline(always)]
-    fn history_slot(&self, mv: Move) -> usize {
+    fn history_slot(&self, mv: Move) -> u8 {
         let (from, to) = (self.origin(mv).trailing_zeros(), self.destination(mv).trailing_zeros());
-        (self.turn as usize * 64 + from as usize) * 64 + to as usize
+        (128 * u32::from(self.origin(mv) & self.kings != 0) + 2 * to + (from ^ to) % 2) as u8
+    }
+
+    /// The men on each wing, and how many kings there are.
+    #[inline(always)]
+    fn correction_keys(&self) -> [Key; 2] {
+        let left = const { R::GEOMETRY.left_half() };
+        let men = |wing: u64| {
+            let own = self.own & wing & !self.kings | u64::from(self.kings.count_ones()) << 58;
+            Key::of::<0>(own) ^ Key::of::<1>(self.other & wing & !self.kings)
+        };
+        [men(left), men(!left)]
     }
 
     #[inline(always)]
@@ -60,12 +73,8 @@ impl<R: Rules> Policy for Board<R> {
 
     /// Late move reductions spare captures.
     #[inline(always)]
-    fn late_move_reduction(&self, mv: Move, depth: Depth, tried: usize, is_pv: bool) -> Depth {
-        let late = if is_pv { 3 } else { 2 };
-        if depth < 3 || tried < late || self.victims(mv) != 0 {
-            return 0;
-        }
-        1 + Depth::from(!is_pv && tried >= 5)
+    fn is_reducible(&self, mv: Move) -> bool {
+        self.victims(mv) == 0
     }
 
     #[inline(always)]

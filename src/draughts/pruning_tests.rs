@@ -5,8 +5,9 @@ use std::collections::HashMap;
 use proptest::prelude::*;
 use rand::seq::IndexedRandom;
 
+use super::params::PARAMS;
 use super::rules::Rules;
-use super::trained::{MARGINS, Trained};
+use super::trained::Trained;
 use super::{Board, Checkers, International};
 use crate::eval::{Features, Weights};
 use crate::game::random::generator;
@@ -14,39 +15,39 @@ use crate::game::testing::{reachable, seeded};
 use crate::game::{Goal, Position};
 use crate::platform::cpu::Portable;
 use crate::search::testing::{assert_equals_negamax, run};
-use crate::search::{Depth, Limits, Margin, Margins, Score};
+use crate::search::{Depth, Limits, Params, Score};
 
 const CHECKERS: &[u8] = include_bytes!("data/checkers.weights");
 const INTERNATIONAL: &[u8] = include_bytes!("data/international.weights");
 
 /// No score clears this margin, so each rule is asked at every node and never applies.
-const NEVER: Margin = Margin { base: 100_000, per_ply: 0 };
-const OFF: Margins = Margins {
-    threat_extension: None,
+const NEVER: i32 = 100_000;
+const OFF: Params = Params {
+    threat_extension: 0,
     reverse_futility: NEVER,
     futility: NEVER,
+    late_moves: NEVER,
     probcut_high: NEVER,
     probcut_low: NEVER,
-    iir_min_depth: Depth::MAX,
-    singular_min_depth: Depth::MAX,
-    ..MARGINS
+    iir_depth: Depth::MAX,
+    singular_depth: Depth::MAX,
+    ..PARAMS
 };
 
 /// Each rule prunes wherever it can.
-const ZERO: Margin = Margin { base: 0, per_ply: 0 };
-const RECKLESS: Margins = Margins {
-    reverse_futility: ZERO,
-    futility: ZERO,
-    probcut_high: ZERO,
-    probcut_low: ZERO,
-    singular_min_depth: 4,
-    ..MARGINS
+const RECKLESS: Params = Params {
+    futility_depth: 3,
+    probcut_depth: 40,
+    lmr_base: Params::MAX,
+    correction_rate: Params::MAX,
+    correction_weight: Params::MAX,
+    ..Params::ZERO
 };
 
-fn with_margins<R: Rules>(file: &[u8], margins: Margins) -> Trained<R> {
+fn with_margins<R: Rules>(file: &[u8], params: Params) -> Trained<R> {
     let network = Weights::read::<Board<R>>(Goal::Win, file).unwrap().network;
     let mut trained = Board::trained(network, Goal::Win);
-    trained.margins = margins;
+    trained.params = params;
     trained
 }
 
@@ -81,7 +82,7 @@ fn is_won_in<R: Rules>(board: &Board<R>, plies: i32, known: &mut Known) -> bool 
 /// Searches the late positions of random games, and checks each win or loss that is claimed.
 fn assert_no_false_win<R: Rules>(file: &[u8], max_plies: i32) {
     let (random, known, mut claims) = (&mut generator(Some(1)), &mut Known::new(), 0);
-    let evaluators = [MARGINS, RECKLESS].map(|margins| with_margins::<R>(file, margins));
+    let evaluators = [PARAMS, RECKLESS].map(|margins| with_margins::<R>(file, margins));
     for _ in 0..40 {
         let next = |board: &Board<R>| Some(board.after(Portable, *board.moves().choose(random)?));
         let game: Vec<_> = std::iter::successors(Some(Board::START), next).take(300).collect();
@@ -103,4 +104,13 @@ fn assert_no_false_win<R: Rules>(file: &[u8], max_plies: i32) {
 fn no_margin_makes_the_search_claim_a_false_win() {
     assert_no_false_win::<Checkers>(CHECKERS, 13);
     assert_no_false_win::<International>(INTERNATIONAL, 9);
+}
+
+#[test]
+fn the_least_and_the_greatest_parameters_overflow_nothing() {
+    for params in [Params::ZERO, PARAMS.map(|_, _| Params::MAX)] {
+        let evaluator = with_margins::<Checkers>(CHECKERS, params);
+        let best = run(Board::START, Goal::Win, &evaluator, Limits::to_depth(7)).best;
+        assert_eq!((best.depth, best.exact), (7, false));
+    }
 }

@@ -8,23 +8,15 @@ use std::marker::PhantomData;
 use super::board::Board;
 use super::classic::{self, material};
 use super::geometry::{Geometry, Step};
-use super::kings;
+use super::params::CLASSIC_PARAMS;
 use super::rules::Rules;
-use crate::eval::{Features, Indices, Network, Patterns, Prediction, Vector, add_embedding};
+use super::{kings, runaways};
+use crate::eval::{
+    Features, Indices, Network, PatternSet, Patterns, Prediction, Vector, add_embedding,
+};
 use crate::game::{Color, Goal, Position};
 use crate::platform::cpu::Cpu;
-use crate::search::{Evaluator, Margin, Margins, Score};
-
-pub(super) const MARGINS: Margins = Margins {
-    threat_extension: Some(40),
-    reverse_futility: Margin { base: 15, per_ply: 14 },
-    futility: Margin { base: 30, per_ply: 25 },
-    probcut_high: Margin { base: 18, per_ply: 3 },
-    probcut_low: Margin { base: 40, per_ply: 6 },
-    iir_min_depth: 4,
-    singular: 20,
-    singular_min_depth: 8,
-};
+use crate::search::{Evaluator, Params, Policy, Score};
 
 /// A window is four rows by four columns, which hold eight squares.
 const WINDOW: usize = 4;
@@ -81,16 +73,20 @@ const fn windows(geometry: Geometry) -> Patterns<LANES> {
 pub(crate) struct Trained<R> {
     network: Network,
     goal: Goal,
-    pub(super) margins: Margins,
+    pub(super) params: Params,
     rules: PhantomData<R>,
 }
 
 impl<R: Rules> Evaluator<Board<R>> for Trained<R> {
     type State = Indices<LANES>;
 
+    fn params(&self) -> Params {
+        self.params
+    }
+
     #[inline(always)]
-    fn margins(&self) -> Option<&Margins> {
-        Some(&self.margins)
+    fn has_margins(&self) -> bool {
+        true
     }
 
     #[inline(always)]
@@ -112,15 +108,23 @@ impl<R: Rules> Evaluator<Board<R>> for Trained<R> {
 
     #[inline(always)]
     fn evaluate(&self, cpu: impl Cpu, board: &Board<R>, state: &Self::State) -> Score {
-        let score = if self.network.is_standard() {
-            let embeddings = &self.network.embeddings[..Board::<R>::feature_count()];
+        let score = if self.network.is_narrow() {
+            let embeddings = &self.network.embeddings[..Board::<R>::RUNAWAYS];
             let mut halves = [Vector::default(); 2];
             board.visit_features(
                 state,
                 #[inline(always)]
                 |half, feature| add_embedding(cpu, &mut halves[half], &embeddings[feature]),
             );
-            board.standard_output(cpu, &self.network, halves)
+            if let Some(later) =
+                self.network.embeddings.get(Board::<R>::RUNAWAYS..Board::<R>::FEATURES)
+            {
+                board.visit_later_features(
+                    #[inline(always)]
+                    |half, feature| add_embedding(cpu, &mut halves[half], &later[feature]),
+                );
+            }
+            board.narrow_output(cpu, &self.network, halves)
         } else {
             board.general_output(&self.network)
         };
@@ -132,13 +136,16 @@ impl<R: Rules> Evaluator<Board<R>> for Trained<R> {
 impl<R: Rules> Features for Board<R> {
     type Trained = Trained<R>;
 
-    const PATTERN_SET: &str = "windows-kings";
+    const HIDDEN: usize = 32;
     const PHASES: usize = 6;
+    const CLASSIC_PARAMS: Params = CLASSIC_PARAMS;
     const PREDICTION: Prediction = Prediction::Odds { scale: 45.0 };
 
-    #[inline(always)]
-    fn feature_count() -> usize {
-        WINDOWS + Self::WINDOW_COUNT * WINDOW_CONTENTS
+    fn pattern_sets() -> Vec<PatternSet> {
+        vec![
+            PatternSet { name: "windows-kings", features: Self::RUNAWAYS },
+            PatternSet { name: "windows-runaways", features: Self::FEATURES },
+        ]
     }
 
     #[inline(always)]
@@ -148,9 +155,10 @@ impl<R: Rules> Features for Board<R> {
     }
 
     #[inline(always)]
-    fn features(&self, _: impl Cpu, visit: impl FnMut(usize, usize)) {
+    fn features(&self, _: impl Cpu, mut visit: impl FnMut(usize, usize)) {
         let men = self.men();
-        self.visit_features(&Self::PATTERNS.indices(men.white, men.black), visit);
+        self.visit_features(&Self::PATTERNS.indices(men.white, men.black), &mut visit);
+        self.visit_later_features(|half, feature| visit(half, Self::RUNAWAYS + feature));
     }
 
     /// Games that are already won teach nothing, yet a further capture must still count as a gain.
@@ -165,13 +173,43 @@ impl<R: Rules> Features for Board<R> {
     }
 
     fn trained(network: Network, goal: Goal) -> Trained<R> {
-        Trained { network, goal, margins: MARGINS, rules: PhantomData }
+        Trained { params: network.params(Self::PARAMS), network, goal, rules: PhantomData }
     }
 }
 
 impl<R: Rules> Board<R> {
     const PATTERNS: &Patterns<LANES> = &windows(R::GEOMETRY);
     const WINDOW_COUNT: usize = window_count(R::GEOMETRY);
+    /// The first feature that the earlier pattern set lacks.
+    const RUNAWAYS: usize = WINDOWS + Self::WINDOW_COUNT * WINDOW_CONTENTS;
+    const FEATURES: usize = Self::RUNAWAYS + runaways::COUNT + kings::FRIEND_COUNT;
+
+    /// The features from `RUNAWAYS` on, counted from there.
+    #[inline(always)]
+    fn visit_later_features(&self, mut visit: impl FnMut(usize, usize)) {
+        let mover = self.with_white_to_move();
+        mover.visit_later_of_white(
+            #[inline(always)]
+            |feature| visit(0, feature),
+        );
+        mover.mirrored().with_turn_passed().visit_later_of_white(
+            #[inline(always)]
+            |feature| visit(1, feature),
+        );
+    }
+
+    #[inline(always)]
+    #[expect(clippy::redundant_closure, reason = "a borrowed closure may not be inlined")]
+    fn visit_later_of_white(&self, mut visit: impl FnMut(usize)) {
+        self.visit_runaway_features(
+            #[inline(always)]
+            |feature| visit(feature),
+        );
+        self.visit_king_friends(
+            #[inline(always)]
+            |feature| visit(runaways::COUNT + feature),
+        );
+    }
 
     #[inline(always)]
     fn visit_features(&self, indices: &Indices<LANES>, mut visit: impl FnMut(usize, usize)) {
@@ -209,7 +247,7 @@ impl<R: Rules> Board<R> {
 
         let (men, empty) = (self.own & !self.kings, self.empty());
         let [left, right] = R::GEOMETRY.forwards(self.turn).map(|way| way.step(men) & empty);
-        let on_left = (men & const { left_half(R::GEOMETRY) }).count_ones();
+        let on_left = (men & const { R::GEOMETRY.left_half() }).count_ones();
         visit(OWN_MATERIAL + self.material_index());
         visit(MAN_MOVES + (left.count_ones() + right.count_ones()) as usize);
         visit(IMBALANCE + men.count_ones().abs_diff(2 * on_left) as usize);
@@ -234,10 +272,6 @@ impl<R: Rules> Board<R> {
         let men = ((self.own & !self.kings).count_ones() as usize).min(MEN_COUNTS - 1);
         men * KING_COUNTS + ((self.own & self.kings).count_ones() as usize).min(KING_COUNTS - 1)
     }
-}
-
-const fn left_half(geometry: Geometry) -> u64 {
-    geometry.rectangle(0, 0, geometry.size, geometry.size / 2)
 }
 
 const fn even_rows(geometry: Geometry) -> u64 {

@@ -11,7 +11,7 @@ use crate::game::header::BadFile;
 use crate::game::{Goal, Notation, Packing};
 use crate::platform::cpu::Cpu;
 use crate::platform::files;
-use crate::search::{Depth, Evaluator, Margins, Score, Sigmas, Solvable};
+use crate::search::{Depth, Evaluator, Params, Score, Sigmas, Solvable};
 
 /// Everything that a game must bring. The catalogue implements it for each of its rows.
 pub(crate) trait Playable: Notation + Packing + Features + Solvable {
@@ -96,8 +96,12 @@ impl<P: Playable> Evaluator<P> for Evaluation<P> {
         }
     }
 
-    fn margins(&self) -> Option<&Margins> {
-        self.trained.as_ref()?.margins()
+    fn params(&self) -> Params {
+        self.trained.as_ref().map_or(P::CLASSIC_PARAMS, Evaluator::params)
+    }
+
+    fn has_margins(&self) -> bool {
+        self.trained.as_ref().is_some_and(Evaluator::has_margins)
     }
 
     fn sigmas(&self, position: &P, depth: Depth) -> Option<Sigmas> {

@@ -3,12 +3,14 @@
 use super::analysis::{Analysis, describe};
 use super::evaluation::{Evaluation, Playable, with_evaluator};
 use super::game::Game;
-use crate::search::{Limits, Report, Root, Shared, search, textbook_search};
+use crate::search::{Evaluator, Limits, Params, Report, Root, Shared, search, textbook_search};
 
 /// The search and an evaluation of one game, whichever game that is.
 pub(crate) trait Engine: Send + Sync {
     /// Tells one evaluation from another. The classic one has 0.
     fn checksum(&self) -> u32;
+
+    fn params(&self) -> Params;
 
     /// Searches the position of `game`, which must have this engine's rules and goal, and
     /// calls `progress` after each iteration. There is no analysis if the game is over.
@@ -24,6 +26,10 @@ pub(crate) trait Engine: Send + Sync {
 impl<P: Playable> Engine for Evaluation<P> {
     fn checksum(&self) -> u32 {
         self.checksum
+    }
+
+    fn params(&self) -> Params {
+        Evaluator::params(self)
     }
 
     fn search(

@@ -15,7 +15,6 @@ use crate::platform::text::joined;
 use crate::search::testing::{FakeClock, assert_equals_negamax, full_width_scores, negamax, run};
 use crate::search::{
     Aim, Limits, MAX_DEPTH, Policy, Shared, Solvable, ThreadPool, TimeBudget, TranspositionTable,
-    TtLayout,
 };
 
 const ENDING: &str = "--XXXXX---XOOX--OOXXOXOOOOXOXOOOOOXXOXOOOOXOXXOO--OOOX---OOOOO-- X";
@@ -89,7 +88,7 @@ proptest! {
 }
 
 fn tt(mebibytes: usize) -> TranspositionTable {
-    TranspositionTable::new(mebibytes, TtLayout::HalfForSolver).unwrap()
+    TranspositionTable::new(mebibytes).unwrap()
 }
 
 fn proof() -> Limits {
@@ -175,7 +174,7 @@ fn a_node_limit_is_met_exactly_and_leaves_a_legal_line() {
 }
 
 #[test]
-fn the_clock_ends_a_search_between_its_two_limits() {
+fn the_clock_ends_a_search_near_its_soft_limit_or_at_its_hard_one() {
     let ms = Duration::from_millis;
     for variant in Variant::ALL {
         let time_of = |budget| {
@@ -184,7 +183,8 @@ fn the_clock_ends_a_search_between_its_two_limits() {
         };
         // Each reading of the fake clock takes a millisecond, the report's too.
         assert!((ms(200)..=ms(203)).contains(&time_of(TimeBudget::fixed(ms(200)))));
-        assert!((ms(50)..ms(1000)).contains(&time_of(TimeBudget { soft: ms(50), hard: ms(9000) })));
+        // An easy move takes no less than 0.3 of the soft limit.
+        assert!((ms(15)..ms(1000)).contains(&time_of(TimeBudget { soft: ms(50), hard: ms(9000) })));
         assert!(time_of(TimeBudget::fixed(Duration::ZERO)) <= ms(2));
     }
 }

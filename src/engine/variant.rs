@@ -19,7 +19,6 @@ use crate::game::{
 use crate::platform::cpu::Portable;
 use crate::platform::folders;
 use crate::platform::text::{alternatives, quoted};
-use crate::search::{Solvable, TtLayout};
 
 impl Variant {
     pub(crate) fn name(self) -> &'static str {
@@ -51,10 +50,6 @@ impl Variant {
         path: &Path,
     ) -> Result<Arc<dyn Engine>, BadWeights> {
         for_game!(self, |P| Ok(Evaluation::<P>::from_file(goal, path)?))
-    }
-
-    pub(crate) fn tt_layout(self) -> TtLayout {
-        for_game!(self, |P| P::TT_LAYOUT)
     }
 
     /// The standard first position.

@@ -5,18 +5,33 @@ use super::network::{Calibration, Network};
 use super::shape::{Head, LANES, Shape, VALUE_BITS, Vector, WEIGHT_BITS};
 use crate::game::Goal;
 use crate::platform::cpu::{Cpu, Portable, dispatch};
-use crate::search::{Evaluator, Policy, Score};
+use crate::search::{Evaluator, Params, Policy, Score};
+
+/// Names the meaning and order of a game's features. Any change needs a new name.
+#[derive(Clone, Copy)]
+pub(crate) struct PatternSet {
+    pub(crate) name: &'static str,
+    pub(crate) features: usize,
+}
 
 pub(crate) trait Features: Policy {
     type Trained: Evaluator<Self> + Send;
 
-    /// Names the meaning and order of the features. Any change needs a new name.
-    const PATTERN_SET: &str;
+    /// The hidden units of a new network.
+    const HIDDEN: usize;
     /// The phases of a new network, and of every file of version 1.
     const PHASES: usize;
     const PREDICTION: Prediction;
+    /// For the classic evaluation. They are never tuned, as the named levels rest on them.
+    const CLASSIC_PARAMS: Params;
 
-    fn feature_count() -> usize;
+    /// From the first to the one that new networks have. Each adds features after those of the one
+    /// before.
+    fn pattern_sets() -> Vec<PatternSet>;
+
+    fn feature_count() -> usize {
+        Self::pattern_sets().last().map_or(0, |set| set.features)
+    }
 
     /// Which of so many `phases` the game is in.
     fn phase(&self, phases: usize) -> usize;
@@ -49,10 +64,15 @@ pub(crate) trait Features: Policy {
         ((output * Self::PREDICTION.scale() as i64) >> (VALUE_BITS + WEIGHT_BITS)) as i32
     }
 
-    /// The fast path: the output of a standard network, whose embeddings the game has summed.
+    /// The fast path: the output of a narrow network, whose embeddings the game has summed.
     #[inline(always)]
-    fn standard_output(&self, cpu: impl Cpu, network: &Network, mut halves: [Vector; 2]) -> i32 {
-        self.output(cpu, network, Shape::standard(network.shape.phases), &mut halves)
+    fn narrow_output(&self, cpu: impl Cpu, network: &Network, mut halves: [Vector; 2]) -> i32 {
+        let smallest = Shape::smallest(network.shape.phases);
+        if network.shape == smallest {
+            self.output(cpu, network, smallest, &mut halves)
+        } else {
+            self.output(cpu, network, Shape { hidden: 2 * LANES, ..smallest }, &mut halves)
+        }
     }
 
     /// The output of a network of any shape. It is slower, as it lists the features from nothing.
@@ -65,7 +85,9 @@ pub(crate) trait Features: Policy {
             #[inline(always)]
             || {
                 self.features(cpu, |half, feature| {
-                    let embedding = &network.embeddings[feature * parts..][..parts];
+                    // A network of an earlier pattern set has no embeddings for the later features.
+                    let embedding = network.embeddings.get(feature * parts..(feature + 1) * parts);
+                    let embedding = embedding.unwrap_or_default();
                     for (sum, part) in sums[half * parts..].iter_mut().zip(embedding) {
                         add_embedding(Portable, sum, part);
                     }

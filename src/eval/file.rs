@@ -12,6 +12,8 @@ use crate::game::Goal;
 use crate::game::header::{BadFile, Header, Kind};
 use crate::platform::files::checksum;
 use crate::platform::memory::require_memory;
+use crate::platform::text::alternatives;
+use crate::search::Params;
 
 const KIND: Kind = Kind { name: "weights", version: 2 };
 const MAX_DESCRIPTION_BYTES: u64 = 1 << 16;
@@ -35,7 +37,9 @@ struct Description {
 impl Description {
     fn is_valid<P: Features>(&self) -> bool {
         let sizes = |it: &Calibration| -> Vec<_> {
-            it.iter().map(|(name, figures)| (name.clone(), figures.len())).collect()
+            let lists = it.iter().map(|(name, figures)| (name.clone(), figures.len()));
+            // Any parameter of the search may be there or not.
+            lists.filter(|(name, size)| *size != 1 || !Params::NAMES.contains(&&**name)).collect()
         };
         self.shape.is_valid()
             && sizes(&self.calibration) == sizes(&P::default_calibration())
@@ -56,27 +60,30 @@ impl Weights {
     }
 
     fn read_rest<P: Features>(header: Header, mut input: impl BufRead) -> Result<Self, BadFile> {
-        if header.details != P::PATTERN_SET {
+        let sets = P::pattern_sets();
+        let Some(set) = sets.iter().find(|set| set.name == header.details) else {
             let found = format!("the pattern set {}", header.details);
-            return Err(BadFile::Mismatch { found, wanted: P::PATTERN_SET.into() });
-        }
+            let wanted = alternatives(sets.iter().map(|set| set.name));
+            return Err(BadFile::Mismatch { found, wanted });
+        };
         let mut line = Vec::new();
         let description = if header.kind.version == 1 {
-            Description { shape: Shape::standard(P::PHASES), calibration: P::default_calibration() }
+            Description { shape: Shape::smallest(P::PHASES), calibration: P::default_calibration() }
         } else {
             input.by_ref().take(MAX_DESCRIPTION_BYTES).read_until(b'\n', &mut line)?;
             let is_cut = !line.ends_with(b"\n") && input.fill_buf()?.is_empty();
             let description = serde_json::from_slice(&line).ok().filter(Description::is_valid::<P>);
             description.ok_or(if is_cut { BadFile::Cut } else { BadFile::Damaged })?
         };
-        let network = read_numbers(&header, &line, description, P::feature_count(), &mut input)?;
+        let network = read_numbers(&header, &line, description, set.features, &mut input)?;
         Ok(Self { checksum: identify(header, &network, &P::default_calibration()), network })
     }
 
     /// The file that holds `network`.
     pub(crate) fn encode<P: Features>(goal: Goal, network: &Network) -> Vec<u8> {
-        let header =
-            Header { kind: KIND, game: P::NAME.into(), goal, details: P::PATTERN_SET.into() };
+        let set = P::pattern_sets().into_iter().find(|set| set.features == network.feature_count());
+        let details = set.map_or("", |set| set.name).into();
+        let header = Header { kind: KIND, game: P::NAME.into(), goal, details };
         let description =
             Description { shape: network.shape, calibration: network.calibration.clone() };
         let mut file = format!("{header}{}\n", serde_json::json!(description)).into_bytes();

@@ -14,7 +14,7 @@ mod features;
 mod file;
 
 pub(crate) use adam::Adam;
-pub(crate) use features::{Features, Prediction};
+pub(crate) use features::{Features, PatternSet, Prediction};
 pub(crate) use file::Weights;
 pub(crate) use kernels::add_embedding;
 pub(crate) use network::{Calibration, Network};

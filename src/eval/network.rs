@@ -6,7 +6,8 @@
 
 use std::collections::BTreeMap;
 
-use super::shape::{Embedding, Shape, Vector};
+use super::shape::{Embedding, LANES, Shape, Vector};
+use crate::search::Params;
 
 /// Named lists of figures that tune the search to a network, such as ProbCut's deviations.
 pub(crate) type Calibration = BTreeMap<String, Vec<f64>>;
@@ -21,9 +22,19 @@ pub(crate) struct Network {
 }
 
 impl Network {
+    /// The parameters of the search: those of the calibration, and else the game's `usual` ones.
+    pub(crate) fn params(&self, usual: Params) -> Params {
+        let tuned = |name: &str| Some(*self.calibration.get(name)?.first()? as i32);
+        usual.map(|name, value| tuned(name).unwrap_or(value))
+    }
+
     /// Whether the fast path can evaluate it.
     #[inline(always)]
-    pub(crate) fn is_standard(&self) -> bool {
-        self.shape == Shape::standard(self.shape.phases)
+    pub(crate) fn is_narrow(&self) -> bool {
+        self.shape.width == LANES && self.shape.hidden <= 2 * LANES
+    }
+
+    pub(crate) fn feature_count(&self) -> usize {
+        self.embeddings.len() * LANES / self.shape.width
     }
 }

@@ -33,9 +33,9 @@ impl Shape {
     pub(crate) const MAX_LAYER: usize = 256;
     pub(crate) const MAX_PHASES: usize = 64;
 
-    /// The layers that the fast path is compiled for.
+    /// The least layers, which every file of version 1 has.
     #[inline(always)]
-    pub(crate) const fn standard(phases: usize) -> Self {
+    pub(crate) const fn smallest(phases: usize) -> Self {
         Self { width: LANES, hidden: LANES, phases }
     }
 

@@ -6,6 +6,7 @@ mod classic;
 mod kernels;
 mod layout;
 mod notation;
+mod params;
 mod policy;
 mod probcut;
 mod solver;

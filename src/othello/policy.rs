@@ -1,10 +1,10 @@
-//! How Othello is searched. It has no late move reductions, which gain nothing beside ProbCut.
+//! How Othello is searched.
 
 use super::board::{Board, CORNERS, Move, X_SQUARES};
-
-use crate::game::{Goal, Position, bit};
+use super::params::{PARAMS, TUNING_STEPS};
+use crate::game::{Goal, Key, bit};
 use crate::platform::cpu::Cpu;
-use crate::search::{Depth, Policy, Score};
+use crate::search::{Depth, Params, Policy, Score};
 
 /// The score of a game won by all 64 discs.
 const WIPE_OUT: i32 = 64 * Score::UNIT;
@@ -12,9 +12,10 @@ const WIPE_OUT: i32 = 64 * Score::UNIT;
 /// The evaluation beyond which scores are squeezed.
 const SQUEEZED: i32 = 56 * Score::UNIT;
 
-/// From this depth a move's evaluation repays its cost in ordering, and counts this much.
-const ORDER_EVAL_MIN_DEPTH: Depth = 4;
-const ORDER_EVAL_WEIGHT: i32 = 120;
+/// The top and bottom edges, and those at the sides, each with the X squares.
+const EDGES: [u64; 2] = [0xff00_0000_0000_00ff | X_SQUARES, 0x8181_8181_8181_8181 | X_SQUARES];
+/// No game from the usual start plays on this square, so a pass has its history.
+const PASS_SLOT: usize = 27;
 
 impl Board {
     /// An evaluation as a score. It stays short of a wipe-out, so that one is always a proof.
@@ -30,8 +31,8 @@ impl Board {
 }
 
 impl Policy for Board {
-    const HISTORY_SLOTS: usize = 2 * 64;
-    const ASPIRATION: i32 = 120;
+    const PARAMS: Params = PARAMS;
+    const TUNING_STEPS: Params = TUNING_STEPS;
 
     #[inline(always)]
     fn final_score(&self, goal: Goal) -> Score {
@@ -44,8 +45,15 @@ impl Policy for Board {
     }
 
     #[inline(always)]
-    fn history_slot(&self, mv: Move) -> usize {
-        self.turn() as usize * 64 + mv.square().unwrap_or(0)
+    fn history_slot(&self, mv: Move) -> u8 {
+        mv.square().unwrap_or(PASS_SLOT) as u8
+    }
+
+    #[inline(always)]
+    fn correction_keys(&self) -> [Key; 2] {
+        let key =
+            |edges| Key::of::<0>(self.discs.own & edges) ^ Key::of::<1>(self.discs.other & edges);
+        [key(EDGES[0]), key(EDGES[1])]
     }
 
     #[inline(always)]
@@ -66,8 +74,8 @@ impl Policy for Board {
     }
 
     #[inline(always)]
-    fn order_eval_weight(depth: Depth) -> i32 {
-        if depth >= ORDER_EVAL_MIN_DEPTH { ORDER_EVAL_WEIGHT } else { 0 }
+    fn is_reducible(&self, _: Move) -> bool {
+        true
     }
 
     #[inline(always)]

@@ -8,15 +8,17 @@ use super::board::{Board, Discs};
 use super::layout::{
     CENTRES, CORNER_PATTERNS, COUNT_SLOTS, FIRST_SLOTS, LANES, LAYOUT, Layout, PATTERNS,
 };
+use super::params::CLASSIC_PARAMS;
 use super::probcut::{self, SigmaTable};
 use super::solver::ranking;
 use crate::eval::{
-    Calibration, Embedding, Features, Indices, Network, Prediction, Vector, add_embedding,
+    Calibration, Embedding, Features, Indices, Network, PatternSet, Prediction, Vector,
+    add_embedding,
 };
 use crate::game::Goal;
 use crate::platform::cpu::Cpu;
 use crate::platform::memory::huge_zeroed;
-use crate::search::{Depth, Evaluator, Score, Sigmas};
+use crate::search::{Depth, Evaluator, Params, Policy, Score, Sigmas};
 
 /// The phases divide up this many empty squares. With more, the game is in the last of them.
 const PHASED_EMPTIES: usize = 56;
@@ -28,10 +30,11 @@ const HUGE_PAGE: usize = 2 << 20;
 
 pub(crate) struct Trained {
     layout: &'static Layout,
-    /// The embedding of each slot, if the network has the standard shape.
+    /// The embedding of each slot, if the network is narrow.
     table: MmapMut,
     network: Network,
     sigmas: SigmaTable,
+    params: Params,
 }
 
 impl Evaluator<Board> for Trained {
@@ -55,7 +58,7 @@ impl Evaluator<Board> for Trained {
 
     #[inline(always)]
     fn evaluate(&self, cpu: impl Cpu, board: &Board, indices: &Self::State) -> Score {
-        if !self.network.is_standard() {
+        if !self.network.is_narrow() {
             return Board::estimate(board.general_output(&self.network));
         }
         let mut halves = [Vector::default(); 2];
@@ -67,12 +70,16 @@ impl Evaluator<Board> for Trained {
             #[inline(always)]
             |half, slot| add_embedding(cpu, &mut halves[half], &table[slot]),
         );
-        Board::estimate(board.standard_output(cpu, &self.network, halves))
+        Board::estimate(board.narrow_output(cpu, &self.network, halves))
     }
 
     #[inline(always)]
     fn sigmas(&self, board: &Board, depth: Depth) -> Option<Sigmas> {
         self.sigmas.get(board.discs.empties(), depth)
+    }
+
+    fn params(&self) -> Params {
+        self.params
     }
 
     fn calibration(&self, name: &str) -> Option<&[f64]> {
@@ -83,12 +90,13 @@ impl Evaluator<Board> for Trained {
 impl Features for Board {
     type Trained = Trained;
 
-    const PATTERN_SET: &str = "shapes-54";
+    const HIDDEN: usize = 16;
     const PHASES: usize = 14;
+    const CLASSIC_PARAMS: Params = CLASSIC_PARAMS;
     const PREDICTION: Prediction = Prediction::Margin { scale: 600.0 };
 
-    fn feature_count() -> usize {
-        LAYOUT.feature_count
+    fn pattern_sets() -> Vec<PatternSet> {
+        vec![PatternSet { name: "shapes-54", features: LAYOUT.feature_count }]
     }
 
     #[inline(always)]
@@ -121,14 +129,20 @@ impl Features for Board {
         let bytes = size_of::<SlotTable>().next_multiple_of(HUGE_PAGE);
         let mut table = huge_zeroed(bytes)
             .unwrap_or_else(|_| alloc::handle_alloc_error(alloc::Layout::new::<SlotTable>()));
-        if network.is_standard() {
+        if network.is_narrow() {
             let embeddings = std::mem::take(&mut network.embeddings);
             let slots = bytemuck::cast_slice_mut::<u8, Embedding>(&mut table);
             for (slot, &feature) in slots.iter_mut().zip(&LAYOUT.features) {
                 *slot = embeddings[feature as usize];
             }
         }
-        Trained { layout: &LAYOUT, table, sigmas: SigmaTable::new(&network.calibration), network }
+        Trained {
+            layout: &LAYOUT,
+            table,
+            sigmas: SigmaTable::new(&network.calibration),
+            params: network.params(Self::PARAMS),
+            network,
+        }
     }
 }
 

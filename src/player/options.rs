@@ -58,10 +58,7 @@ pub(crate) const OPTIONS: &[OptionSpec] = &[
         values: "a whole number of MiB, at least 1",
         get: |player| player.tt.mebibytes().to_string(),
         set: |player, text| {
-            player.tt = TranspositionTable::new(
-                number(text, 1..=usize::MAX)?,
-                player.variant().tt_layout(),
-            )?;
+            player.tt = TranspositionTable::new(number(text, 1..=usize::MAX)?)?;
             player.prepare();
             Ok(())
         },

@@ -14,7 +14,7 @@ use crate::engine::{Engine, Game, Status, Variant};
 use crate::formats::records::{GameRecord, Tags, today};
 use crate::game::random::{Random, generator};
 use crate::game::{Action, BadPosition, ByColor, Color, Goal, Outcome, Setup};
-use crate::search::{Algorithm, ThreadPool, TranspositionTable, TtTooLarge};
+use crate::search::{Algorithm, Pondered, ThreadPool, TranspositionTable, TtTooLarge};
 
 const DEFAULT_HASH_MEBIBYTES: usize = 64;
 
@@ -41,6 +41,8 @@ pub(crate) struct Player {
     pub(super) random: Random,
     /// Whether the last change to the game was this player's own move.
     pub(super) awaits_reply: bool,
+    /// The position that pondering expects next, and how far it has searched that.
+    pub(super) pondered: Option<(Setup, Pondered)>,
 }
 
 /// The options that are plain values.
@@ -63,7 +65,6 @@ pub(super) struct Options {
 
 impl Player {
     pub(crate) fn new() -> Result<Self, TtTooLarge> {
-        let tt = |mebibytes| TranspositionTable::new(mebibytes, Variant::Othello.tt_layout());
         Ok(Self {
             game: Variant::Othello.game(Goal::Win),
             level: Level::Max,
@@ -71,7 +72,8 @@ impl Player {
             confidence: None,
             plays_main_lines: false,
             clocks: both(TimeControl::Off),
-            tt: tt(DEFAULT_HASH_MEBIBYTES).or_else(|_| tt(1))?,
+            tt: TranspositionTable::new(DEFAULT_HASH_MEBIBYTES)
+                .or_else(|_| TranspositionTable::new(1))?,
             pool: ThreadPool::SINGLE,
             tt_owner: (0, false),
             books: Books::builtin(),
@@ -81,13 +83,15 @@ impl Player {
             random: generator(None),
             options: Options::default(),
             awaits_reply: false,
+            pondered: None,
         })
     }
 
     /// Starts a game. Unless the player learns, nothing that earlier games taught it carries over.
     pub(crate) fn new_game(&mut self, variant: Variant, goal: Goal) {
         (self.game, self.origin) = (variant.game(goal), None);
-        self.tt.set_layout(variant.tt_layout());
+        self.tt.clear();
+        self.pondered = None;
         self.end_game();
         self.restart_clocks();
         self.random = generator(self.options.seed);
@@ -135,7 +139,7 @@ impl Player {
         game.set_up(start)?;
         game.play(None, moves)?;
         if variant != self.variant() {
-            self.tt.set_layout(variant.tt_layout());
+            self.tt.clear();
         }
         // Discs only come and pieces only go, so any other change means another game.
         let (was, now) = (self.game().pieces(), game.pieces());

@@ -16,7 +16,8 @@ use crate::book::BookKey;
 use crate::engine::{Analysis, AnalysisLine, Engine, Game, ReportedScore, Status};
 use crate::game::{Action, Color, Goal};
 use crate::search::{
-    Aim, Interrupt, Limits, MAX_DEPTH, Report, Score, SearchClock, Shared, Stopwatch, TimeBudget,
+    Aim, Interrupt, Limits, MAX_DEPTH, Pondered, Report, Score, SearchClock, Shared, Stopwatch,
+    TimeBudget,
 };
 
 /// The time for a search that nothing else limits.
@@ -143,7 +144,13 @@ impl Player {
             let engine = self.select_engine(None);
             let depth = self.level.depth_in(self.game()).map(|depth| (depth + 1).min(MAX_DEPTH));
             let (limits, clock) = (Limits { depth, ..Limits::default() }, &Stopwatch::start(stop));
-            engine.search(self.game(), limits, self.shared(None, clock), &mut |_| {});
+            let analysis =
+                engine.search(self.game(), limits, self.shared(None, clock), &mut |_| {});
+            self.pondered = analysis.and_then(|Report { best, time, .. }| {
+                let mut game = self.game.duplicate();
+                game.play_one(None, &best.mv).ok()?;
+                Some((game.position(), Pondered { time, depth: best.depth - 1 }))
+            });
         }
     }
 
@@ -167,6 +174,8 @@ impl Player {
         let of_skill = self.skill.map(|skill| skill.handicap(game.variant(), &mut self.random));
         let handicap = self.handicap().into_iter().chain(of_skill).reduce(Handicap::with);
         let limits = of_skill.map_or(limits, |handicap| handicap.limit(limits));
+        let hit = self.pondered.take().filter(|(position, _)| *position == game.position());
+        let limits = Limits { pondered: hit.map(|(_, pondered)| pondered), ..limits };
         let engine = self.select_engine(handicap);
         let (action, analysis) = if let Some(action) = self.without_search(game) {
             (action, None)
@@ -187,6 +196,11 @@ impl Player {
             if best.exact && best.score.score() < Score::DRAW {
                 learning.learn_from_loss(mover);
             }
+        }
+        // A controller that ponders asks for a move without a clock, and after a hit asks again.
+        if let Some(Report { best, time, .. }) = analysis.as_ref().filter(|_| limits.time.is_none())
+        {
+            self.pondered = Some((game.position(), Pondered { time: *time, depth: best.depth }));
         }
         ChosenMove { action, analysis, time: clock.elapsed(), mover }
     }
@@ -267,7 +281,7 @@ impl Player {
         let tablebase = self.tablebases.of(self.variant()).filter(|_| is_usable);
         let learnt =
             self.learning.as_ref().filter(|_| handicap.is_none()).and_then(|file| file.learnt());
-        Shared { tt: &self.tt, clock, pool: &self.pool, tablebase, learnt }
+        Shared { tt: &self.tt, clock, pool: &self.pool, tablebase, learnt, params: None }
     }
 
     /// Chooses the evaluation, and opens what else a search with this handicap uses.

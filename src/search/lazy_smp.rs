@@ -12,15 +12,15 @@ use super::shared::Shared;
 use super::stop::StopFlag;
 use super::tablebase::{Repeats, probe_root};
 use super::time_manager::TimeManager;
-use super::tt::TtLayout;
 use super::worker::Worker;
 use crate::platform::cpu::Cpu;
+
+/// So near to the end, a solver keeps its half of the TT from one search to the next.
+const SOLVER_RANGE: Depth = 34;
 
 /// How a game's endgame solver takes over from the general search. The defaults are for a game
 /// that has none.
 pub(crate) trait Solvable: Policy {
-    const TT_LAYOUT: TtLayout = TtLayout::SearchOnly;
-
     /// The depth at which a search would see every line to its end.
     fn plies_to_end(&self) -> Option<Depth> {
         None
@@ -53,17 +53,20 @@ pub(crate) fn search<P: Solvable, E: Evaluator<P>>(
         return report.inspect(|report| progress(report.clone()));
     }
     let (position, stop) = (root.position(), &StopFlag::new(limits, shared.clock));
-    let root_moves = RootMoves::new(position, limits)?;
+    let aspiration = shared.params_for(root.evaluator).aspiration;
+    let root_moves = RootMoves::new(position, limits, aspiration)?;
     let time_manager = TimeManager::default();
     let mut main = MainThread { root, shared, stop, limits, progress, root_moves, time_manager };
 
     let max_depth = limits.depth.unwrap_or(MAX_DEPTH);
     let may_solve = position.plies_to_end().is_some_and(|plies| plies <= max_depth);
+    shared.tt.share_with_solver(position.plies_to_end().is_some_and(|plies| plies <= SOLVER_RANGE));
     let last =
         |score| if may_solve { position.last_depth_before_solving(score) } else { max_depth };
     let helper = |number: usize| {
         let mut worker = Worker::new(cpu, root, shared, stop);
-        _ = help(&mut worker, position, limits, last(Score::DRAW), number as Depth % 2);
+        let root_moves = RootMoves::new(position, limits, aspiration);
+        _ = help(&mut worker, root_moves, last(Score::DRAW), number as Depth % 2);
     };
     let goes_on = shared.pool.run(&helper, || {
         let goes_on = main.iterative_deepening(cpu, last).is_continue();
@@ -72,6 +75,7 @@ pub(crate) fn search<P: Solvable, E: Evaluator<P>>(
     });
     if goes_on && may_solve {
         stop.set(false);
+        shared.tt.share_with_solver(true);
         P::solve(cpu, &mut main);
     }
     Some(main.report())
@@ -80,16 +84,15 @@ pub(crate) fn search<P: Solvable, E: Evaluator<P>>(
 /// A helper's iterative deepening. Odd helpers deepen by two plies, so that their work differs.
 fn help<P: Policy>(
     worker: &mut dyn RootSearch<P::Move>,
-    position: P,
-    limits: Limits,
+    root_moves: Option<RootMoves<P>>,
     last: Depth,
     skipped: Depth,
 ) -> Option<()> {
-    let mut root_moves = RootMoves::new(position, limits)?;
+    let mut root_moves = root_moves?;
     while root_moves.depth < last && !root_moves.is_settled() {
         let depth = (root_moves.depth + 1 + skipped).min(last);
         worker.counter().poll().ok()?;
-        root_moves.iterate(worker, Iteration { depth, confidence: None }).ok()?;
+        root_moves.iterate(worker, Iteration::to_depth(depth)).ok()?;
     }
     Some(())
 }

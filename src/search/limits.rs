@@ -1,7 +1,7 @@
 //! What a search is asked for, and when it must end.
 
 use super::score::Depth;
-use super::time_manager::TimeBudget;
+use super::time_manager::{Pondered, TimeBudget};
 
 /// A search ends at the first limit that it meets, but in a real game it always finishes depth 1.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -9,6 +9,7 @@ pub(crate) struct Limits {
     pub(crate) depth: Option<Depth>,
     pub(crate) nodes: Option<u64>,
     pub(crate) time: Option<TimeBudget>,
+    pub(crate) pondered: Option<Pondered>,
     /// The solver ends after the first iteration that is this sure, in percent.
     pub(crate) confidence: Option<u8>,
     pub(crate) aim: Aim,

@@ -14,7 +14,7 @@ use super::root_moves::{Iteration, RootMoves, RootSearch};
 use super::score::{Depth, Score};
 use super::shared::Shared;
 use super::stop::{StopFlag, Stopped};
-use super::time_manager::TimeManager;
+use super::time_manager::{Finished, TimeManager};
 use super::worker::Worker;
 use crate::platform::cpu::Cpu;
 
@@ -38,7 +38,7 @@ impl<P: Policy, E: Evaluator<P>> MainThread<'_, P, E> {
         let mut worker = Worker::new(cpu, self.root, self.shared, self.stop);
         loop {
             let depth = self.root_moves.depth + 1;
-            self.iterate(&mut worker, Iteration { depth, confidence: None })?;
+            self.iterate(&mut worker, Iteration::to_depth(depth))?;
             let is_last = depth >= last(self.root_moves.best().score);
             if self.limits.aim == Aim::Proof && self.prove(is_last).unwrap_or(true) {
                 return Break(());
@@ -64,11 +64,16 @@ impl<P: Policy, E: Evaluator<P>> MainThread<'_, P, E> {
         }
         let report = self.report();
         debug!("depth {}: {:?} after {} nodes", iteration.depth, report.best.score, report.nodes);
-        if !is_first {
-            self.time_manager.update(report.best.mv != mv, score, report.best.score, P::ASPIRATION);
-        }
+        let finished = Finished {
+            depth: iteration.depth,
+            elapsed: report.time,
+            has_new_move: !is_first && report.best.mv != mv,
+            has_score_drop: !is_first && report.best.score < score - 2 * P::PARAMS.aspiration,
+            effort: self.root_moves.best_effort(),
+            steps_to_proof: iteration.steps_to_proof,
+        };
         let is_proven = self.limits.aim == Aim::Proof && report.best.exact;
-        let has_time = |budget| self.time_manager.allows_iteration(budget, report.time);
+        let has_time = |budget| self.time_manager.goes_on(budget, self.limits.pondered, finished);
         let goes_on = is_within_limits && self.limits.time.is_none_or(has_time) && !is_proven;
         (self.progress)(report);
         let is_sure =

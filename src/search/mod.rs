@@ -6,27 +6,30 @@
 
 // Each module imports only from those above it; the blank lines keep rustfmt from sorting them.
 mod clock;
+mod params;
 mod score;
 mod thread_pool;
 
 mod eval_cache;
+mod history;
 mod learnt;
 mod probcut;
 mod report;
 mod time_manager;
-mod tt;
 
 mod limits;
 mod pruning;
+mod reductions;
 mod tablebase;
+mod tt;
 
 mod policy;
-mod shared;
 mod stop;
 
 mod ordering;
 mod root;
 mod root_moves;
+mod shared;
 
 mod prover;
 mod textbook;
@@ -44,9 +47,9 @@ pub(crate) use lazy_smp::{Solvable, search};
 pub(crate) use learnt::LearntScores;
 pub(crate) use limits::{Aim, Algorithm, Limits, MoveSet};
 pub(crate) use main_thread::MainThread;
+pub(crate) use params::Params;
 pub(crate) use policy::{Evaluator, Policy};
-pub(crate) use probcut::{Cutoff, Sigmas};
-pub(crate) use pruning::{Margin, Margins};
+pub(crate) use probcut::{CutThresholds, Cutoff, Sigmas};
 pub(crate) use report::{PvLine, Report};
 pub(crate) use root::Root;
 pub(crate) use root_moves::{Iteration, RootMove, RootSearch};
@@ -56,6 +59,6 @@ pub(crate) use stop::{NodeCounter, StopFlag, Stopped};
 pub(crate) use tablebase::{Probe, Tablebase, Wdl};
 pub(crate) use textbook::textbook_search;
 pub(crate) use thread_pool::{MAX_THREADS, ThreadPool};
-pub(crate) use time_manager::TimeBudget;
-pub(crate) use tt::{SolverMemory, TranspositionTable, TtLayout, TtTooLarge};
+pub(crate) use time_manager::{Pondered, TimeBudget};
+pub(crate) use tt::{SolverMemory, TranspositionTable, TtTooLarge};
 pub(crate) use worker::{Frame, Worker};

@@ -1,19 +1,15 @@
-//! Move ordering: the TT move first, then the others by the game's score and the history heuristic.
+//! Move ordering: the TT move first, then the others by the game's score and the histories.
 
 use super::policy::Policy;
-use super::score::Depth;
 use crate::platform::cpu::Cpu;
 
-const HISTORY_LIMIT: i32 = 16_384;
-
-/// The moves of every node on the current path, and the history table.
+/// The moves of every node on the current path.
 pub(super) struct Ordering<P: Policy> {
     /// Each node's moves, in the order in which they were generated.
     moves: Vec<P::Move>,
     /// Each node's moves in the order of trial, as far as that is known: a score in the high
     /// bits, and below it the move's place in the generated list.
     ranks: Vec<i64>,
-    history: Vec<i16>,
 }
 
 /// One node's share of the stacks.
@@ -28,7 +24,7 @@ pub(super) struct MovePicker {
 
 impl<P: Policy> Ordering<P> {
     pub(super) fn new() -> Self {
-        Self { moves: Vec::new(), ranks: Vec::new(), history: vec![0; P::HISTORY_SLOTS] }
+        Self { moves: Vec::new(), ranks: Vec::new() }
     }
 
     #[inline(always)]
@@ -54,7 +50,6 @@ impl<P: Policy> Ordering<P> {
     pub(super) fn next(
         &mut self,
         picker: &mut MovePicker,
-        position: &P,
         score: impl FnMut(P::Move) -> i32,
     ) -> Option<(usize, P::Move)> {
         if picker.tried == picker.move_count {
@@ -65,7 +60,7 @@ impl<P: Policy> Ordering<P> {
             (tt_move, tried) => {
                 let taken = tried - usize::from(tt_move.is_some());
                 if taken == 0 {
-                    self.rank(picker, position, score);
+                    self.rank(picker, score);
                 }
                 take_highest(&mut self.ranks[picker.first_rank + taken..])
             }
@@ -75,30 +70,20 @@ impl<P: Policy> Ordering<P> {
     }
 
     #[inline(always)]
-    fn rank(&mut self, picker: &MovePicker, position: &P, mut score: impl FnMut(P::Move) -> i32) {
+    fn rank(&mut self, picker: &MovePicker, mut score: impl FnMut(P::Move) -> i32) {
         for (index, &mv) in self.moves[picker.first..].iter().enumerate() {
             if Some(index) != picker.tt_move {
-                let history = i32::from(self.history[position.history_slot(mv)]);
-                let score = score(mv) + history;
-                self.ranks.push(i64::from(score) << 32 | index as i64);
+                self.ranks.push(i64::from(score(mv)) << 32 | index as i64);
             }
         }
     }
 
-    /// Gives a bonus to the last move, which caused a cut-off, and a malus to those before it.
+    /// The moves that were tried so far, in that order.
     #[inline(always)]
-    pub(super) fn update_history(&mut self, picker: &MovePicker, position: &P, depth: Depth) {
-        if picker.move_count == 1 {
-            return;
-        }
-        let bonus = (32 * depth * depth).min(HISTORY_LIMIT / 8);
+    pub(super) fn tried(&self, picker: &MovePicker) -> impl Iterator<Item = P::Move> {
         let ranked = self.ranks[picker.first_rank..].iter().map(|&rank| rank as u32 as usize);
-        for (turn, index) in (1..=picker.tried).zip(picker.tt_move.into_iter().chain(ranked)) {
-            let slot = &mut self.history[position.history_slot(self.moves[picker.first + index])];
-            let change = if turn == picker.tried { bonus } else { -bonus };
-            // History gravity keeps the value within the limit, and lets old results fade.
-            *slot += (change - i32::from(*slot) * bonus / HISTORY_LIMIT) as i16;
-        }
+        let indices = picker.tt_move.into_iter().chain(ranked).take(picker.tried);
+        indices.map(|index| self.moves[picker.first + index])
     }
 }
 

@@ -1,18 +1,17 @@
 //! What the search needs to know about a game beyond its rules.
 
+use super::params::Params;
 use super::probcut::Sigmas;
-use super::pruning::Margins;
 use super::score::{Depth, Score};
-use crate::game::{Goal, Position};
+use crate::game::{Goal, Key, Position};
 use crate::platform::cpu::Cpu;
 
 /// How one game is searched.
 pub(crate) trait Policy: Position {
-    /// The size of the history table, which `history_slot` indexes.
-    const HISTORY_SLOTS: usize;
-
-    /// Half the width of the first aspiration window.
-    const ASPIRATION: i32;
+    /// The parameters for weights that bring none of their own.
+    const PARAMS: Params;
+    /// How far SPSA shifts each parameter to measure its effect. At 0 it is not tuned.
+    const TUNING_STEPS: Params;
 
     /// The score of a position without moves.
     fn final_score(&self, goal: Goal) -> Score;
@@ -40,17 +39,14 @@ pub(crate) trait Policy: Position {
         0
     }
 
-    /// Where the history heuristic counts the cut-offs of `mv`.
-    fn history_slot(&self, mv: Self::Move) -> usize;
+    /// Where the histories of the mover's colour count the cut-offs of `mv`.
+    fn history_slot(&self, mv: Self::Move) -> u8;
 
-    /// Higher is tried sooner. The move's history, within ±16,384, is added to it.
+    /// The keys of two parts of the position that many moves leave alone, for the correction history.
+    fn correction_keys(&self) -> [Key; 2];
+
+    /// Higher is tried sooner. The move's histories, each within ±16,384, are added to it.
     fn order_score(&self, cpu: impl Cpu, mv: Self::Move, depth: Depth) -> i32;
-
-    /// The weight in move ordering of the evaluation after the move. At 0 it is not computed.
-    #[inline(always)]
-    fn order_eval_weight(_depth: Depth) -> i32 {
-        0
-    }
 
     /// The depth that `mv` uses up, as one of `move_count` legal moves.
     #[inline(always)]
@@ -58,17 +54,10 @@ pub(crate) trait Policy: Position {
         1
     }
 
-    /// Late move reductions (LMR): how much less deeply `mv` is searched at first, after `tried`
-    /// other moves.
+    /// Whether late move reductions (LMR) may apply to `mv`.
     #[inline(always)]
-    fn late_move_reduction(
-        &self,
-        _mv: Self::Move,
-        _depth: Depth,
-        _tried: usize,
-        _pv: bool,
-    ) -> Depth {
-        0
+    fn is_reducible(&self, _mv: Self::Move) -> bool {
+        false
     }
 }
 
@@ -84,10 +73,12 @@ pub(crate) trait Evaluator<P>: Sync {
 
     fn evaluate(&self, cpu: impl Cpu, position: &P, state: &Self::State) -> Score;
 
-    /// For an evaluation that is pruned by fixed margins.
+    fn params(&self) -> Params;
+
+    /// Whether it is pruned by the fixed margins of its parameters.
     #[inline(always)]
-    fn margins(&self) -> Option<&Margins> {
-        None
+    fn has_margins(&self) -> bool {
+        false
     }
 
     /// For an evaluation that is pruned by Multi-ProbCut: its errors against a search to `depth`.

@@ -4,14 +4,14 @@
 
 use super::score::{Depth, Score};
 
-// These three are percentages of a standard deviation.
-
-/// The midgame search cuts when an estimate clears alpha by 0.66 sigma.
-pub(super) const SELECTIVITY: i32 = 66;
-/// How much further than a shallow search the static evaluation must clear alpha.
-const STATIC_EXTRA: i32 = 85;
-/// A shallow search seldom moves the score further than this from the static evaluation.
-const SHALLOW_REACH: i32 = 50;
+/// How far estimates must clear alpha, in percentages of their standard deviations.
+#[derive(Clone, Copy)]
+pub(crate) struct CutThresholds {
+    pub(crate) of_static_eval: i32,
+    pub(crate) of_shallow_search: i32,
+    /// A shallow search seldom moves the score further than this from the static evaluation.
+    pub(crate) reach: i32,
+}
 
 /// The side of a null window on which a node is pruned.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -50,7 +50,6 @@ pub(crate) struct Sigmas {
     pub(crate) shallow_depth: Depth,
 }
 
-// `selectivity` is the percentage of a deviation by which an estimate must clear alpha.
 impl Sigmas {
     /// ProbCut on the static evaluation alone.
     #[inline(always)]
@@ -58,17 +57,23 @@ impl Sigmas {
         self,
         eval: Score,
         alpha: Score,
-        selectivity: i32,
+        thresholds: CutThresholds,
     ) -> Option<Cutoff> {
-        let is_clear = distance(eval, alpha) > (selectivity + STATIC_EXTRA) * self.of_static_eval;
+        let is_clear = distance(eval, alpha) > thresholds.of_static_eval * self.of_static_eval;
         is_clear.then_some(Cutoff::of(eval, alpha))
     }
 
     /// The shallow search to try, unless the evaluation is too near to alpha for it to succeed.
     #[inline(always)]
-    pub(crate) fn probcut(self, eval: Score, alpha: Score, selectivity: i32) -> Option<ProbCut> {
-        let (margin, depth) = (selectivity * self.of_shallow_search, self.shallow_depth);
-        let is_promising = distance(eval, alpha) >= margin - SHALLOW_REACH * self.of_static_eval;
+    pub(crate) fn probcut(
+        self,
+        eval: Score,
+        alpha: Score,
+        thresholds: CutThresholds,
+    ) -> Option<ProbCut> {
+        let (margin, depth) =
+            (thresholds.of_shallow_search * self.of_shallow_search, self.shallow_depth);
+        let is_promising = distance(eval, alpha) >= margin - thresholds.reach * self.of_static_eval;
         let bound = if eval > alpha { alpha + margin / 100 } else { alpha - margin / 100 };
         (depth > 0 && is_promising).then_some(ProbCut {
             cutoff: Cutoff::of(eval, alpha),

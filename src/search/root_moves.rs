@@ -15,6 +15,14 @@ pub(crate) struct Iteration {
     pub(crate) depth: Depth,
     /// How sure its scores are, in percent, if it searches to the end of the game.
     pub(crate) confidence: Option<u8>,
+    /// How many more such iterations lead to an exact score.
+    pub(crate) steps_to_proof: Option<i32>,
+}
+
+impl Iteration {
+    pub(super) fn to_depth(depth: Depth) -> Self {
+        Self { depth, confidence: None, steps_to_proof: None }
+    }
 }
 
 /// A root move that is to be searched.
@@ -45,6 +53,10 @@ pub(super) struct RootMoves<P: Policy> {
     /// One for each move that is not excluded. Only the first `multi_pv` have a meaningful score.
     lines: Vec<PvLine<P::Move>>,
     multi_pv: usize,
+    /// Half the width of the first aspiration window.
+    pub(super) aspiration: i32,
+    /// The nodes that were spent on each move in all iterations.
+    efforts: Vec<(P::Move, u64)>,
     /// The last depth that was finished.
     pub(super) depth: Depth,
     /// The confidence of that iteration.
@@ -53,13 +65,22 @@ pub(super) struct RootMoves<P: Policy> {
 
 impl<P: Policy> RootMoves<P> {
     /// `None` if the game is over.
-    pub(super) fn new(position: P, limits: Limits) -> Option<Self> {
+    pub(super) fn new(position: P, limits: Limits, aspiration: i32) -> Option<Self> {
         let unsearched = |mv| PvLine::single(mv, Score::DRAW, false, 0);
         let moves =
             (0..).zip(position.moves()).filter(|&(place, _)| !limits.excluded.contains(place));
         let lines: Vec<_> = moves.map(|(_, mv)| unsearched(mv)).collect();
         let multi_pv = limits.lines().min(lines.len());
-        (multi_pv > 0).then_some(Self { lines, multi_pv, depth: 0, confidence: None })
+        let (aspiration, efforts) =
+            (aspiration.max(1), lines.iter().map(|line| (line.mv, 0)).collect());
+        (multi_pv > 0).then_some(Self {
+            lines,
+            multi_pv,
+            aspiration,
+            efforts,
+            depth: 0,
+            confidence: None,
+        })
     }
 
     pub(super) fn best(&self) -> &PvLine<P::Move> {
@@ -68,6 +89,13 @@ impl<P: Policy> RootMoves<P> {
 
     pub(super) fn others(&self) -> &[PvLine<P::Move>] {
         &self.lines[1..self.multi_pv]
+    }
+
+    /// The best move's share of all nodes. It is near 1 where the others are easily refuted.
+    pub(super) fn best_effort(&self) -> f64 {
+        let of_best = self.efforts.iter().find(|(mv, _)| *mv == self.best().mv);
+        let total: u64 = self.efforts.iter().map(|(_, nodes)| nodes).sum();
+        of_best.map_or(0.0, |&(_, nodes)| nodes as f64 / total.max(1) as f64)
     }
 
     /// Whether more depth would change nothing: all is proven, and no win can be much shorter.
@@ -92,7 +120,7 @@ impl<P: Policy> RootMoves<P> {
     pub(super) fn iterate(
         &mut self,
         search: &mut dyn RootSearch<P::Move>,
-        Iteration { depth, confidence }: Iteration,
+        Iteration { depth, confidence, .. }: Iteration,
     ) -> Result<(), Stopped> {
         let before = self.lines.clone();
         let outcome =
@@ -118,7 +146,7 @@ impl<P: Policy> RootMoves<P> {
         depth: Depth,
     ) -> Result<(), Stopped> {
         let within_range = |score: Score| score.clamp(-Score::INFINITY, Score::INFINITY);
-        let (mut margin, mut window) = (P::ASPIRATION, Window::FULL);
+        let (mut margin, mut window) = (self.aspiration, Window::FULL);
         if depth >= ASPIRATION_MIN_DEPTH && self.depth > 0 {
             let previous = self.lines[rank].score;
             window = Window { alpha: previous - margin, beta: previous + margin };
@@ -148,7 +176,11 @@ impl<P: Policy> RootMoves<P> {
         for index in rank..move_count {
             let PvLine { mv, score: previous_score, .. } = self.lines[index];
             let root_move = RootMove { mv, tried: index - rank, move_count, previous_score };
+            let before = search.counter().own();
             let (score, mut pv) = search.search_root_move(root_move, window, depth)?;
+            if let Some((_, nodes)) = self.efforts.iter_mut().find(|(other, _)| *other == mv) {
+                *nodes += search.counter().own() - before;
+            }
             best_score = best_score.max(score);
             if score > window.alpha {
                 // Until the other moves are searched, only a win is sure to be the result.

@@ -2,6 +2,8 @@
 
 use super::clock::SearchClock;
 use super::learnt::LearntScores;
+use super::params::Params;
+use super::policy::Evaluator;
 use super::tablebase::Tablebase;
 use super::thread_pool::ThreadPool;
 use super::tt::TranspositionTable;
@@ -14,11 +16,17 @@ pub(crate) struct Shared<'a> {
     /// It must be of the game that is searched.
     pub(crate) tablebase: Option<&'a dyn Tablebase>,
     pub(crate) learnt: Option<&'a LearntScores>,
+    /// Parameters that are on trial, in place of the evaluator's own.
+    pub(crate) params: Option<&'a Params>,
 }
 
 impl<'a> Shared<'a> {
     /// For a search on one thread that knows nothing beforehand.
     pub(crate) fn new(tt: &'a TranspositionTable, clock: &'a dyn SearchClock) -> Self {
-        Self { tt, clock, pool: &ThreadPool::SINGLE, tablebase: None, learnt: None }
+        Self { tt, clock, pool: &ThreadPool::SINGLE, tablebase: None, learnt: None, params: None }
+    }
+
+    pub(super) fn params_for<P>(&self, evaluator: &impl Evaluator<P>) -> Params {
+        self.params.map_or_else(|| evaluator.params(), |params| *params)
     }
 }

@@ -48,13 +48,14 @@ impl<'a> StopFlag<'a> {
 /// One thread's count. It is added to the total in batches, so that threads share no hot cache line.
 pub(crate) struct NodeCounter<'a> {
     stop: &'a StopFlag<'a>,
+    reported: u64,
     unreported: u64,
     batch: u64,
 }
 
 impl<'a> NodeCounter<'a> {
     pub(super) fn new(stop: &'a StopFlag<'a>) -> Self {
-        Self { stop, unreported: 0, batch: FIRST_BATCH }
+        Self { stop, reported: 0, unreported: 0, batch: FIRST_BATCH }
     }
 
     #[inline(always)]
@@ -63,9 +64,15 @@ impl<'a> NodeCounter<'a> {
         if self.unreported >= self.batch { self.poll() } else { Ok(()) }
     }
 
+    /// The nodes of this thread alone.
+    pub(super) fn own(&self) -> u64 {
+        self.reported + self.unreported
+    }
+
     /// Adds this thread's count to the total of all threads, and returns that.
     pub(crate) fn total(&mut self) -> u64 {
         let nodes = std::mem::take(&mut self.unreported);
+        self.reported += nodes;
         self.stop.nodes.fetch_add(nodes, Relaxed) + nodes
     }
 

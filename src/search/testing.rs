@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use super::{
-    Depth, Evaluator, Limits, Margins, Policy, Report, Root, Score, SearchClock, Shared, Solvable,
+    Depth, Evaluator, Limits, Params, Policy, Report, Root, Score, SearchClock, Shared, Solvable,
     TranspositionTable, search,
 };
 use crate::game::{Color, Goal, Key, Outcome, Position, Setup};
@@ -32,7 +32,7 @@ pub(crate) fn run<P: Solvable>(
     evaluator: &impl Evaluator<P>,
     limits: Limits,
 ) -> Report<P::Move> {
-    let (tt, clock) = (&TranspositionTable::new(1, P::TT_LAYOUT).unwrap(), &FakeClock::default());
+    let (tt, clock) = (&TranspositionTable::new(1).unwrap(), &FakeClock::default());
     let line = [position];
     let root = Root::new(&line, goal, evaluator).unwrap();
     search(Portable, &root, limits, Shared::new(tt, clock), &mut drop).unwrap()
@@ -140,8 +140,8 @@ impl<P: Policy> Position for FullWidth<P> {
 }
 
 impl<P: Policy> Policy for FullWidth<P> {
-    const HISTORY_SLOTS: usize = P::HISTORY_SLOTS;
-    const ASPIRATION: i32 = P::ASPIRATION;
+    const PARAMS: Params = P::PARAMS;
+    const TUNING_STEPS: Params = P::TUNING_STEPS;
 
     fn final_score(&self, goal: Goal) -> Score {
         self.position.final_score(goal)
@@ -151,8 +151,12 @@ impl<P: Policy> Policy for FullWidth<P> {
         self.position.is_quiet(cpu)
     }
 
-    fn history_slot(&self, mv: P::Move) -> usize {
+    fn history_slot(&self, mv: P::Move) -> u8 {
         self.position.history_slot(mv)
+    }
+
+    fn correction_keys(&self) -> [Key; 2] {
+        self.position.correction_keys()
     }
 
     fn order_score(&self, cpu: impl Cpu, mv: P::Move, depth: Depth) -> i32 {
@@ -183,7 +187,11 @@ impl<P, E: Evaluator<P>> Evaluator<FullWidth<P>> for FullWidthEvaluator<E> {
         self.0.evaluate(cpu, &node.position, state)
     }
 
-    fn margins(&self) -> Option<&Margins> {
-        self.0.margins()
+    fn params(&self) -> Params {
+        Params { correction_weight: 0, ..self.0.params() }
+    }
+
+    fn has_margins(&self) -> bool {
+        self.0.has_margins()
     }
 }

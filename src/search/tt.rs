@@ -2,13 +2,17 @@
 //!
 //! A slot is two atomic words: the entry, and the entry XOR its key. A slot that two threads wrote
 //! at once fits neither key, and so reads as empty.
+//!
+//! Near the end of a game, a solver has the upper half for entries of its own kind. It marks its cache
+//! lines, and each of the two empties a line of the other before it writes there.
 
 use std::io;
-use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicU64, AtomicUsize};
 
 use thiserror::Error;
 
+use super::history::{Histories, HistoryStore};
 use super::score::{Depth, Score};
 use crate::game::Key;
 use crate::platform::cpu::prefetch;
@@ -16,7 +20,7 @@ use crate::platform::memory::{AtomicMemory, CacheLine};
 
 /// The bits of a packed entry below its generation.
 const ENTRY_BITS: u32 = 34;
-const LAST_GENERATION: u64 = u64::MAX >> ENTRY_BITS;
+const LAST_GENERATION: u64 = !SolverMemory::MARK >> ENTRY_BITS;
 const NO_MOVE: u8 = u8::MAX;
 const LINES_IN_A_PAGE: usize = 4096 / size_of::<CacheLine>();
 
@@ -69,47 +73,41 @@ pub(crate) struct TtTooLarge {
     cause: io::Error,
 }
 
-/// How the hash memory is divided.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum TtLayout {
-    SearchOnly,
-    /// A game's solver has half, for a table of its own.
-    HalfForSolver,
-}
-
-impl TtLayout {
-    fn search_lines(self, memory: &AtomicMemory) -> usize {
-        memory.lines().len() / if self == Self::HalfForSolver { 2 } else { 1 }
-    }
-}
-
-/// The part of a table that a solver fills with entries of its own kind. It starts as zeros.
+/// The part of a table that a solver fills with entries of its own kind.
 #[derive(Clone, Copy)]
 pub(crate) struct SolverMemory<'a> {
     pub(crate) lines: &'a [CacheLine],
-    /// Counts searches, and stays below 2^30.
+    /// Counts searches, and stays below 2^29.
     pub(crate) generation: u64,
     /// What was stored before this generation counts as empty.
     pub(crate) oldest: u64,
 }
 
+impl SolverMemory<'_> {
+    /// This bit is set in the last word of a line that the solver wrote, and in no other last word.
+    pub(crate) const MARK: u64 = 1 << 63;
+}
+
 pub(crate) struct TranspositionTable {
     memory: AtomicMemory,
     /// How many of the lines are the search's. The rest are the solver's.
-    search_lines: usize,
+    search_lines: AtomicUsize,
     /// Counts searches. Entries carry it as their age.
     generation: u64,
     /// Entries from before this generation count as empty, so clearing touches no memory.
     oldest: u64,
     resident: bool,
+    /// They are kept here since they last exactly as long as the entries.
+    histories: HistoryStore,
 }
 
 impl TranspositionTable {
-    pub(crate) fn new(mebibytes: usize, layout: TtLayout) -> Result<Self, TtTooLarge> {
+    pub(crate) fn new(mebibytes: usize) -> Result<Self, TtTooLarge> {
         let memory = AtomicMemory::zeroed(mebibytes.max(1).saturating_mul(1 << 20))
             .map_err(|cause| TtTooLarge { mebibytes, cause })?;
-        let search_lines = layout.search_lines(&memory);
-        Ok(Self { memory, search_lines, generation: 1, oldest: 1, resident: false })
+        let search_lines = memory.lines().len().into();
+        let histories = HistoryStore::default();
+        Ok(Self { memory, search_lines, generation: 1, oldest: 1, resident: false, histories })
     }
 
     pub(crate) fn mebibytes(&self) -> usize {
@@ -130,23 +128,20 @@ impl TranspositionTable {
     pub(crate) fn clear(&mut self) {
         self.age();
         self.oldest = self.generation;
+        self.histories = HistoryStore::default();
     }
 
-    /// Clears the table for a game that may share it in another way.
-    pub(crate) fn set_layout(&mut self, layout: TtLayout) {
-        if layout.search_lines(&self.memory) == self.search_lines {
-            return self.clear();
-        }
-        // The search and a solver would misread each other's entries, so the memory must be zeros.
-        match Self::new(self.mebibytes(), layout) {
-            Ok(table) => *self = table,
-            Err(_) => self.wipe(),
-        }
-        self.search_lines = layout.search_lines(&self.memory);
+    /// Gives the solver its half, or takes it back. No thread may be searching meanwhile.
+    pub(super) fn share_with_solver(&self, is_shared: bool) {
+        self.search_lines.store(self.memory.lines().len() >> u8::from(is_shared), Relaxed);
+    }
+
+    pub(super) fn histories(&self) -> Histories<'_> {
+        self.histories.take()
     }
 
     pub(crate) fn solver_memory(&self) -> SolverMemory<'_> {
-        let lines = &self.memory.lines()[self.search_lines..];
+        let lines = &self.memory.lines()[self.search_lines.load(Relaxed)..];
         SolverMemory { lines, generation: self.generation, oldest: self.oldest }
     }
 
@@ -185,6 +180,9 @@ impl TranspositionTable {
     #[inline(always)]
     pub(super) fn store(&self, key: Key, mut entry: TtEntry) {
         let line = self.line(key);
+        if line[line.len() - 1][1].load(Relaxed) & SolverMemory::MARK != 0 {
+            line.as_flattened().iter().for_each(|word| word.store(0, Relaxed));
+        }
         let (mut target, mut least_worth) = (&line[0], i64::MAX);
         for slot in line {
             let Some((owner, word)) = self.read(slot) else {
@@ -221,7 +219,10 @@ impl TranspositionTable {
 
     #[inline(always)]
     fn line(&self, key: Key) -> &CacheLine {
-        &self.memory.lines()[key.slot(self.search_lines)]
+        // The upper half folds onto the lower, whose entries so outlast the change.
+        let (lines, own) = (self.memory.lines(), self.search_lines.load(Relaxed));
+        let slot = key.slot(lines.len());
+        &lines[slot.min(slot.wrapping_sub(own))]
     }
 }
 
@@ -235,7 +236,7 @@ mod tests {
 
     #[test]
     fn an_entry_lasts_until_the_table_is_cleared() {
-        let mut table = TranspositionTable::new(1, TtLayout::SearchOnly).unwrap();
+        let mut table = TranspositionTable::new(1).unwrap();
         assert_eq!(table.probe(Key(0)), None);
         table.store(Key(0), entry(128));
         table.age();
@@ -247,7 +248,7 @@ mod tests {
 
     #[test]
     fn within_a_search_a_bound_does_not_replace_a_deeper_entry() {
-        let table = TranspositionTable::new(1, TtLayout::SearchOnly).unwrap();
+        let table = TranspositionTable::new(1).unwrap();
         table.store(Key(0), entry(9));
         table.store(Key(0), entry(8));
         assert_eq!(table.probe(Key(0)), Some(entry(9)));
@@ -258,7 +259,7 @@ mod tests {
 
     #[test]
     fn a_full_line_gives_up_its_shallowest_entry() {
-        let table = TranspositionTable::new(1, TtLayout::SearchOnly).unwrap();
+        let table = TranspositionTable::new(1).unwrap();
         for (key, depth) in (1..).zip([9, 2, 8, 7, 1]) {
             table.store(Key(key), entry(depth));
         }
@@ -268,7 +269,7 @@ mod tests {
 
     #[test]
     fn running_out_of_generations_empties_the_table() {
-        let mut table = TranspositionTable::new(1, TtLayout::SearchOnly).unwrap();
+        let mut table = TranspositionTable::new(1).unwrap();
         table.generation = LAST_GENERATION;
         table.store(Key(1), entry(1));
         table.age();
@@ -276,17 +277,28 @@ mod tests {
     }
 
     #[test]
-    fn a_new_layout_starts_as_zeros() {
-        let mut table = TranspositionTable::new(1, TtLayout::SearchOnly).unwrap();
+    fn the_search_has_all_lines_until_a_solver_takes_half() {
+        let table = TranspositionTable::new(1).unwrap();
+        let (low, high) = (Key(1), Key(u64::MAX));
         assert!(table.solver_memory().lines.is_empty());
-        table.store(Key(u64::MAX), entry(1));
-        table.set_layout(TtLayout::HalfForSolver);
+        table.store(low, entry(1));
+        table.share_with_solver(true);
+        table.store(high, entry(2));
+        assert_eq!([low, high].map(|key| table.probe(key)), [Some(entry(1)), Some(entry(2))]);
         let words = table.solver_memory().lines.as_flattened().as_flattened();
         assert_eq!(words.iter().filter(|word| word.load(Relaxed) == 0).count(), (1 << 19) / 8);
+
+        for word in words {
+            word.store(u64::MAX - 1, Relaxed);
+        }
+        table.share_with_solver(false);
+        table.store(high, entry(3));
+        assert_eq!(table.probe(high), Some(entry(3)));
+        assert_eq!(words.last().unwrap().load(Relaxed), 0, "the line is no longer the solver's");
     }
 
     #[test]
     fn an_impossible_size_is_an_error() {
-        assert!(TranspositionTable::new(usize::MAX, TtLayout::SearchOnly).is_err());
+        assert!(TranspositionTable::new(usize::MAX).is_err());
     }
 }

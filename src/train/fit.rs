@@ -1,238 +1,203 @@
-//! Fitting a network to examples by stochastic gradient descent.
+//! Fitting a network to examples by gradient descent in mini-batches.
 //!
-//! An embedding moves after each example that has its feature, by AdaGrad with a ridge penalty.
-//! The heads move in batches, by Adam.
+//! A batch is cut into fixed parts, whose gradients are worked out in parallel and added up in order.
+//! So any number of threads gives the same network.
 
-use bytemuck::{Pod, Zeroable, cast_slice, pod_collect_to_vec};
+use bytemuck::{cast_slice, pod_collect_to_vec};
 use rand::seq::SliceRandom;
+use rayon::prelude::*;
 
-use super::examples::{Example, Examples};
-use super::head::{Activations, FloatHead, add_scaled, dot};
-use crate::eval::{Calibration, Features, LANES, Network, Prediction, Shape, VALUE_BITS};
-use crate::game::Goal;
+use super::corpus::{Corpus, GAMES_AT_ONCE};
+use super::embeddings::{Embeddings, Gradients, Step};
+use super::examples::{Example, Input};
+use super::head::{Activations, FloatHead, add_scaled};
+use super::samples::BadSamples;
+use crate::eval::{Calibration, Features, Network, Prediction, Shape};
 use crate::game::random::{Random, generator};
-use crate::platform::cpu::{Cpu, dispatch, prefetch};
+use crate::platform::cpu::{Cpu, dispatch};
 use crate::search::Score;
 
-/// How many examples lie between two reports of progress.
-const CHUNK: usize = 1 << 16;
+/// The examples in a part of a batch, and the most parts.
+const PART: usize = 128;
+const MAX_PARTS: usize = 16;
+/// Batches are smaller if an epoch would have fewer than this.
+const MIN_BATCHES: usize = 1000;
 /// The learning rate of the heads, as a part of that of the embeddings.
-const HEAD_RATE: f32 = 0.015;
-/// AdaGrad's sum starts here, which keeps the first steps of an embedding small.
-const FIRST_SQUARES: f32 = 10.0;
-/// The integer that stands for 1 in an embedding, and the most that a file can hold there.
-const ONE: f32 = (1 << VALUE_BITS) as f32;
-const LARGEST: f32 = i8::MAX as f32 / ONE;
+const HEAD_RATE: f32 = 0.04;
+/// The least rate for features that are added to a network.
+const NEW_FEATURE_RATE: f32 = 0.25;
+/// A larger error in points pulls no harder. It mostly comes from a combination that no pattern sees.
+const MAX_ODDS_ERROR: f32 = 0.15;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Settings {
-    pub(crate) goal: Goal,
     pub(crate) shape: Shape,
     pub(crate) epochs: u32,
     /// The learning rate at the start. It falls evenly to zero.
     pub(crate) rate: f32,
-    /// The pull of each embedding towards zero, as a number of examples that would balance it.
+    /// The pull of each embedding towards its start, as a number of examples that would balance it.
     pub(crate) ridge: f32,
     pub(crate) seed: u64,
 }
 
-/// An embedding, or one of the parts of a wider one. It fills a cache line.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C, align(64))]
-struct FloatEmbedding([f32; LANES]);
-
-/// The optimiser's state for one feature.
-#[derive(Clone, Copy)]
-struct AdaGrad {
-    /// The sum of the embedding's squared gradients.
-    squares: f32,
-    /// Its share of the ridge penalty on each use.
-    decay: f32,
-}
-
-/// An example as the network sees it, whichever game it is of.
-#[derive(Default)]
-struct Input {
-    /// For each of the two halves.
-    features: [Vec<u32>; 2],
-    phase: usize,
-    prior: f32,
-    target: f32,
-}
-
-pub(crate) struct Fit {
-    settings: Settings,
+/// The network in training.
+struct Model {
+    shape: Shape,
     prediction: Prediction,
-    embeddings: Vec<FloatEmbedding>,
-    optimisers: Vec<AdaGrad>,
+    embeddings: Embeddings,
     heads: Vec<FloatHead>,
-    calibration: Calibration,
-    random: Random,
-    seen: u64,
 }
 
-impl Fit {
-    pub(crate) fn new<P: Features>(examples: &Examples<P>, settings: Settings) -> Self {
-        let (mut uses, mut input) = (vec![0_u32; P::feature_count()], Input::default());
-        for example in &examples.training {
-            input.load(example, &settings);
-            for &feature in input.features.iter().flatten() {
-                uses[feature as usize] = uses[feature as usize].saturating_add(1);
+/// What one thread works out from its part of a batch.
+struct Part {
+    input: Input,
+    activations: Activations,
+    of_embeddings: Gradients,
+    /// For each phase. It is empty if no example is of that phase.
+    of_heads: Vec<Vec<f32>>,
+    /// The sum of the squared errors.
+    squares: f64,
+}
+
+pub(crate) struct Fit<'a> {
+    corpus: &'a Corpus,
+    settings: Settings,
+    model: Model,
+    calibration: Calibration,
+    parts: Vec<Part>,
+    random: Random,
+    /// The examples of an epoch, and those learnt from so far.
+    examples: u64,
+    seen: u64,
+    batches: u32,
+    /// The rate at the start for features that had no embedding.
+    new_rate: f32,
+}
+
+impl<'a> Fit<'a> {
+    /// `start` is the network to refine. Its layers may be smaller than those of `settings`.
+    pub(crate) fn new<P: Features>(
+        corpus: &'a Corpus,
+        settings: Settings,
+        start: Option<Network>,
+    ) -> Self {
+        let (shape, mut random) = (settings.shape, generator(Some(settings.seed)));
+        // From one start, all phases come to read the embeddings in much the same way.
+        let mut heads = vec![FloatHead::random(shape, &mut random); shape.phases];
+        if let Some(Network { shape, heads: stored, .. }) = &start {
+            for (head, stored) in heads.iter_mut().zip(cast_slice(stored).chunks(shape.head_size()))
+            {
+                head.start_from(*shape, stored);
             }
         }
-        let optimiser = |uses: u32| AdaGrad {
-            squares: FIRST_SQUARES,
-            decay: settings.ridge / uses.max(1) as f32,
-        };
-        let (shape, mut random) = (settings.shape, generator(Some(settings.seed)));
+        let embeddings = Embeddings::new(P::feature_count(), shape.width, start.as_ref());
+        let new_rate = settings.rate.max(if start.is_some() { NEW_FEATURE_RATE } else { 0.0 });
+        let calibration = start.map_or_else(P::default_calibration, |it| it.calibration);
+        let examples = corpus.sizes().0;
+        let parts = (examples as usize / (MIN_BATCHES * PART)).clamp(1, MAX_PARTS);
         Self {
+            corpus,
             settings,
-            prediction: P::PREDICTION,
-            embeddings: vec![FloatEmbedding::zeroed(); uses.len() * shape.width / LANES],
-            optimisers: uses.into_iter().map(optimiser).collect(),
-            // From one start, all phases come to read the embeddings in much the same way.
-            heads: vec![FloatHead::random(shape, &mut random); shape.phases],
-            calibration: P::default_calibration(),
+            model: Model { shape, prediction: P::PREDICTION, embeddings, heads },
+            calibration,
+            parts: (0..parts).map(|_| Part::new(shape)).collect(),
             random,
+            examples,
             seen: 0,
+            batches: 0,
+            new_rate,
         }
     }
 
-    /// Starts from a network of the same shape, instead of from nothing.
-    pub(crate) fn start_from(
-        &mut self,
-        Network { shape, embeddings, heads, calibration }: Network,
-    ) {
-        let restored =
-            |embedding: [i8; LANES]| FloatEmbedding(embedding.map(|it| f32::from(it) / ONE));
-        self.embeddings = embeddings.into_iter().map(restored).collect();
-        let heads = cast_slice(&heads).chunks(shape.head_size());
-        self.heads = heads.map(|head| FloatHead::dequantize(shape, head)).collect();
-        self.calibration = calibration;
+    pub(crate) fn bytes(features: usize, shape: Shape) -> usize {
+        let heads = (MAX_PARTS + 8) * shape.phases * shape.head_size() * size_of::<f32>();
+        features * shape.width * Embeddings::BYTES_A_NUMBER + heads
     }
 
-    /// Goes once through the training examples, and returns their error on the way.
-    pub(crate) fn epoch<P: Features>(
-        &mut self,
-        examples: &mut Examples<P>,
-        progress: impl Fn(u64),
-    ) -> f64 {
-        let training = &mut examples.training;
-        training.shuffle(&mut self.random);
-        let planned = f64::from(self.settings.epochs) * training.len() as f64;
-        let mut squares = 0.0;
-        for chunk in training.chunks(CHUNK) {
-            squares += self.run(chunk, Some(planned));
-            progress(self.seen);
+    /// Goes once through the training examples on the threads of the current pool, and returns their
+    /// error on the way.
+    pub(crate) fn epoch(&mut self, progress: &dyn Fn(u64)) -> Result<f64, BadSamples> {
+        let (mut games, mut squares) = (self.corpus.training.clone(), 0.0);
+        games.shuffle(&mut self.random);
+        for games in games.chunks(GAMES_AT_ONCE) {
+            let mut examples = self.corpus.read(games)?;
+            examples.shuffle(&mut self.random);
+            for batch in examples.chunks(PART * self.parts.len()) {
+                squares += self.pass(batch, true);
+                self.update(batch.len());
+                progress(self.seen);
+            }
         }
-        self.root_mean(squares, training.len())
+        Ok(self.root_mean(squares, self.examples))
     }
 
     /// The error on the games that were kept out of training, if there are any.
-    pub(crate) fn validate<P: Features>(&mut self, examples: &Examples<P>) -> Option<f64> {
-        let (squares, count) = (self.run(&examples.validation, None), examples.validation.len());
-        (count > 0).then(|| self.root_mean(squares, count))
+    pub(crate) fn validate(&mut self) -> Result<Option<f64>, BadSamples> {
+        let (corpus, mut squares) = (self.corpus, 0.0);
+        for games in corpus.validation.chunks(GAMES_AT_ONCE) {
+            squares += self.squared_error(&corpus.read(games)?);
+        }
+        let count = corpus.sizes().1;
+        Ok((count > 0).then(|| self.root_mean(squares, count)))
     }
 
-    /// The network in integers, as the search uses it.
+    pub(super) fn squared_error(&mut self, examples: &[Example]) -> f64 {
+        examples.chunks(PART * self.parts.len()).map(|batch| self.pass(batch, false)).sum()
+    }
+
     pub(crate) fn network(&self) -> Network {
-        let quantized = |it: &FloatEmbedding| it.0.map(|value| (value * ONE).round() as i8);
-        let heads: Vec<i16> = self.heads.iter().flat_map(FloatHead::quantize).collect();
+        let heads: Vec<i16> = self.model.heads.iter().flat_map(FloatHead::quantize).collect();
         Network {
-            shape: self.settings.shape,
-            embeddings: self.embeddings.iter().map(quantized).collect(),
+            shape: self.model.shape,
+            embeddings: self.model.embeddings.rounded(),
             heads: pod_collect_to_vec(&heads),
             calibration: self.calibration.clone(),
         }
     }
 
-    /// The sum of the squared errors. It learns from them if it is told how many steps are planned.
-    fn run<P: Features>(&mut self, examples: &[Example<P>], planned: Option<f64>) -> f64 {
-        let (mut input, mut next, mut squares) = (Input::default(), Input::default(), 0.0);
-        let activations = &mut Activations::new(self.settings.shape);
-        // Each example is loaded one turn early, so that its embeddings arrive from memory in time.
-        examples.first().inspect(|first| next.load(first, &self.settings));
-        for index in 0..examples.len() {
-            std::mem::swap(&mut input, &mut next);
-            examples.get(index + 1).inspect(|example| next.load(example, &self.settings));
-            squares += f64::from(self.step(&input, &next, activations, planned).powi(2));
-        }
-        squares
+    /// Returns the sum of the squared errors.
+    fn pass(&mut self, batch: &[Example], learns: bool) -> f64 {
+        let (model, corpus) = (&self.model, self.corpus);
+        let parts = &mut self.parts[..batch.len().div_ceil(PART)];
+        parts.par_iter_mut().zip(batch.par_chunks(PART)).for_each(|(part, examples)| {
+            dispatch!(|cpu| cpu.enter(
+                #[inline(always)]
+                || part.pass(cpu, model, corpus, examples, learns)
+            ));
+        });
+        parts.iter().map(|part| part.squares).sum()
     }
 
-    /// Returns the error of one example.
-    fn step(
-        &mut self,
-        input: &Input,
-        next: &Input,
-        activations: &mut Activations,
-        planned: Option<f64>,
-    ) -> f32 {
-        dispatch!(|cpu| cpu.enter(
-            #[inline(always)]
-            || {
-                self.prefetch(next);
-                // This is the gradient both of the squared error of a margin and of the log loss of odds.
-                let output = self.forward(input, activations);
-                let error = self.prediction.expectation(output + input.prior) - input.target;
-                if let Some(planned) = planned {
-                    let rate = self.settings.rate * (1.0 - self.seen as f64 / planned) as f32;
-                    self.backward(input, activations, error, rate);
-                    self.seen += 1;
+    /// Takes one step along the gradients of a batch of so many examples.
+    fn update(&mut self, examples: usize) {
+        let Settings { epochs, rate, ridge, shape, .. } = self.settings;
+        let done = self.seen as f64 / (f64::from(epochs) * self.examples as f64);
+        let [rate, new_rate] = [rate, self.new_rate].map(|rate| rate * (1.0 - done) as f32);
+        let parts = &self.parts[..examples.div_ceil(PART)];
+        let ridge = ridge * (PART * self.parts.len()) as f32 / self.examples as f32;
+        (self.seen, self.batches) = (self.seen + examples as u64, self.batches + 1);
+
+        let gradients: Vec<_> = parts.iter().map(|part| &part.of_embeddings).collect();
+        self.model
+            .embeddings
+            .update(&gradients, Step { batch: self.batches, rate, new_rate, ridge });
+        self.model.heads.par_iter_mut().enumerate().for_each(|(phase, head)| {
+            dispatch!(|cpu| cpu.enter(
+                #[inline(always)]
+                || if parts.iter().any(|part| !part.of_heads[phase].is_empty()) {
+                    let mut sum = vec![0.0; shape.head_size()];
+                    for part in parts {
+                        add_scaled(&mut sum, &part.of_heads[phase], 1.0);
+                    }
+                    head.update(&sum, HEAD_RATE * rate);
                 }
-                error
-            }
-        ))
-    }
-
-    #[inline(always)]
-    fn prefetch(&self, input: &Input) {
-        let parts = self.settings.shape.width / LANES;
-        for &feature in input.features.iter().flatten() {
-            self.embeddings[feature as usize * parts..][..parts].iter().for_each(prefetch);
-            prefetch(&self.optimisers[feature as usize]);
-        }
-    }
-
-    #[inline(always)]
-    fn forward(&self, input: &Input, activations: &mut Activations) -> f32 {
-        let parts = self.settings.shape.width / LANES;
-        for (index, inputs) in activations.inputs.as_chunks_mut().0.iter_mut().enumerate() {
-            let (mut sum, part) = ([0.0; LANES], index % parts);
-            for &feature in &input.features[index / parts] {
-                add_scaled(&mut sum, &self.embeddings[feature as usize * parts + part].0, 1.0);
-            }
-            *inputs = sum;
-        }
-        self.heads[input.phase].forward(activations)
-    }
-
-    #[inline(always)]
-    fn backward(&mut self, input: &Input, activations: &mut Activations, error: f32, rate: f32) {
-        self.heads[input.phase].backward(activations, error, HEAD_RATE * rate);
-        let (width, embeddings) = (self.settings.shape.width, &mut self.embeddings[..]);
-        for (gradient, features) in activations.input_gradient.chunks(width).zip(&input.features) {
-            let (square, parts) = (dot(gradient, gradient), gradient.as_chunks::<LANES>().0);
-            for &feature in features {
-                let optimiser = &mut self.optimisers[feature as usize];
-                optimiser.squares += square;
-                let step = rate / optimiser.squares.sqrt();
-                let kept = 1.0 - (step * optimiser.decay).min(1.0);
-                for (part, &gradient) in
-                    embeddings[feature as usize * parts.len()..].iter_mut().zip(parts)
-                {
-                    let old = part.0;
-                    part.0 = std::array::from_fn(|lane| {
-                        (old[lane] * kept - step * gradient[lane]).clamp(-LARGEST, LARGEST)
-                    });
-                }
-            }
-        }
+            ));
+        });
     }
 
     /// In discs for a margin, and in points of a game for odds.
-    fn root_mean(&self, squares: f64, count: usize) -> f64 {
-        let unit = match self.prediction {
+    pub(super) fn root_mean(&self, squares: f64, count: u64) -> f64 {
+        let unit = match self.model.prediction {
             Prediction::Margin { scale } => f64::from(scale) / f64::from(Score::UNIT),
             Prediction::Odds { .. } => 1.0,
         };
@@ -240,23 +205,55 @@ impl Fit {
     }
 }
 
-impl Input {
-    fn load<P: Features>(
+impl Part {
+    fn new(shape: Shape) -> Self {
+        Self {
+            input: Input::default(),
+            activations: Activations::new(shape),
+            of_embeddings: Gradients::default(),
+            of_heads: vec![Vec::new(); shape.phases],
+            squares: 0.0,
+        }
+    }
+
+    /// The forward pass over the examples, and the backward pass if the fit `learns` from them.
+    #[inline(always)]
+    fn pass(
         &mut self,
-        Example { position, target, .. }: &Example<P>,
-        settings: &Settings,
+        cpu: impl Cpu,
+        Model { shape, prediction, embeddings, heads }: &Model,
+        corpus: &Corpus,
+        examples: &[Example],
+        learns: bool,
     ) {
-        self.features.iter_mut().for_each(Vec::clear);
-        dispatch!(|cpu| cpu.enter(
-            #[inline(always)]
-            || position.features(
-                cpu,
-                #[inline(always)]
-                |half, feature| self.features[half].push(feature as u32)
-            )
-        ));
-        self.phase = position.phase(settings.shape.phases);
-        self.prior = position.prior(settings.goal) as f32 / P::PREDICTION.scale();
-        self.target = *target;
+        let Self { input, activations, of_embeddings, of_heads, squares } = self;
+        of_embeddings.clear();
+        of_heads.iter_mut().for_each(Vec::clear);
+        *squares = 0.0;
+        let most = match prediction {
+            Prediction::Margin { .. } => f32::MAX,
+            Prediction::Odds { .. } => MAX_ODDS_ERROR,
+        };
+        for example in examples {
+            (corpus.list_features)(example, corpus.goal(), shape.phases, input);
+            for (features, sums) in
+                input.features.iter().zip(activations.inputs.chunks_mut(shape.width))
+            {
+                embeddings.sum(cpu, features, sums);
+            }
+            let output = heads[input.phase].forward(activations);
+            // This is the gradient both of the squared error of a margin and of the log loss of odds.
+            let error = prediction.expectation(output + input.prior) - example.target;
+            *squares += f64::from(error * error);
+            if learns {
+                let of_head = &mut of_heads[input.phase];
+                of_head.resize(shape.head_size(), 0.0);
+                heads[input.phase].backward(activations, error.clamp(-most, most), of_head);
+                let halves = activations.input_gradient.chunks(shape.width);
+                for (features, gradient) in input.features.iter().zip(halves) {
+                    of_embeddings.add(features, gradient);
+                }
+            }
+        }
     }
 }

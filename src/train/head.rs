@@ -8,8 +8,6 @@ use rand::RngExt;
 use crate::eval::{Adam, LANES, Shape, VALUE_BITS, WEIGHT_BITS};
 use crate::game::random::Random;
 
-/// The examples whose gradients make one step.
-const BATCH: u32 = 128;
 /// How much of itself a weight loses in a step of size 1.
 const WEIGHT_DECAY: f32 = 0.05;
 
@@ -18,9 +16,10 @@ pub(super) struct FloatHead {
     shape: Shape,
     /// In the order of `Shape::head_parts`, with each hidden unit's weights in a row.
     values: Vec<f32>,
-    /// Summed over the examples since the last step.
-    gradient: Vec<f32>,
-    examples: u32,
+    /// For each of them, the integer that stands for 1.
+    ones: Vec<f32>,
+    /// The values as a file will hold them. Both passes use these.
+    rounded: Vec<f32>,
     adam: Adam,
 }
 
@@ -44,27 +43,45 @@ impl Activations {
 impl FloatHead {
     pub(super) fn random(shape: Shape, random: &mut Random) -> Self {
         let range = 0.35 * (LANES as f32 / shape.width as f32).sqrt();
-        let values = (0..shape.head_size()).map(|_| random.random_range(-range..range));
-        Self::new(shape, values.collect())
+        let values = (0..shape.head_size()).map(|_| random.random_range(-range..range)).collect();
+        let (ones, adam) = (ones(shape).collect(), Adam::new(shape.head_size(), 0.01));
+        let mut head = Self { shape, values, ones, rounded: Vec::new(), adam };
+        head.round();
+        head
     }
 
-    /// Undoes `quantize`, but for its rounding.
-    pub(super) fn dequantize(shape: Shape, head: &[i16]) -> Self {
-        let values = quantization(shape).map(|(index, one)| f32::from(head[index]) / one);
-        Self::new(shape, values.collect())
-    }
-
-    fn new(shape: Shape, values: Vec<f32>) -> Self {
-        let (gradient, adam) = (vec![0.0; values.len()], Adam::new(values.len(), 0.01));
-        Self { shape, values, gradient, examples: 0, adam }
+    /// Takes over a stored head that is no larger. The new inputs and units change no output at first.
+    pub(super) fn start_from(&mut self, old: Shape, head: &[i16]) {
+        let values: Vec<_> =
+            places(old).zip(ones(old)).map(|(place, one)| f32::from(head[place]) / one).collect();
+        let (sources, targets) = (old.head_parts(), self.shape.head_parts());
+        for (part, (source, target)) in sources.into_iter().zip(targets).enumerate() {
+            let (is_of_units, is_bias) = (matches!(part, 2 | 5), part == 0);
+            if is_of_units || is_bias {
+                self.values[target.clone()].fill(0.0);
+            }
+            let [from, to] =
+                if is_of_units { [old.hidden; 2] } else { [old.width, self.shape.width] };
+            for (new, old) in self.values[target].chunks_mut(to).zip(values[source].chunks(from)) {
+                new[..from].copy_from_slice(old);
+            }
+        }
+        self.round();
     }
 
     pub(super) fn quantize(&self) -> Vec<i16> {
         let mut head = vec![0; self.values.len()];
-        for ((index, one), value) in quantization(self.shape).zip(&self.values) {
-            head[index] = (value * one).round() as i16;
+        for ((place, one), value) in places(self.shape).zip(&self.ones).zip(&self.rounded) {
+            head[place] = (value * one) as i16;
         }
         head
+    }
+
+    #[inline(always)]
+    fn round(&mut self) {
+        let rounded = |(value, one): (&f32, &f32)| (value * one).round_ties_even() / one;
+        self.rounded.clear();
+        self.rounded.extend(self.values.iter().zip(&self.ones).map(rounded));
     }
 
     #[inline(always)]
@@ -73,7 +90,7 @@ impl FloatHead {
         Activations { inputs, hidden, slopes, .. }: &mut Activations,
     ) -> f32 {
         let [input_bias, weights, hidden_bias, from_inputs, from_positive, from_hidden] =
-            self.shape.head_parts().map(|part| &self.values[part]);
+            self.shape.head_parts().map(|part| &self.rounded[part]);
         add_scaled(inputs, input_bias, 1.0);
         let rows = weights.chunks_exact(inputs.len()).zip(hidden_bias);
         for (unit, (weights, bias)) in hidden.iter_mut().zip(rows) {
@@ -86,19 +103,19 @@ impl FloatHead {
         dot(inputs, slopes) + dot(hidden, from_hidden)
     }
 
-    /// Takes in the gradient of the loss at the output, and works out that at the inputs.
+    /// Takes in the gradient of the loss at the output. It works out that at the inputs, and adds that
+    /// of the head's values to `gradient`.
     #[inline(always)]
-    pub(super) fn backward(&mut self, activations: &mut Activations, error: f32, rate: f32) {
+    pub(super) fn backward(&self, activations: &mut Activations, error: f32, gradient: &mut [f32]) {
         let Activations { inputs, hidden, slopes, input_gradient } = activations;
         let [input_bias, weights, hidden_bias, from_inputs, from_positive, from_hidden] =
             self.shape.head_parts();
-        let (values, gradient) = (&self.values, &mut self.gradient);
         input_gradient.fill(0.0);
         add_scaled(input_gradient, slopes, error);
         for (unit, &active) in hidden.iter().enumerate() {
-            let at_unit = error * values[from_hidden.start + unit] * f32::from(active > 0.0);
+            let at_unit = error * self.rounded[from_hidden.start + unit] * f32::from(active > 0.0);
             let row = weights.start + unit * inputs.len();
-            add_scaled(input_gradient, &values[row..], at_unit);
+            add_scaled(input_gradient, &self.rounded[row..], at_unit);
             add_scaled(&mut gradient[row..], inputs, at_unit);
             gradient[hidden_bias.start + unit] += at_unit;
         }
@@ -108,28 +125,34 @@ impl FloatHead {
             *gradient += error * relu(input);
         }
         add_scaled(&mut gradient[input_bias], input_gradient, 1.0);
-        self.examples += 1;
-        if self.examples == BATCH {
-            for (value, step) in self.values.iter_mut().zip(self.adam.steps(gradient)) {
-                *value -= rate * (step + WEIGHT_DECAY * *value);
-            }
-            gradient.fill(0.0);
-            self.examples = 0;
+    }
+
+    #[inline(always)]
+    pub(super) fn update(&mut self, gradient: &[f32], rate: f32) {
+        for (value, step) in self.values.iter_mut().zip(self.adam.steps(gradient)) {
+            *value -= rate * (step + WEIGHT_DECAY * *value);
         }
+        self.round();
     }
 }
 
-/// For each of a head's values, its place among the integers and the integer that stands for 1.
-fn quantization(shape: Shape) -> impl Iterator<Item = (usize, f32)> {
-    let ([input_bias, weights, hidden_bias, ..], inputs) = (shape.head_parts(), 2 * shape.width);
-    (0..shape.head_size()).map(move |mut index| {
-        let is_bias = input_bias.contains(&index) || hidden_bias.contains(&index);
-        if weights.contains(&index) {
-            let offset = index - weights.start;
-            index = weights.start + shape.hidden_weight_index(offset / inputs, offset % inputs);
+/// For each of a head's values, its place among the integers.
+fn places(shape: Shape) -> impl Iterator<Item = usize> {
+    let ([_, weights, ..], inputs) = (shape.head_parts(), 2 * shape.width);
+    (0..shape.head_size()).map(move |index| {
+        if !weights.contains(&index) {
+            return index;
         }
-        (index, f32::from(1_u16 << if is_bias { VALUE_BITS } else { WEIGHT_BITS }))
+        let offset = index - weights.start;
+        weights.start + shape.hidden_weight_index(offset / inputs, offset % inputs)
     })
+}
+
+/// For each of a head's values, the integer that stands for 1.
+fn ones(shape: Shape) -> impl Iterator<Item = f32> {
+    let [value, weight] = [VALUE_BITS, WEIGHT_BITS].map(|bits| f32::from(1_u16 << bits));
+    let ones = [value, weight, value, weight, weight, weight];
+    shape.head_parts().into_iter().zip(ones).flat_map(|(part, one)| part.map(move |_| one))
 }
 
 #[inline(always)]

@@ -194,6 +194,14 @@ impl<P: Packing> Reader<P> {
         Ok(Some(game))
     }
 
+    /// The game that starts at `offset`, as an earlier reading of the file found.
+    pub(super) fn game_at(&mut self, offset: u64) -> Result<SampledGame<P>, BadSamples> {
+        let gap = offset as i64 - self.offset as i64;
+        self.input.seek_relative(gap).map_err(BadSamples::naming(&self.path))?;
+        self.offset = offset;
+        self.next_game()?.ok_or(BadFile::Cut).map_err(BadSamples::naming(&self.path))
+    }
+
     /// Refuses a file from another run than the one that `wanted` describes.
     pub(super) fn expect_run(&self, wanted: &Header) -> Result<(), BadSamples> {
         let named = BadSamples::naming(&self.path);

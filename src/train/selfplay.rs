@@ -26,6 +26,19 @@ const RANDOM_MOVE_CHANCE: f64 = 0.03;
 const UNIFORM_CHANCE: f64 = 0.25;
 /// How much a plausible move may lose, in units of the evaluation's scale.
 const PLAUSIBLE_LOSS: f32 = 1.4;
+/// Few games of draughts reach an ending that is still open, and the evaluation errs most there. So this
+/// share of them hurries at a low depth until a quarter to three quarters of the pieces are left, and
+/// starts again if it is decided by then.
+const HURRY_CHANCE: f64 = 0.5;
+const HURRY_DEPTH: Depth = 3;
+const HURRY_TRIES: usize = 10;
+/// A game of draughts is decided once so many searches in a row have found this lead, in units of the
+/// evaluation's scale.
+const DECIDED_SEARCHES: usize = 4;
+const DECIDED_LEAD: f32 = 5.0;
+/// The share of games that are kept from the first ply to the last. The others leave out their random
+/// opening, and end once they are decided.
+const WHOLE_CHANCE: f64 = 0.2;
 /// Shuffling kings teach little: after this many plies without progress their positions are left
 /// out, and after `STALE_GAME` the game counts as drawn.
 const STALE_SAMPLE: usize = 12;
@@ -63,7 +76,7 @@ impl<P: Playable> SelfPlay<'_, P> {
         let play = |tt: &mut Option<TranspositionTable>, number| {
             let tt = match tt {
                 Some(tt) => tt,
-                None => tt.insert(TranspositionTable::new(TT_MEBIBYTES, P::TT_LAYOUT)?),
+                None => tt.insert(TranspositionTable::new(TT_MEBIBYTES)?),
             };
             Ok(Some(self.play(number, tt)).filter(|_| !(self.interrupt)()))
         };
@@ -73,10 +86,15 @@ impl<P: Playable> SelfPlay<'_, P> {
 
     fn play(&self, number: u64, tt: &mut TranspositionTable) -> SampledGame<P> {
         let random = &mut generator_for(self.seed, number);
-        let opening = random.random_range(RANDOM_PLIES..=3 * RANDOM_PLIES);
         let is_uniform = random.random_bool(UNIFORM_CHANCE);
-        let (mut line, mut samples) = (vec![P::START], Vec::<Sample<P>>::new());
+        let is_whole = random.random_bool(WHOLE_CHANCE);
+        let opening = random.random_range(RANDOM_PLIES..=3 * RANDOM_PLIES);
         tt.clear();
+        let mut line = vec![P::START];
+        if !is_whole {
+            line = self.start(opening, is_uniform, random, tt);
+        }
+        let mut samples = Vec::<Sample<P>>::new();
         let result = loop {
             let (now, stale) = (line[line.len() - 1], counted_plies(&line, self.goal));
             let moves = now.moves();
@@ -104,7 +122,9 @@ impl<P: Playable> SelfPlay<'_, P> {
                         before_random_move: false,
                     });
                 }
-                if best.exact && best.score.plies_to_end().is_some() {
+                if best.exact && best.score.plies_to_end().is_some()
+                    || !is_whole && is_decided(&samples, for_black(&now, best.score))
+                {
                     break for_black(&now, best.score);
                 }
             }
@@ -120,6 +140,38 @@ impl<P: Playable> SelfPlay<'_, P> {
             line.push(now.after(Portable, mv));
         };
         SampledGame { number, result, samples }
+    }
+
+    /// The plies before the first sample: so many random ones, and in a game that hurries many more.
+    fn start(
+        &self,
+        opening: usize,
+        is_uniform: bool,
+        random: &mut Random,
+        tt: &mut TranspositionTable,
+    ) -> Vec<P> {
+        let all = P::START.pieces();
+        let hurries = P::START.plies_to_end().is_none() && random.random_bool(HURRY_CHANCE);
+        let pieces = if hurries { random.random_range(all / 4..=3 * all / 4) } else { u32::MAX };
+        let mut attempt = || {
+            let mut line = vec![P::START];
+            while let Some(&now) = line.last()
+                && (line.len() <= opening || now.pieces() > pieces)
+            {
+                let mv = if line.len() <= opening {
+                    self.random_move(&line, is_uniform, random, tt)?
+                } else {
+                    let best = self.search(&line, Limits::to_depth(HURRY_DEPTH), tt)?.best;
+                    let is_open =
+                        !is_clear_lead::<P>(best.score) && !is_clear_lead::<P>(-best.score);
+                    (is_open && counted_plies(&line, self.goal) <= STALE_SAMPLE)
+                        .then_some(best.mv)?
+                };
+                line.push(now.after(Portable, mv));
+            }
+            Some(line)
+        };
+        (0..HURRY_TRIES).find_map(|_| attempt()).unwrap_or_else(|| vec![P::START])
     }
 
     fn limits_at(&self, position: &P) -> Limits {
@@ -154,6 +206,18 @@ impl<P: Playable> SelfPlay<'_, P> {
         let clock = &Stopwatch::start(self.interrupt);
         self.evaluation.search_line(line, limits, Shared::new(tt, clock), &mut drop)
     }
+}
+
+/// Whether the last samples and `latest`, a score for Black, all show one side winning.
+fn is_decided<P: Playable>(samples: &[Sample<P>], latest: Score) -> bool {
+    let Some(last) = samples.last_chunk::<DECIDED_SEARCHES>() else { return false };
+    let mut scores = last.iter().map(|it| for_black(&it.position, it.score)).chain([latest]);
+    scores.all(|score| is_clear_lead::<P>(if latest > Score::DRAW { score } else { -score }))
+}
+
+/// No lead settles a final margin.
+fn is_clear_lead<P: Playable>(score: Score) -> bool {
+    matches!(P::PREDICTION, Prediction::Odds { scale } if score.get() as f32 > DECIDED_LEAD * scale)
 }
 
 /// Turns a score for the side to move into one for Black, or back.

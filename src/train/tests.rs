@@ -4,16 +4,17 @@ use std::path::Path;
 
 use rand::RngExt;
 
-use super::examples::targets;
+use super::examples::{Example, examples};
 use super::samples::{Reader, Sample, SampledGame};
-use super::{Examples, Fit, SamplesFile, SelfPlay, Settings};
+use super::{Corpus, Fit, SamplesFile, SelfPlay, Settings};
 use crate::engine::catalogue::{Checkers, International, Othello};
 use crate::engine::{Evaluation, Playable};
 use crate::eval::{Features, LANES, Network, Shape, Vector, Weights};
 use crate::game::random::generator;
 use crate::game::{Goal, Position};
 use crate::platform::cpu::Portable;
-use crate::search::{Evaluator, Limits, Score};
+use crate::platform::threads::pool;
+use crate::search::{Evaluator, Limits, Params, Policy, Score};
 
 fn self_play<P: Playable>() -> SelfPlay<'static, P> {
     let limits = Limits { depth: Some(2), ..Limits::default() };
@@ -40,21 +41,21 @@ fn read<P: Playable>(path: &Path) -> Result<Vec<SampledGame<P>>, String> {
         .collect()
 }
 
+fn settings(shape: Shape) -> Settings {
+    Settings { shape, epochs: 2, rate: 0.2, ridge: 10.0, seed: 1 }
+}
+
 fn assert_training_learns<P: Playable>(shape: Shape) {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("samples");
     assert_eq!(record::<P>(&path, 200), read(&path).unwrap());
 
-    let mut examples = Examples::<P>::new();
-    examples.load(&path, Goal::Win, 0.5).unwrap();
-    let mut fit = Fit::new(
-        &examples,
-        Settings { goal: Goal::Win, shape, epochs: 2, rate: 0.2, ridge: 10.0, seed: 1 },
-    );
+    let corpus = Corpus::open::<P>(std::slice::from_ref(&path), Goal::Win, 0.5, &|| {}).unwrap();
+    let mut fit = Fit::new::<P>(&corpus, settings(shape), None);
 
-    let before = fit.validate(&examples).unwrap();
-    (0..2).for_each(|_| _ = fit.epoch(&mut examples, drop));
-    let after = fit.validate(&examples).unwrap();
+    let before = fit.validate().unwrap().unwrap();
+    (0..2).for_each(|_| _ = fit.epoch(&drop).unwrap());
+    let after = fit.validate().unwrap().unwrap();
     // A wider network needs more games to learn as much.
     assert!(
         after < if shape.width == LANES { 0.8 } else { 0.9 } * before,
@@ -65,25 +66,81 @@ fn assert_training_learns<P: Playable>(shape: Shape) {
     // What the search computes in integers, move by move, is what the trainer fitted.
     let file = Weights::encode::<P>(Goal::Win, &fit.network());
     let trained = P::trained(Weights::read::<P>(Goal::Win, &file[..]).unwrap().network, Goal::Win);
-    for example in &mut examples.validation {
-        let before = example.position;
-        example.position = before.after(Portable, before.moves()[0]);
-        let state = trained.update(&trained.state(&before), &before, &example.position);
-        let score = trained.evaluate(Portable, &example.position, &state);
-        example.target = P::PREDICTION.expectation(score.get() as f32 / P::PREDICTION.scale());
-    }
-    let gap = fit.validate(&examples).unwrap();
-    assert!(gap < 0.1 * after, "{}: {gap} apart", P::NAME);
+    let evaluated = |example: &Example| {
+        let before = P::from_setup(example.position).unwrap();
+        let after = before.after(Portable, before.moves()[0]);
+        let state = trained.update(&trained.state(&before), &before, &after);
+        let score = trained.evaluate(Portable, &after, &state).get() as f32;
+        let target = P::PREDICTION.expectation(score / P::PREDICTION.scale());
+        Example { position: after.setup(), target }
+    };
+    let examples: Vec<_> = corpus.read(&corpus.validation).unwrap().iter().map(evaluated).collect();
+    let squares = fit.squared_error(&examples);
+    let gap = fit.root_mean(squares, examples.len() as u64);
+    assert!(gap < 0.05 * after, "{}: {gap} apart", P::NAME);
 }
 
 #[test]
 fn samples_come_back_and_training_predicts_games_it_has_not_seen() {
     let wide = Shape { width: 2 * LANES, hidden: 2 * LANES, phases: 3 };
-    assert_training_learns::<Othello>(Shape::standard(Othello::PHASES));
+    assert_training_learns::<Othello>(Shape::smallest(Othello::PHASES));
     assert_training_learns::<Othello>(wide);
-    assert_training_learns::<Checkers>(Shape::standard(Checkers::PHASES));
+    assert_training_learns::<Checkers>(Shape::smallest(Checkers::PHASES));
     assert_training_learns::<Checkers>(wide);
-    assert_training_learns::<International>(Shape::standard(International::PHASES));
+    assert_training_learns::<International>(Shape {
+        hidden: International::HIDDEN,
+        ..Shape::smallest(6)
+    });
+}
+
+#[test]
+fn neither_threads_nor_the_spread_over_files_change_the_weights() {
+    let folder = tempfile::tempdir().unwrap();
+    let [whole, even, odd] = ["whole", "even", "odd"].map(|name| folder.path().join(name));
+    let header = self_play::<Checkers>().header();
+    let mut stores = [&even, &odd].map(|it| SamplesFile::open::<Checkers>(it, &header).unwrap());
+    for game in record::<Checkers>(&whole, 60) {
+        stores[game.number as usize % 2].add(&game).unwrap();
+    }
+    drop(stores);
+    let fitted = |files: &[_], threads| {
+        let corpus = Corpus::open::<Checkers>(files, Goal::Win, 0.5, &|| {}).unwrap();
+        let mut fit = Fit::new::<Checkers>(&corpus, settings(Shape::smallest(6)), None);
+        pool(threads).unwrap().install(|| fit.epoch(&drop)).unwrap();
+        fit.network()
+    };
+    assert!(fitted(&[whole], 1) == fitted(&[odd, even], 3));
+}
+
+#[test]
+fn larger_layers_and_later_features_begin_with_the_same_evaluation() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("samples");
+    let games = record::<Checkers>(&path, 5);
+    let corpus = Corpus::open::<Checkers>(&[path], Goal::Win, 0.5, &|| {}).unwrap();
+    let old = Weights::read_built_in::<Checkers>(Checkers::builtin(Goal::Lose).0).unwrap().network;
+    assert!(old.feature_count() < Checkers::feature_count());
+    let scores = |network| {
+        let trained = Checkers::trained(network, Goal::Win);
+        let score = |it: &Sample<Checkers>| {
+            trained.evaluate(Portable, &it.position, &trained.state(&it.position))
+        };
+        games.iter().flat_map(|game| &game.samples).map(score).collect::<Vec<_>>()
+    };
+    for width in [LANES, 2 * LANES] {
+        let shape = Shape { width, hidden: 2 * LANES, ..old.shape };
+        let grown = Fit::new::<Checkers>(&corpus, settings(shape), Some(old.clone())).network();
+        assert_eq!(scores(grown), scores(old.clone()));
+    }
+}
+
+#[test]
+fn self_play_of_draughts_often_begins_late_and_ends_once_it_is_decided() {
+    let games = self_play::<International>().play_all((0..100).collect()).unwrap();
+    let first_pieces = games.iter().filter_map(|it| Some(it.samples.first()?.position.pieces()));
+    assert!((25..60).contains(&first_pieces.filter(|&pieces| pieces <= 30).count()));
+    let is_adjudicated = |it: &&SampledGame<_>| (225..29_000).contains(&it.result.get().abs());
+    assert!(games.iter().filter(is_adjudicated).count() > 30);
 }
 
 #[test]
@@ -137,12 +194,12 @@ fn targets_blend_scores_with_the_future_but_not_across_a_random_move() {
     };
     let samples = vec![sample(black, 1, false), sample(white, 2, true), sample(black, 4, false)];
     let game = SampledGame { number: 0, result: Score::new(600 * 8), samples };
-    assert_eq!(targets(&game, 0.5).map(|(_, target)| target).collect::<Vec<_>>(), [6.0, 2.0, -0.5]);
+    assert_eq!(examples(&game, 0.5).map(|it| it.target).collect::<Vec<_>>(), [6.0, 2.0, -0.5]);
 }
 
 /// Random weights, where every third embedding is zero.
 fn noise<P: Playable>() -> Network {
-    let (mut random, shape) = (generator(Some(1)), Shape::standard(P::PHASES));
+    let (mut random, shape) = (generator(Some(1)), Shape::smallest(P::PHASES));
     let embedding = |feature| if feature % 3 == 0 { [0; LANES] } else { random.random() };
     let embeddings = (0..P::feature_count()).map(embedding).collect();
     let heads = (0..shape.phases * shape.head_size() / LANES).map(|_| Vector(random.random()));
@@ -160,4 +217,18 @@ fn a_calibration_comes_back_and_must_fit_the_game() {
     assert!(read(&network).is_ok_and(|it| it.network == network && it.checksum != first));
     network.calibration.get_mut("probcut_ending").unwrap().pop();
     assert!(read(&network).is_err());
+}
+
+#[test]
+fn a_file_may_tune_any_parameter_of_the_search_within_its_range() {
+    let mut network = noise::<Checkers>();
+    let params = |network: &Network| {
+        let file = Weights::encode::<Checkers>(Goal::Win, network);
+        Weights::read::<Checkers>(Goal::Win, &file[..])
+            .map(|it| it.network.params(Checkers::PARAMS))
+    };
+    network.calibration.extend([("futility".into(), vec![77.0]), ("singular".into(), vec![-5.0])]);
+    assert_eq!(params(&network).unwrap(), Params { futility: 77, singular: 0, ..Checkers::PARAMS });
+    network.calibration.insert("fertility".into(), vec![77.0]);
+    assert!(params(&network).is_err());
 }

@@ -38,6 +38,7 @@ fn weights() {
         ("international", "international", "+0.10"),
         ("othello", "othello-2", "-0.68"),
         ("checkers", "checkers-2-wide", "+0.01"),
+        ("checkers", "checkers-2-runaways", "+0.06"),
     ] {
         let (packed, mut file) = (folder.bytes(&format!("{name}.weights.gz")), Vec::new());
         GzDecoder::new(&packed[..]).read_to_end(&mut file).unwrap();

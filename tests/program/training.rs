@@ -1,4 +1,4 @@
-//! `negaply selfplay`, `negaply train`, and the scripts around them.
+//! `negaply selfplay`, `negaply train`, `negaply tune`, and the scripts around them.
 
 use std::fs;
 
@@ -123,6 +123,23 @@ fn a_weights_file_carries_its_shape_and_its_calibration() {
         field(&line, "score").to_owned()
     };
     assert_eq!(opinion("wide"), opinion("calibrated"));
+}
+
+#[test]
+fn tuning_by_nodes_is_repeatable_and_changes_the_search_but_not_the_evaluation() {
+    let folder = Folder::new();
+    for name in ["tuned", "again"] {
+        folder.run(&format!("tune --game othello --pairs 30 --nodes 100 --threads 2 --out {name}"));
+    }
+    assert!(folder.bytes("tuned") == folder.bytes("again"));
+    let hint = |name: &str, settings: [&str; 2]| {
+        folder.engine(&[&format!("set weights {name}"), settings[0], settings[1]]).ask("hint")
+    };
+    let [usual, tuned] = ["builtin", "tuned"].map(|it| hint(it, ["play f5", "level 12"]));
+    assert_ne!(field(&usual, "nodes"), field(&tuned, "nodes"));
+    let [usual, tuned] =
+        ["builtin", "tuned"].map(|it| hint(it, ["set algorithm minimax", "level 2"]));
+    assert_eq!(field(&usual, "score"), field(&tuned, "score"));
 }
 
 #[cfg(unix)]

@@ -7,7 +7,7 @@ use rand::seq::IndexedRandom;
 use crate::engine::{Game, OpeningRecipe, ReportedScore, Status, Variant};
 use crate::game::random::{Random, generator};
 use crate::game::{Action, Goal, Setup};
-use crate::search::{Limits, Shared, Stopwatch, TranspositionTable, TtLayout, TtTooLarge};
+use crate::search::{Limits, Shared, Stopwatch, TranspositionTable, TtTooLarge};
 
 /// After this many rejections in a row, positions have become scarce, and openings grow by a ply.
 const TRIES_FOR_A_LENGTH: usize = 200;
@@ -25,7 +25,7 @@ pub(in crate::arena) struct OpeningGenerator {
 impl OpeningGenerator {
     pub(super) fn new(variant: Variant, goal: Goal, seed: u64) -> Result<Self, TtTooLarge> {
         let (recipe, random) = (variant.spec().openings, generator(Some(seed)));
-        let tt = TranspositionTable::new(1, TtLayout::SearchOnly)?;
+        let tt = TranspositionTable::new(1)?;
         Ok(Self { variant, goal, recipe, random, tt, seen: HashSet::new() })
     }
 

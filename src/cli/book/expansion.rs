@@ -155,7 +155,7 @@ impl SearchFlags {
         };
         let mut store = open(&self.book, IfAbsent::Create)?;
         let interrupted = catch_interrupts()?;
-        let mut tt = TranspositionTable::new(self.hash as usize, variant.tt_layout())?;
+        let mut tt = TranspositionTable::new(self.hash as usize)?;
         let depth = self.level.unwrap_or(variant.spec().book_depth);
         let pool = &ThreadPool::new(self.threads)?;
         let search = &mut |game: &dyn Game, excluded| {

@@ -23,7 +23,8 @@ pub(super) struct Solver<'a, E, C> {
     /// For the shallow searches that order moves and serve ProbCut. It also counts the nodes.
     pub(super) worker: Worker<'a, Board, E, C>,
     pub(super) shallow: Shallow<C>,
-    splits: Option<&'a SplitPool>,
+    /// Where threads share work, with the number of this one.
+    splits: Option<(&'a SplitPool, usize)>,
     /// The nearest split point above the current node.
     split: Option<Arc<SplitPoint>>,
 }
@@ -31,7 +32,10 @@ pub(super) struct Solver<'a, E, C> {
 type Children = ArrayVec<Child, 64>;
 
 impl<'a, E: Evaluator<Board>, C: Cpu> Solver<'a, E, C> {
-    pub(super) fn new(worker: Worker<'a, Board, E, C>, splits: Option<&'a SplitPool>) -> Self {
+    pub(super) fn new(
+        worker: Worker<'a, Board, E, C>,
+        splits: Option<(&'a SplitPool, usize)>,
+    ) -> Self {
         Self {
             cpu: worker.cpu,
             selectivity: Selectivity::EXACT,
@@ -121,14 +125,14 @@ impl<'a, E: Evaluator<Board>, C: Cpu> Solver<'a, E, C> {
     fn probcut(&mut self, discs: Discs, threshold: i32) -> Result<Option<i32>, Stopped> {
         let (board, evaluator) = (Board::of(discs), self.worker.root.evaluator);
         // A wipe-out counts as proven whichever iteration finds it, so ProbCut may not predict one.
-        let percent = self.selectivity.percent().filter(|_| threshold.abs() < BEST - 1);
-        let Some(percent) = percent else { return Ok(None) };
+        let cuts = self.selectivity.cut_thresholds().filter(|_| threshold.abs() < BEST - 1);
+        let Some(cuts) = cuts else { return Ok(None) };
         let Some(sigmas) = evaluator.sigmas(&board, discs.empties()) else { return Ok(None) };
         let frame = Frame::detached(board, evaluator.state(&board));
         let alpha = Score::new(threshold * Score::UNIT);
         let eval = self.worker.evaluate(&frame);
-        let cutoff = match sigmas.static_cutoff(eval, alpha, percent) {
-            None => self.worker.probcut_search(&frame, sigmas.probcut(eval, alpha, percent))?,
+        let cutoff = match sigmas.static_cutoff(eval, alpha, cuts) {
+            None => self.worker.probcut_search(&frame, sigmas.probcut(eval, alpha, cuts))?,
             cutoff => cutoff,
         };
         Ok(cutoff.map(|cutoff| threshold + if cutoff == Cutoff::FailHigh { 1 } else { -1 }))
@@ -200,15 +204,15 @@ impl<'a, E: Evaluator<Board>, C: Cpu> Solver<'a, E, C> {
     #[cold]
     fn split(
         &mut self,
-        splits: &SplitPool,
+        (splits, thread): (&SplitPool, usize),
         children: &[Child],
         threshold: i32,
     ) -> Result<Best, Stopped> {
         let split =
             Arc::new(SplitPoint::new(self.split.clone(), children, threshold, self.selectivity));
-        splits.open(&split);
+        splits.open(thread, &split);
         self.work_at(&split);
-        splits.close(&split);
+        splits.close(thread);
         // The helpful master: while it waits, it works only below its own split point, since
         // other work could delay its return.
         splits.help(Some(&split), |below| self.work_at(below));
@@ -217,7 +221,7 @@ impl<'a, E: Evaluator<Board>, C: Cpu> Solver<'a, E, C> {
 
     /// Takes work from other threads until the solve is finished.
     pub(super) fn help(&mut self) {
-        if let Some(splits) = self.splits {
+        if let Some((splits, _)) = self.splits {
             splits.help(None, |split| self.work_at(split));
         }
     }

@@ -9,7 +9,7 @@ use crate::othello::board::{Board, Move};
 use crate::platform::cpu::Cpu;
 use crate::search::{
     Aim, Depth, Evaluator, Iteration, MainThread, NodeCounter, RootMove, RootSearch, Score,
-    Solvable, Stopped, ThreadPool, TtLayout, Window, Worker,
+    Solvable, Stopped, ThreadPool, Window, Worker,
 };
 
 /// The solver's first iteration costs about as much as a search that stops this far short of the end.
@@ -20,8 +20,6 @@ const LOPSIDED: i32 = 32;
 const NARROWEST_WIN: i32 = 2;
 
 impl Solvable for Board {
-    const TT_LAYOUT: TtLayout = TtLayout::HalfForSolver;
-
     /// A pass costs no depth.
     fn plies_to_end(&self) -> Option<Depth> {
         Some(self.discs.empties())
@@ -42,28 +40,31 @@ impl Solvable for Board {
         let levels = (0..)
             .zip(SELECTIVITY_LEVELS)
             .filter(|&(_, (_, empties))| has_probcut && depth >= empties);
-        let mut levels = levels.map(|(level, _)| Selectivity(level)).chain([Selectivity::EXACT]);
+        let levels: Vec<_> =
+            levels.map(|(level, _)| Selectivity(level)).chain([Selectivity::EXACT]).collect();
 
         let pool = if depth > split::MIN_EMPTIES { shared.pool } else { &ThreadPool::SINGLE };
-        let splits = SplitPool::default();
-        let solver = || {
+        let splits = SplitPool::new(pool.threads());
+        let solver = |thread| {
             Solver::new(
                 Worker::new(cpu, root, shared, stop),
-                (pool.threads() > 1).then_some(&splits),
+                (pool.threads() > 1).then_some((&splits, thread)),
             )
         };
-        pool.run(&|_| solver().help(), || {
-            let mut solver = solver();
+        pool.run(&|thread| solver(thread).help(), || {
+            let mut solver = solver(0);
             if solver.worker.counter().poll().is_ok() {
-                _ = levels.try_for_each(|selectivity| {
-                    solver.selectivity = selectivity;
-                    let confidence = Some(selectivity.confidence());
-                    let cap = if main.limits.aim == Aim::Wld { NARROWEST_WIN } else { BEST };
-                    main.iterate(
-                        &mut RootSolver { solver: &mut solver, cap },
-                        Iteration { depth, confidence },
-                    )
-                });
+                _ = (0..levels.len() as i32).rev().zip(&levels).try_for_each(
+                    |(steps, &selectivity)| {
+                        solver.selectivity = selectivity;
+                        let confidence = Some(selectivity.confidence());
+                        let cap = if main.limits.aim == Aim::Wld { NARROWEST_WIN } else { BEST };
+                        main.iterate(
+                            &mut RootSolver { solver: &mut solver, cap },
+                            Iteration { depth, confidence, steps_to_proof: Some(steps) },
+                        )
+                    },
+                );
             }
             splits.finish();
         });

@@ -1,7 +1,7 @@
 //! Split points for the young brothers wait concept (YBWC): nodes whose remaining moves any idle
 //! thread may take.
 
-use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed};
+use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicBool, AtomicI32, AtomicUsize};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 
@@ -87,33 +87,52 @@ impl SplitPoint {
     }
 }
 
-/// The open split points of one solve, where idle threads look for work.
-#[derive(Default)]
+/// The open split points of one solve, where idle threads look for work. While no thread is idle, each
+/// writes only to memory of its own.
 pub(super) struct SplitPool {
-    state: Mutex<PoolState>,
+    stacks: Vec<SplitStack>,
+    /// The threads that are looking for work.
+    idle: AtomicUsize,
+    is_finished: AtomicBool,
     /// Counts the changes that an idle thread may be waiting for.
     changes: AtomicUsize,
+    sleepers: Mutex<usize>,
     wake_up: Condvar,
 }
 
+/// One thread's open split points, the highest first. It shares no cache line with another's.
 #[derive(Default)]
-struct PoolState {
-    open: Vec<Arc<SplitPoint>>,
-    sleepers: usize,
-    is_finished: bool,
-}
+#[repr(align(128))]
+struct SplitStack(Mutex<Vec<Arc<SplitPoint>>>);
 
 impl SplitPool {
-    pub(super) fn open(&self, split: &Arc<SplitPoint>) {
-        self.change_state(|state| state.open.push(split.clone()));
+    pub(super) fn new(threads: usize) -> Self {
+        Self {
+            stacks: (0..threads).map(|_| SplitStack::default()).collect(),
+            idle: AtomicUsize::new(0),
+            is_finished: AtomicBool::new(false),
+            changes: AtomicUsize::new(0),
+            sleepers: Mutex::new(0),
+            wake_up: Condvar::new(),
+        }
     }
 
-    pub(super) fn close(&self, split: &Arc<SplitPoint>) {
-        self.lock().open.retain(|open| !Arc::ptr_eq(open, split));
+    pub(super) fn open(&self, thread: usize, split: &Arc<SplitPoint>) {
+        lock(&self.stacks[thread].0).push(split.clone());
+        // A thread that has missed this split point was counted before it took that lock.
+        if self.idle.load(Relaxed) > 0 {
+            self.announce_change();
+        }
+    }
+
+    /// Closes the thread's latest split point.
+    pub(super) fn close(&self, thread: usize) {
+        lock(&self.stacks[thread].0).pop();
     }
 
     pub(super) fn finish(&self) {
-        self.change_state(|state| state.is_finished = true);
+        self.is_finished.store(true, Relaxed);
+        self.announce_change();
     }
 
     /// Has `work` join split points, the largest first: those below `own` until its helpers have
@@ -123,51 +142,65 @@ impl SplitPool {
         own: Option<&Arc<SplitPoint>>,
         mut work: impl FnMut(&Arc<SplitPoint>),
     ) {
+        let is_done = || match own {
+            Some(own) => own.helpers.load(Acquire) == 0,
+            None => self.is_finished.load(Relaxed),
+        };
+        while !is_done() {
+            self.idle.fetch_add(1, Relaxed);
+            let seen = self.changes.load(Acquire);
+            let joined = self.join(own);
+            if joined.is_none() && !is_done() {
+                self.wait_for_change(seen);
+            }
+            self.idle.fetch_sub(1, Relaxed);
+            if let Some(split) = joined {
+                work(&split);
+                split.helpers.fetch_sub(1, AcqRel);
+                self.announce_change();
+            }
+        }
+    }
+
+    /// Becomes a helper at the largest split point with work, below `own` if that is given.
+    fn join(&self, own: Option<&Arc<SplitPoint>>) -> Option<Arc<SplitPoint>> {
         let is_below = |split: &SplitPoint| {
             own.is_none_or(|own| {
                 split.ancestors().any(|above| std::ptr::eq(above, &raw const **own))
             })
         };
+        let is_wanted = |split: &&Arc<SplitPoint>| split.has_work() && is_below(split);
         loop {
-            let state = self.lock();
-            if own.map_or(state.is_finished, |own| own.helpers.load(Acquire) == 0) {
-                return;
-            }
-            let open = state.open.iter().filter(|split| split.has_work() && is_below(split));
-            match open.max_by_key(|split| split.children[0].discs.empties()).cloned() {
-                Some(split) => {
-                    split.helpers.fetch_add(1, AcqRel);
-                    drop(state);
-                    work(&split);
-                    self.change_state(|_| _ = split.helpers.fetch_sub(1, AcqRel));
-                }
-                None => self.wait_for_change(state),
+            let sized = self.stacks.iter().filter_map(|SplitStack(stack)| {
+                Some((lock(stack).iter().find(is_wanted)?.children[0].discs.empties(), stack))
+            });
+            // Its owner may close a split point at any time, so it is joined under the lock.
+            let stack = lock(sized.max_by_key(|&(empties, _)| empties)?.1);
+            if let Some(split) = stack.iter().find(is_wanted) {
+                split.helpers.fetch_add(1, AcqRel);
+                return Some(split.clone());
             }
         }
     }
 
-    fn change_state(&self, change: impl FnOnce(&mut PoolState)) {
-        let mut state = self.lock();
-        change(&mut state);
-        self.changes.fetch_add(1, Relaxed);
-        if state.sleepers > 0 {
+    fn announce_change(&self) {
+        self.changes.fetch_add(1, Release);
+        if *lock(&self.sleepers) > 0 {
             self.wake_up.notify_all();
         }
     }
 
-    fn wait_for_change(&self, state: MutexGuard<PoolState>) {
-        let seen = self.changes.load(Relaxed);
+    fn wait_for_change(&self, seen: usize) {
         let is_stale = || self.changes.load(Relaxed) == seen;
-        drop(state);
         if (0..SPINS).inspect(|_| std::hint::spin_loop()).all(|_| is_stale()) {
-            let mut state = self.lock();
-            state.sleepers += 1;
-            let woken = self.wake_up.wait_while(state, |_| is_stale());
-            woken.unwrap_or_else(PoisonError::into_inner).sleepers -= 1;
+            let mut sleepers = lock(&self.sleepers);
+            *sleepers += 1;
+            let woken = self.wake_up.wait_while(sleepers, |_| is_stale());
+            *woken.unwrap_or_else(PoisonError::into_inner) -= 1;
         }
     }
+}
 
-    fn lock(&self) -> MutexGuard<'_, PoolState> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
-    }
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

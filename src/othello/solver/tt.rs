@@ -9,7 +9,8 @@ use crate::platform::cpu::prefetch;
 use crate::platform::memory::CacheLine;
 use crate::search::SolverMemory;
 
-/// A line is three positions, then their 32-bit entries and the generation of its last change.
+/// A line is three positions, then their 32-bit entries and the generation of its last change, with the
+/// solver's mark.
 const ENTRIES: usize = 3;
 /// Stands in the line's last word while a thread has it. Whoever finds it does without the line.
 const LOCKED: u64 = u64::MAX;
@@ -128,8 +129,9 @@ impl SolverTt<'_> {
         if last == LOCKED {
             return None;
         }
-        let (first, generation) = (line[ENTRIES][0].load(Relaxed), last >> 32);
-        if generation < self.0.oldest {
+        let (first, generation) =
+            (line[ENTRIES][0].load(Relaxed), (last ^ SolverMemory::MARK) >> 32);
+        if last & SolverMemory::MARK == 0 || generation < self.0.oldest {
             line[..ENTRIES].as_flattened().iter().for_each(|word| word.store(0, Relaxed));
         }
         Some(Locked {
@@ -173,7 +175,7 @@ impl Drop for Locked<'_> {
     fn drop(&mut self) {
         let [first, second, third] = self.entries.map(u64::from);
         self.line[ENTRIES][0].store(first | second << 32, Relaxed);
-        self.line[ENTRIES][1].store(third | self.generation << 32, Release);
+        self.line[ENTRIES][1].store(third | self.generation << 32 | SolverMemory::MARK, Release);
     }
 }
 

@@ -1,7 +1,7 @@
 //! The values that all parts of the solver share.
 
 use crate::othello::board::Discs;
-use crate::search::Limits;
+use crate::search::{CutThresholds, Limits};
 
 pub(super) const BEST: i32 = 64;
 /// Below any score.
@@ -24,6 +24,11 @@ pub(super) struct Child {
 /// at which ProbCut cuts, and the empty squares from which its move ordering repays its cost.
 pub(super) const SELECTIVITY_LEVELS: [(i32, i32); 4] = [(80, 16), (125, 19), (190, 22), (260, 26)];
 
+/// How much further the static evaluation must clear the threshold, and how far a shallow search may
+/// be hoped to move the score, in the same unit.
+const STATIC_EXTRA: i32 = 85;
+const SHALLOW_REACH: i32 = 50;
+
 /// How sure a result is: one of the `SELECTIVITY_LEVELS`, or the level above them, which is exact.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Selectivity(pub(super) u8);
@@ -38,7 +43,11 @@ impl Selectivity {
         NAMES.get(usize::from(self.0)).copied().unwrap_or(Limits::CERTAIN)
     }
 
-    pub(super) fn percent(self) -> Option<i32> {
-        SELECTIVITY_LEVELS.get(usize::from(self.0)).map(|&(percent, _)| percent)
+    pub(super) fn cut_thresholds(self) -> Option<CutThresholds> {
+        SELECTIVITY_LEVELS.get(usize::from(self.0)).map(|&(percent, _)| CutThresholds {
+            of_static_eval: percent + STATIC_EXTRA,
+            of_shallow_search: percent,
+            reach: SHALLOW_REACH,
+        })
     }
 }

@@ -1,9 +1,16 @@
 //! The node function of one thread: fail-soft negamax with principal variation search (PVS).
 
+mod estimates;
+mod selectivity;
+
+use self::estimates::order_score;
 use super::eval_cache::EvalCache;
+use super::history::{Histories, LastMoves};
 use super::ordering::Ordering;
+use super::params::Params;
 use super::policy::{Evaluator, Policy};
-use super::probcut::{Cutoff, ProbCut, SELECTIVITY, Sigmas};
+use super::probcut::Sigmas;
+use super::pruning::Futility;
 use super::root::{Node, Root};
 use super::root_moves::{RootMove, RootSearch};
 use super::score::{Depth, Score, Window};
@@ -25,7 +32,9 @@ pub(crate) struct Worker<'a, P: Policy, E, C> {
     tablebase_pieces: u32,
     repeats: Repeats,
     counter: NodeCounter<'a>,
+    params: Params,
     ordering: Ordering<P>,
+    histories: Histories<'a>,
     eval_cache: EvalCache,
     /// The keys of the game's recent positions, then of the path to the current node.
     path: Vec<Key>,
@@ -39,6 +48,7 @@ pub(crate) struct Frame<P, S> {
     state: S,
     key: Key,
     ply: usize,
+    last_moves: LastMoves,
 }
 
 impl<P: Policy, S> Frame<P, S> {
@@ -50,6 +60,7 @@ impl<P: Policy, S> Frame<P, S> {
             state,
             key: position.key(),
             ply: 0,
+            last_moves: LastMoves::default(),
         }
     }
 }
@@ -68,8 +79,18 @@ struct MoveLoop {
     /// By its place in the generated list.
     tt_move: Option<u8>,
     singular: Singular,
-    /// Futility pruning: the most that a quiet move can score, if that is too little to try it.
-    futility_bound: Option<Score>,
+    futility: Futility,
+    /// How far the static evaluation is below alpha, or 0.
+    deficit: i32,
+}
+
+/// A move's place in its node.
+#[derive(Clone, Copy)]
+struct Place {
+    /// How many of the node's `move_count` moves came before it.
+    tried: usize,
+    move_count: usize,
+    deficit: i32,
 }
 
 /// Whether the TT move is extended, or is the excluded move of the singular search.
@@ -93,7 +114,15 @@ impl<'a, P: Policy, E: Evaluator<P>, C: Cpu> RootSearch<'a, P::Move> for Worker<
         self.pv.clear();
         let score = self.cpu.enter(
             #[inline(always)]
-            || self.search_move::<true>(&frame, mv, (tried, move_count), window, depth),
+            || {
+                self.search_move::<true>(
+                    &frame,
+                    mv,
+                    Place { tried, move_count, deficit: 0 },
+                    window,
+                    depth,
+                )
+            },
         )?;
         Ok((score, self.pv.drain(..).rev().collect()))
     }
@@ -118,7 +147,9 @@ impl<'a, P: Policy, E: Evaluator<P>, C: Cpu> Worker<'a, P, E, C> {
             tablebase_pieces: shared.tablebase.map_or(0, Tablebase::max_pieces),
             repeats: Repeats::of(shared.tablebase, root.line, &root.twice_seen),
             counter: NodeCounter::new(stop),
+            params: shared.params_for(root.evaluator),
             ordering: Ordering::new(),
+            histories: shared.tt.histories(),
             eval_cache: EvalCache::new(),
             path: [&root.recent[..], &[Key::default(); MAX_PLY]].concat(),
             pv: Vec::new(),
@@ -174,7 +205,7 @@ impl<'a, P: Policy, E: Evaluator<P>, C: Cpu> Worker<'a, P, E, C> {
         if let Some(cutoff) = self.reverse_futility(frame, eval, alpha, depth) {
             return Ok(cutoff.score(alpha));
         }
-        if let Some(cutoff) = static_probcut(eval, alpha) {
+        if let Some(cutoff) = self.static_probcut(eval, alpha) {
             return Ok(cutoff.score(alpha));
         }
 
@@ -190,13 +221,13 @@ impl<'a, P: Policy, E: Evaluator<P>, C: Cpu> Worker<'a, P, E, C> {
         let tt_move = tt_entry.and_then(|entry| entry.tt_move);
         let is_reduced =
             !PV && tt_move.is_none() && self.internal_iterative_reduction(frame, depth);
-        let move_loop = MoveLoop {
-            depth: depth - Depth::from(is_reduced),
-            tt_move,
-            singular: self.singular_extension(frame, tt_entry, depth)?,
-            futility_bound: self.futility_bound(eval, alpha, depth),
-        };
+        let singular = self.singular_extension(frame, tt_entry, depth)?;
+        let futility = self.futility(eval, alpha, depth);
+        let deficit = eval.map_or(0, |eval| (alpha.get() - eval.score.get()).max(0));
+        let depth = depth - Depth::from(is_reduced);
+        let move_loop = MoveLoop { depth, tt_move, singular, futility, deficit };
         let (score, best) = self.search_moves::<PV>(frame, window, move_loop)?;
+        self.update_correction(frame, eval, score, alpha, depth);
 
         if depth > 0 {
             let bound = match best {
@@ -217,7 +248,7 @@ impl<'a, P: Policy, E: Evaluator<P>, C: Cpu> Worker<'a, P, E, C> {
         &mut self,
         frame: &Frame<P, E::State>,
         mut window: Window,
-        MoveLoop { depth, tt_move, singular, futility_bound }: MoveLoop,
+        MoveLoop { depth, tt_move, singular, futility, deficit }: MoveLoop,
     ) -> Result<(Score, Option<usize>), Stopped> {
         let (cpu, position, evaluator) = (self.cpu, &frame.node.position, self.root.evaluator);
         let mut picker = self.ordering.open(cpu, position, tt_move);
@@ -228,24 +259,27 @@ impl<'a, P: Policy, E: Evaluator<P>, C: Cpu> Worker<'a, P, E, C> {
         let (mut best_score, mut best, mut pv) = (-Score::INFINITY, None, Vec::new());
         while let Some((index, mv)) = self.ordering.next(
             &mut picker,
-            position,
             #[inline(always)]
-            |mv| order_score(cpu, (evaluator, &mut self.eval_cache), frame, mv, depth),
+            |mv| {
+                let (params, history) = (&self.params, self.histories.of(position.turn()));
+                order_score(cpu, (evaluator, &mut self.eval_cache), params, frame, mv, depth)
+                    + history.order_score(params, frame.last_moves, position.history_slot(mv))
+            },
         ) {
             let singular = if picker.tried == 1 { singular } else { Singular::No };
             if singular == Singular::Excluded {
                 continue;
             }
-            // Futility pruning. The bound stands for the skipped move, so that no loss is ever
-            // proven without it.
-            if let Some(bound) = futility_bound
+            // Futility and late move pruning. The bound stands for the skipped move, so that no loss
+            // is ever proven without it.
+            if picker.tried > futility.after
                 && best_score > -Score::SLOWEST_WIN
                 && !position.is_tactical(cpu, mv)
             {
-                best_score = best_score.max(bound);
+                best_score = best_score.max(futility.bound);
                 continue;
             }
-            let place = (picker.tried - 1, picker.move_count);
+            let place = Place { tried: picker.tried - 1, move_count: picker.move_count, deficit };
             let extension = Depth::from(singular == Singular::Extended);
             let score = self.search_move::<PV>(frame, mv, place, window, depth + extension)?;
             best_score = best_score.max(score);
@@ -256,7 +290,7 @@ impl<'a, P: Policy, E: Evaluator<P>, C: Cpu> Worker<'a, P, E, C> {
                     pv.push(mv);
                 }
                 if !PV || score >= window.beta {
-                    self.ordering.update_history(&picker, position, depth.max(0));
+                    self.update_history(frame, &picker, depth);
                     break;
                 }
             }
@@ -275,16 +309,16 @@ impl<'a, P: Policy, E: Evaluator<P>, C: Cpu> Worker<'a, P, E, C> {
         &mut self,
         parent: &Frame<P, E::State>,
         mv: P::Move,
-        (tried, move_count): (usize, usize),
+        place: Place,
         window: Window,
         depth: Depth,
     ) -> Result<Score, Stopped> {
         let position = &parent.node.position;
-        let child_depth = depth - position.depth_cost(mv, move_count);
+        let child_depth = depth - position.depth_cost(mv, place.move_count);
         let child = self.make_move(parent, mv, child_depth);
-        if !PV || tried > 0 {
+        if !PV || place.tried > 0 {
             let null = Window::null(window.alpha).for_opponent();
-            let reduction = position.late_move_reduction(mv, depth, tried, PV);
+            let reduction = self.late_move_reduction::<PV>(parent, mv, place, depth);
             let mut score = -self.search::<false>(&child, null, child_depth - reduction)?;
             if reduction > 0 && score > window.alpha {
                 score = -self.search::<false>(&child, null, child_depth)?;
@@ -310,28 +344,8 @@ impl<'a, P: Policy, E: Evaluator<P>, C: Cpu> Worker<'a, P, E, C> {
         }
         let state =
             self.root.evaluator.update(&parent.state, &parent.node.position, &node.position);
-        Frame { node, state, key, ply: parent.ply + 1 }
-    }
-
-    #[inline(always)]
-    pub(crate) fn evaluate(&mut self, frame: &Frame<P, E::State>) -> Score {
-        let (cpu, evaluator) = (self.cpu, self.root.evaluator);
-        let (tablebase, pieces) = (self.shared.tablebase, self.tablebase_pieces);
-        self.eval_cache.get_or(
-            frame.key,
-            // `enter` makes it a function of its own, as it is too large to copy into every caller.
-            #[inline(always)]
-            || {
-                cpu.enter(
-                    #[inline(always)]
-                    || {
-                        let eval = evaluator.evaluate(cpu, &frame.node.position, &frame.state);
-                        let probe = probe(tablebase, pieces, &frame.node);
-                        probe.map_or(eval, |probe| (eval + probe.bonus()).as_estimate())
-                    },
-                )
-            },
-        )
+        let last_moves = parent.last_moves.then(parent.node.position.history_slot(mv));
+        Frame { node, state, key, ply: parent.ply + 1, last_moves }
     }
 
     /// Puts the node on the path, and tells whether it is drawn by count or by repetition.
@@ -374,136 +388,6 @@ impl<'a, P: Policy, E: Evaluator<P>, C: Cpu> Worker<'a, P, E, C> {
     fn learnt_score(&self, frame: &Frame<P, E::State>, depth: Depth) -> Option<Score> {
         self.shared.learnt.filter(|_| frame.node.draw_clock == 0)?.score(frame.key, depth)
     }
-
-    /// Whether a side that is threatened at the horizon gets one more ply to answer.
-    #[inline(always)]
-    fn threat_extension<const PV: bool>(
-        &self,
-        frame: &Frame<P, E::State>,
-        eval: Score,
-        alpha: Score,
-        depth: Depth,
-    ) -> bool {
-        let margin = self.root.evaluator.margins().and_then(|margins| margins.threat_extension);
-        margin.is_some_and(|margin| PV || (eval.get() - alpha.get()).abs() < margin)
-            && depth == 0
-            && frame.ply < MAX_PLY
-            && frame.node.position.is_threatened()
-    }
-
-    /// `None` for a node that may not be pruned, as when alpha or beta is a proven score.
-    #[inline(always)]
-    fn static_eval(
-        &mut self,
-        frame: &Frame<P, E::State>,
-        window: Window,
-        depth: Depth,
-    ) -> Option<StaticEval> {
-        if P::is_proof(window.alpha) || P::is_proof(window.beta) {
-            return None;
-        }
-        let (evaluator, position) = (self.root.evaluator, &frame.node.position);
-        let sigmas = evaluator.sigmas(position, depth);
-        let has_margins = evaluator.margins().is_some() && depth > 0 && position.is_quiet(self.cpu);
-        if sigmas.is_none() && !has_margins {
-            return None;
-        }
-        Some(StaticEval { score: self.evaluate(frame), sigmas })
-    }
-
-    /// Reverse futility pruning: near the horizon, a side that is far ahead and unthreatened fails high.
-    #[inline(always)]
-    fn reverse_futility(
-        &self,
-        frame: &Frame<P, E::State>,
-        eval: Option<StaticEval>,
-        alpha: Score,
-        depth: Depth,
-    ) -> Option<Cutoff> {
-        let is_far_ahead =
-            self.root.evaluator.margins()?.is_reverse_futile(eval?.score, alpha, depth);
-        (is_far_ahead && !frame.node.position.is_threatened()).then_some(Cutoff::FailHigh)
-    }
-
-    #[inline(always)]
-    fn futility_bound(
-        &self,
-        eval: Option<StaticEval>,
-        alpha: Score,
-        depth: Depth,
-    ) -> Option<Score> {
-        self.root.evaluator.margins()?.futility_bound(eval?.score, alpha, depth)
-    }
-
-    #[inline(always)]
-    fn probcut(
-        &mut self,
-        frame: &Frame<P, E::State>,
-        eval: Option<StaticEval>,
-        alpha: Score,
-        depth: Depth,
-    ) -> Result<Option<Cutoff>, Stopped> {
-        let probcut = match (eval, self.root.evaluator.margins()) {
-            (Some(eval), Some(margins)) => margins.probcut(eval.score, alpha, depth),
-            (Some(StaticEval { score, sigmas: Some(sigmas) }), None) => {
-                sigmas.probcut(score, alpha, SELECTIVITY)
-            }
-            _ => None,
-        };
-        self.probcut_search(frame, probcut)
-    }
-
-    /// Makes ProbCut's shallow search, and returns the cut-off if the search confirms it.
-    #[inline(always)]
-    pub(crate) fn probcut_search(
-        &mut self,
-        frame: &Frame<P, E::State>,
-        probcut: Option<ProbCut>,
-    ) -> Result<Option<Cutoff>, Stopped> {
-        let Some(ProbCut { cutoff, depth, bound }) = probcut else { return Ok(None) };
-        let score = self.search::<false>(frame, Window::null(bound), depth)?;
-        Ok((Cutoff::of(score, bound) == cutoff).then_some(cutoff))
-    }
-
-    /// Internal iterative reduction: without a TT move the ordering is poor, so spend less here.
-    #[inline(always)]
-    fn internal_iterative_reduction(&self, frame: &Frame<P, E::State>, depth: Depth) -> bool {
-        self.root.evaluator.margins().is_some_and(|margins| depth >= margins.iir_min_depth)
-            && frame.node.position.is_quiet(self.cpu)
-    }
-
-    /// Extends the TT move if a search to half the depth finds no other move nearly as good.
-    #[inline(always)]
-    fn singular_extension(
-        &mut self,
-        frame: &Frame<P, E::State>,
-        tt_entry: Option<TtEntry>,
-        depth: Depth,
-    ) -> Result<Singular, Stopped> {
-        if let Some(margins) = self.root.evaluator.margins()
-            && depth >= margins.singular_min_depth
-            && let Some(TtEntry { tt_move: tt_move @ Some(_), score, bound, depth: stored }) = tt_entry
-            && stored >= depth - 3
-            && bound != Bound::Upper
-            && !P::is_proof(score)
-            // Extensions must not feed on each other without end.
-            && frame.ply < 3 * depth as usize
-            && frame.node.position.is_quiet(self.cpu)
-        {
-            let (window, singular) = (Window::null(score - margins.singular), Singular::Excluded);
-            let others =
-                MoveLoop { depth: (depth - 1) / 2, tt_move, singular, futility_bound: None };
-            let (best_other, _) = self.cpu.enter(
-                #[inline(always)]
-                || self.search_moves::<false>(frame, window, others),
-            )?;
-            // An only move needs no extension, since it costs no depth.
-            if -Score::INFINITY < best_other && best_other <= window.alpha {
-                return Ok(Singular::Extended);
-            }
-        }
-        Ok(Singular::No)
-    }
 }
 
 #[inline(always)]
@@ -515,11 +399,6 @@ fn probe<P: Policy>(
     // Only a game with a draw limit has tables, which spares the others the count.
     let is_held = node.draw_limit().is_some() && node.position.pieces() <= pieces;
     Some(tablebase.filter(|_| is_held)?.probe(node.position.setup()))
-}
-
-#[inline(always)]
-fn static_probcut(eval: Option<StaticEval>, alpha: Score) -> Option<Cutoff> {
-    eval?.sigmas?.static_cutoff(eval?.score, alpha, SELECTIVITY)
 }
 
 #[inline(always)]
@@ -540,26 +419,4 @@ fn tt_cutoff<P: Policy, S>(
         Bound::Exact => true,
     };
     (ends_in_time && is_decisive).then_some(score)
-}
-
-/// The game's own score for ordering `mv`, plus the evaluation after it where that pays.
-#[inline(always)]
-fn order_score<P: Policy, E: Evaluator<P>>(
-    cpu: impl Cpu,
-    (evaluator, eval_cache): (&E, &mut EvalCache),
-    Frame { node: Node { position, .. }, state, .. }: &Frame<P, E::State>,
-    mv: P::Move,
-    depth: Depth,
-) -> i32 {
-    let (score, weight) = (position.order_score(cpu, mv, depth), P::order_eval_weight(depth));
-    if weight == 0 {
-        return score;
-    }
-    let child = position.after(cpu, mv);
-    let eval = eval_cache.get_or(
-        child.key(),
-        #[inline(always)]
-        || evaluator.evaluate(cpu, &child, &evaluator.update(state, position, &child)),
-    );
-    score - weight * eval.get()
 }
