@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::kernels;
+use super::kernels::{self, Broadcast};
 use crate::game::{
     ByColor, Color, Goal, Key, Outcome, Packing, Position, Reason, Setup, bit, squares,
 };
@@ -32,7 +32,7 @@ impl Discs {
 
     #[inline(always)]
     pub(super) fn placements(self, cpu: impl Cpu) -> u64 {
-        kernels::placements(cpu, self.own, self.other)
+        kernels::placements(cpu, Broadcast::of(self.own), Broadcast::of(self.other))
     }
 
     /// How much choice the mover has. A corner counts double.
@@ -44,7 +44,7 @@ impl Discs {
 
     #[inline(always)]
     pub(super) fn flips(self, cpu: impl Cpu, square: usize) -> u64 {
-        kernels::flips(cpu, self.own, self.other, square)
+        kernels::flips(cpu, Broadcast::of(self.own), Broadcast::of(self.other), square).get()
     }
 
     #[inline(always)]

@@ -9,23 +9,25 @@ use std::arch::aarch64::{
 
 use bytemuck::cast;
 
+use super::broadcast::Broadcast;
 use super::portable;
 use super::rays::RAYS;
 use crate::platform::cpu::Simd;
 
 #[inline(always)]
-pub(super) fn placements(_: Simd, own: u64, other: u64) -> u64 {
+pub(super) fn placements(_: Simd, own: Broadcast, other: Broadcast) -> u64 {
     portable::placements(own, other)
 }
 
 #[inline(always)]
-pub(super) fn flips(token: Simd, own: u64, other: u64, square: usize) -> u64 {
+pub(super) fn flips(token: Simd, own: Broadcast, other: Broadcast, square: usize) -> Broadcast {
+    let (own, other) = (own.get(), other.get());
     let rising = rising_flips(token, own, other, square % 64);
     // Reversing the bits turns the board round, so that the other four directions rise too.
     let falling = rising_flips(token, own.reverse_bits(), other.reverse_bits(), 63 - square % 64);
     // SAFETY: the token proves that the CPU has NEON.
     let [rising, falling]: [u64; 2] = cast(unsafe { vpaddq_u64(rising, falling) });
-    rising | falling.reverse_bits()
+    Broadcast::of(rising | falling.reverse_bits())
 }
 
 /// The flips towards the higher bits, in two sets that share no square.
@@ -43,6 +45,6 @@ fn rising_flips(_: Simd, own: u64, other: u64, square: usize) -> uint64x2_t {
 }
 
 #[inline(always)]
-pub(super) fn stable(_: Simd, discs: u64, empty: u64) -> u64 {
-    portable::stable(discs, empty)
+pub(super) fn stable(_: Simd, discs: u64, empty: u64, known: u64) -> u64 {
+    portable::stable(discs, empty, known)
 }

@@ -1,10 +1,11 @@
 //! The kernels in plain integer code.
 
-use super::rays::{ENDS, INNER, LEAPS, RAYS, STRIDES};
+use super::broadcast::Broadcast;
+use super::rays::{ENDS, INNER, LEAPS, RAYS, STABILITY_ROUNDS, STRIDES};
 
 #[inline(always)]
-pub(super) fn placements(own: u64, other: u64) -> u64 {
-    let mut ends = 0;
+pub(super) fn placements(own: Broadcast, other: Broadcast) -> u64 {
+    let (own, other, mut ends) = (own.get(), other.get(), 0);
     for (stride, inner) in STRIDES.into_iter().zip(INNER) {
         let inner = other & inner;
         ends |= run_ends(own, inner, |set, steps| set << (steps * stride));
@@ -26,8 +27,8 @@ fn run_ends(own: u64, inner: u64, shift: impl Fn(u64, u64) -> u64) -> u64 {
 }
 
 #[inline(always)]
-pub(super) fn flips(own: u64, other: u64, square: usize) -> u64 {
-    let rays = &RAYS[square % 64];
+pub(super) fn flips(own: Broadcast, other: Broadcast, square: usize) -> Broadcast {
+    let (own, other, rays) = (own.get(), other.get(), &RAYS[square % 64]);
     let mut flipped = 0;
     for ray in rays.up {
         let stops = ray & !other;
@@ -39,11 +40,11 @@ pub(super) fn flips(own: u64, other: u64, square: usize) -> u64 {
         let anchor = (1 << (ray & !other | 1).ilog2()) & ray & own;
         flipped |= ray & (anchor << 1).wrapping_neg();
     }
-    flipped
+    Broadcast::of(flipped)
 }
 
 #[inline(always)]
-pub(super) fn stable(discs: u64, empty: u64) -> u64 {
+pub(super) fn stable(discs: u64, empty: u64, mut stable: u64) -> u64 {
     let mut safe = ENDS;
     for (direction, stride) in STRIDES.into_iter().enumerate() {
         let mut open = empty;
@@ -53,16 +54,13 @@ pub(super) fn stable(discs: u64, empty: u64) -> u64 {
         }
         safe[direction] |= !open;
     }
-    let mut stable = 0;
-    loop {
+    for _ in 0..STABILITY_ROUNDS {
         let mut grown = discs;
         // A shift that wraps round the board lands on the end of a line, which is safe anyway.
         for (safe, stride) in safe.into_iter().zip(STRIDES) {
             grown &= safe | stable << stride | stable >> stride;
         }
-        if grown == stable {
-            return stable;
-        }
         stable = grown;
     }
+    stable
 }

@@ -16,6 +16,10 @@ pub(in crate::othello) const ENDS: [u64; 4] = {
     [sides, top_and_bottom, sides | top_and_bottom, sides | top_and_bottom]
 };
 
+/// How many times stable discs spread to their neighbours. More rounds find too few to pay for
+/// a branch that tests for the last one.
+pub(in crate::othello) const STABILITY_ROUNDS: usize = 3;
+
 /// For leaps of one, two and four steps, the squares from which one stays on the board.
 pub(in crate::othello) static LEAPS: [Rays; 3] = {
     let mut table = [Rays { up: [0; 4], down: [0; 4] }; 3];

@@ -2,63 +2,57 @@
 
 use std::hint::select_unpredictable;
 
-use crate::othello::kernels::rays::{RAYS, STRIDES};
+use crate::game::bit;
+use crate::othello::kernels::first_column;
+use crate::othello::kernels::rays::RAYS;
 
 const COLUMN: u64 = 0x0101_0101_0101_0101;
 
-/// The four lines through a square. Each is read as a byte, with a bit for each disc of the mover.
-#[derive(Clone, Copy)]
-struct Lines {
-    squares: [u64; 4],
-    /// The factors that gather a line's bits in the top byte.
-    gatherers: [u64; 4],
-    /// By each line's byte, what the mover would flip in it, and 256 times what the opponent would.
-    flipped: [[u16; 256]; 4],
-}
+/// The two diagonals through each square.
+static DIAGONALS: [[u64; 2]; 64] = {
+    let (mut table, mut square) = ([[0; 2]; 64], 0);
+    while square < 64 {
+        let rays = &RAYS[square];
+        table[square] = [rays.up[2] | rays.down[2], rays.up[3] | rays.down[3]];
+        square += 1;
+    }
+    table
+};
 
-static LINES: [Lines; 64] = {
-    let mut table = [Lines { squares: [0; 4], gatherers: [COLUMN; 4], flipped: [[0; 256]; 4] }; 64];
-    let mut index = 0;
-    while index < 64 * 4 {
-        let (square, direction) = (index / 4, index % 4);
-        let lines = &mut table[square];
-        lines.squares[direction] = RAYS[square].up[direction] | RAYS[square].down[direction];
-        let mut place = square % 8;
-        if STRIDES[direction] == 8 {
-            (lines.gatherers[direction], place) = (0x0102_0408_1020_4080 >> place, square / 8);
-        }
-        let all = lines.squares[direction].wrapping_mul(lines.gatherers[direction]) >> 56;
-        let mut own = all;
-        while {
-            lines.flipped[direction][own as usize] =
-                flipped(own, place) + 256 * flipped(all ^ own, place);
-            own != 0
-        } {
-            own = (own - 1) & all;
-        }
+/// By a place in a line and the mover's discs in it, how many a move there flips if the line is
+/// otherwise full.
+static FLIPPED: [[u8; 256]; 8] = {
+    let (mut table, mut index) = ([[0; 256]; 8], 0);
+    while index < 8 * 256 {
+        let (place, own) = (index / 256, index % 256);
+        let (above, below) = (own >> (place + 1), own & ((1_usize << place) - 1));
+        let upwards = if above == 0 { 0 } else { above.trailing_zeros() };
+        let downwards = if below == 0 { 0 } else { place as u32 - 1 - below.ilog2() };
+        table[place][own] = (upwards + downwards) as u8;
         index += 1;
     }
     table
 };
 
-/// How many discs a move at `place` flips in a line that is otherwise full.
-const fn flipped(own: u64, place: usize) -> u16 {
-    let (above, below) = (own >> (place + 1), own & ((1 << place) - 1));
-    let upwards = if above == 0 { 0 } else { above.trailing_zeros() };
-    let downwards = if below == 0 { 0 } else { place as u32 - 1 - below.ilog2() };
-    (upwards + downwards) as u16
+/// Each line through the square is gathered into a byte.
+#[inline(always)]
+fn flipped(own: u64, square: usize) -> i32 {
+    let (row, column) = (square / 8 % 8, square % 8);
+    let count = |place: usize, line: u64| i32::from(FLIPPED[place][usize::from(line as u8)]);
+    let diagonal = |which: usize| (own & DIAGONALS[square % 64][which]).wrapping_mul(COLUMN) >> 56;
+    count(column, own >> (8 * row))
+        + count(row, first_column(own >> column).into())
+        + count(column, diagonal(0))
+        + count(column, diagonal(1))
 }
 
 /// The final margin of the mover, who has `own` on a board that is full but for `square`.
 #[inline(always)]
 pub(super) fn margin(own: u64, square: usize) -> i32 {
-    let (lines, mut both) = (&LINES[square % 64], 0);
-    for direction in 0..4 {
-        let byte = (own & lines.squares[direction]).wrapping_mul(lines.gatherers[direction]) >> 56;
-        both += i32::from(lines.flipped[direction][byte as usize]);
+    let (discs, won) = (own.count_ones() as i32, flipped(own, square));
+    if won != 0 {
+        return 2 * (discs + won + 1) - 64;
     }
-    let (discs, won, lost) = (own.count_ones() as i32, both & 255, both >> 8);
-    // Whether a move is legal is a coin toss to the branch predictor.
-    let unplayed = select_unpredictable(lost == 0, discs >> 5, -lost);
-    2 * (discs + select_unpredictable(won == 0, unplayed, won + 1)) - 64
+    let lost = flipped(!own ^ bit(square), square);
+    2 * (discs + select_unpredictable(lost == 0, discs >> 5, -lost)) - 64
 }

@@ -5,6 +5,7 @@
 
 // Each module imports only from those above it; the blank lines keep rustfmt from sorting them.
 mod last;
+mod node;
 pub(super) mod ranking;
 mod types;
 

@@ -26,7 +26,7 @@ pub(super) fn sort<E: Evaluator<Board>>(
     // Where every move will fail, their order does not matter.
     if lead < -(discs.empties() - 9) * HOPELESS {
         for child in children.iter_mut() {
-            child.rank = ranker.quick(cpu, child.square.into(), child.discs);
+            child.rank = ranker.quick(child.square.into(), child.discs.placements(cpu));
         }
     } else {
         let state = worker.root.evaluator.state(&Board::of(discs));

@@ -119,8 +119,8 @@ impl<'a> Ranker<'a> {
     }
 
     #[inline(always)]
-    pub(super) fn quick(&self, cpu: impl Cpu, square: usize, child: Discs) -> i32 {
-        weighed::<QUICK>(&self.quick_features(cpu, square, child), &self.weights.0[0])
+    pub(super) fn quick(&self, square: usize, replies: u64) -> i32 {
+        weighed::<QUICK>(&self.quick_features(square, replies), &self.weights.0[0])
     }
 
     #[inline(always)]
@@ -139,8 +139,7 @@ impl<'a> Ranker<'a> {
     }
 
     #[inline(always)]
-    fn quick_features(&self, cpu: impl Cpu, square: usize, child: Discs) -> [i32; QUICK] {
-        let replies = child.placements(cpu);
+    fn quick_features(&self, square: usize, replies: u64) -> [i32; QUICK] {
         let [all, corners, lone] = counts([replies, replies & CORNERS, replies & self.lone]);
         let is_in = |set: u64| (set >> square & 1) as i32;
         [all, corners, lone, i32::from(replies == 0), is_in(self.odd), is_in(CORNERS)]
@@ -162,7 +161,7 @@ impl<'a> Ranker<'a> {
             child.after_passing().placements(cpu),
         ]);
         let mut features = [0; THOROUGH];
-        features[..QUICK].copy_from_slice(&self.quick_features(cpu, square, child));
+        features[..QUICK].copy_from_slice(&self.quick_features(square, child.placements(cpu)));
         features[QUICK..][..further.len()].copy_from_slice(&further);
         for (part, &[from, to]) in
             features[QUICK + further.len()..].iter_mut().zip(KNEES.array_windows())

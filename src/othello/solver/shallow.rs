@@ -7,6 +7,7 @@ use std::hint::select_unpredictable;
 use std::marker::PhantomData;
 
 use super::last;
+use super::node::Node;
 use super::ranking::{OrderingWeights, Ranker, odd_quadrants};
 use super::types::{BEST, NO_SCORE};
 use crate::game::{Goal, bit, squares};
@@ -15,6 +16,10 @@ use crate::othello::kernels;
 use crate::platform::cpu::Cpu;
 
 pub(in crate::othello) const MAX_EMPTIES: i32 = Eleven::EMPTIES;
+
+/// So near the end, a move is found to be legal by its flips. The processor guesses that and runs
+/// ahead, where it would have to wait for a list of moves.
+const MAX_UNLISTED: i32 = Four::EMPTIES;
 
 /// A larger cache saves fewer nodes than its misses cost.
 const CACHE_BITS: u32 = 12;
@@ -60,16 +65,16 @@ impl<C: Cpu> Shallow<C> {
         match discs.empties() {
             0 => self.final_score(discs),
             1 => self.last_square(discs.own, discs.empty()),
-            2 => Two::null_window_call::<false>(self, discs, threshold),
-            3 => Three::null_window_call::<false>(self, discs, threshold),
-            4 => Four::null_window_call::<false>(self, discs, threshold),
-            5 => Five::null_window_call::<false>(self, discs, threshold),
-            6 => Six::null_window::<false>(self, discs, threshold),
-            7 => Seven::null_window::<false>(self, discs, threshold),
-            8 => Eight::null_window::<false>(self, discs, threshold),
-            9 => Nine::null_window::<false>(self, discs, threshold),
-            10 => Ten::null_window::<false>(self, discs, threshold),
-            _ => Eleven::null_window::<false>(self, discs, threshold),
+            2 => Two::call::<false>(self, discs, threshold),
+            3 => Three::call::<false>(self, discs, threshold),
+            4 => Four::call::<false>(self, discs, threshold),
+            5 => Five::call::<false>(self, discs, threshold),
+            6 => Six::call::<false>(self, discs, threshold),
+            7 => Seven::call::<false>(self, discs, threshold),
+            8 => Eight::call::<false>(self, discs, threshold),
+            9 => Nine::call::<false>(self, discs, threshold),
+            10 => Ten::call::<false>(self, discs, threshold),
+            _ => Eleven::call::<false>(self, discs, threshold),
         }
     }
 
@@ -89,7 +94,7 @@ impl<C: Cpu> Shallow<C> {
         let lost = select_unpredictable(self.goal == Goal::Win, discs.other, discs.own);
         let bound = |set: u64| BEST - 2 * set.count_ones() as i32;
         // Each empty square keeps a few discs from being stable.
-        if bound(lost) + 3 * empties > threshold {
+        if bound(lost) + 4 * empties > threshold {
             return None;
         }
         Some(bound(kernels::stable(self.cpu, lost, discs.empty()))).filter(|&most| most < threshold)
@@ -105,23 +110,31 @@ impl<C: Cpu> Shallow<C> {
 trait Tier {
     const EMPTIES: i32;
 
-    /// `PASSED` tells that the opponent has just passed.
+    /// Up to `MAX_UNLISTED` empty squares, `moves` may have illegal ones too. `PASSED` tells that the
+    /// opponent has just passed.
     fn null_window<const PASSED: bool>(
         solver: &mut Shallow<impl Cpu>,
-        discs: Discs,
+        node: Node,
+        moves: u64,
         threshold: i32,
     ) -> i32;
 
     /// The same, in a function of its own.
     #[inline(never)]
-    fn null_window_call<const PASSED: bool>(
+    fn call<const PASSED: bool>(
         solver: &mut Shallow<impl Cpu>,
         discs: Discs,
         threshold: i32,
     ) -> i32 {
         solver.cpu.enter(
             #[inline(always)]
-            move || Self::null_window::<PASSED>(solver, discs, threshold),
+            move || {
+                let moves = match Self::EMPTIES {
+                    ..=MAX_UNLISTED => discs.empty(),
+                    _ => discs.placements(solver.cpu),
+                };
+                Self::null_window::<PASSED>(solver, Node::of(discs), moves, threshold)
+            },
         )
     }
 
@@ -134,12 +147,11 @@ trait Tier {
         if PASSED {
             solver.final_score(discs)
         } else {
-            -Self::null_window_call::<true>(solver, discs.after_passing(), -threshold)
+            -Self::call::<true>(solver, discs.after_passing(), -threshold)
         }
     }
 }
 
-/// Scores both moves, which costs less than guessing which of them matters.
 struct Two;
 
 impl Tier for Two {
@@ -148,21 +160,25 @@ impl Tier for Two {
     #[inline(always)]
     fn null_window<const PASSED: bool>(
         solver: &mut Shallow<impl Cpu>,
-        discs: Discs,
+        node: Node,
+        moves: u64,
         threshold: i32,
     ) -> i32 {
-        let empty = discs.empty();
-        let (first, second) = (empty & empty.wrapping_neg(), empty & empty.wrapping_sub(1));
-        let (mut best, mut nodes) = (NO_SCORE, 1);
+        solver.nodes += 1;
+        let (first, second) = (moves & moves.wrapping_neg(), moves & moves.wrapping_sub(1));
+        let mut best = NO_SCORE;
         for (square, left) in [(first, second), (second, first)] {
-            let flips = discs.flips(solver.cpu, square.trailing_zeros() as usize);
-            let score = -solver.last_square(discs.other ^ flips, left);
-            best = best.max(select_unpredictable(flips == 0, NO_SCORE, score));
-            nodes += u64::from(flips != 0);
+            let flips = node.flips(solver.cpu, square.trailing_zeros() as usize).get();
+            if flips != 0 {
+                solver.nodes += 1;
+                best = best.max(-solver.last_square(node.discs().other ^ flips, left));
+                if best > threshold {
+                    return best;
+                }
+            }
         }
-        solver.nodes += nodes;
         if best == NO_SCORE {
-            Self::without_moves::<PASSED>(solver, discs, threshold)
+            Self::without_moves::<PASSED>(solver, node.discs(), threshold)
         } else {
             best
         }
@@ -179,31 +195,35 @@ impl<Next: Tier> Tier for ByParity<Next> {
     #[inline(always)]
     fn null_window<const PASSED: bool>(
         solver: &mut Shallow<impl Cpu>,
-        discs: Discs,
+        node: Node,
+        mut moves: u64,
         threshold: i32,
     ) -> i32 {
         solver.nodes += 1;
-        if Self::EMPTIES >= 5
-            && let Some(bound) = solver.stability_bound(discs, Self::EMPTIES, threshold)
-        {
+        if let Some(bound) = solver.stability_bound(node.discs(), Self::EMPTIES, threshold) {
             return bound;
         }
-        let mut left = discs.placements(solver.cpu);
-        if left == 0 {
-            return Self::without_moves::<PASSED>(solver, discs, threshold);
-        }
-        let (lone, mut best) = (!kernels::neighbours(discs.empty()), NO_SCORE);
-        let odd = if Self::EMPTIES > 3 { odd_quadrants(discs.empty()) } else { 0 };
-        loop {
-            let choices = select_unpredictable(left & odd == 0, left, left & odd);
-            let choices = select_unpredictable(left & lone == 0, choices, left & lone);
+        let (lone, mut best) = (!kernels::neighbours(node.empty), NO_SCORE);
+        let odd = if Self::EMPTIES > 3 { odd_quadrants(node.empty) } else { 0 };
+        while moves != 0 {
+            let choices = select_unpredictable(moves & odd == 0, moves, moves & odd);
+            let choices = select_unpredictable(moves & lone == 0, choices, moves & lone);
             let square = choices.trailing_zeros() as usize;
-            let child = discs.after_placing(solver.cpu, square);
-            left ^= bit(square);
-            best = best.max(-Next::null_window::<false>(solver, child, -threshold));
-            if (best > threshold) | (left == 0) {
+            moves ^= bit(square);
+            let flips = node.flips(solver.cpu, square);
+            if Self::EMPTIES <= MAX_UNLISTED && flips.get() == 0 {
+                continue;
+            }
+            let child = node.after_flipping(square, flips);
+            best = best.max(-Next::null_window::<false>(solver, child, child.empty, -threshold));
+            if best > threshold {
                 return best;
             }
+        }
+        if best == NO_SCORE {
+            Self::without_moves::<PASSED>(solver, node.discs(), threshold)
+        } else {
+            best
         }
     }
 }
@@ -217,10 +237,11 @@ impl<Next: Tier> Tier for Ranked<Next> {
     #[inline(always)]
     fn null_window<const PASSED: bool>(
         solver: &mut Shallow<impl Cpu>,
-        discs: Discs,
+        node: Node,
+        moves: u64,
         threshold: i32,
     ) -> i32 {
-        let Discs { own, other } = discs;
+        let discs @ Discs { own, other } = node.discs();
         let slot = (discs.key().0 >> (64 - CACHE_BITS)) as usize;
         let cached = solver.cache[slot];
         solver.nodes += 1;
@@ -232,7 +253,7 @@ impl<Next: Tier> Tier for Ranked<Next> {
         }
         let score = solver.cpu.enter(
             #[inline(always)]
-            || Self::try_moves::<PASSED>(solver, discs, threshold),
+            || Self::try_moves::<PASSED>(solver, discs, moves, threshold),
         );
         let (lower, upper) = select_unpredictable(score > threshold, (score, BEST), (-BEST, score));
         solver.cache[slot] = Cached { own, other, lower, upper };
@@ -245,30 +266,32 @@ impl<Next: Tier> Ranked<Next> {
     fn try_moves<const PASSED: bool>(
         solver: &mut Shallow<impl Cpu>,
         discs: Discs,
+        moves: u64,
         threshold: i32,
     ) -> i32 {
         if let Some(bound) = solver.stability_bound(discs, Self::EMPTIES, threshold) {
             return bound;
         }
-        let placements = discs.placements(solver.cpu);
-        if placements == 0 {
+        if moves == 0 {
             return Self::without_moves::<PASSED>(solver, discs, threshold);
         }
         // A key is a move's rank, then its square, then its place in these lists.
-        let (mut keys, mut flips) = ([i32::MIN; 16], [0; 16]);
+        let (mut keys, mut flips, mut replies) = ([i32::MIN; 16], [0; 16], [0; 16]);
         let (ranker, mut left, mut top) = (Ranker::new(&solver.weights, discs), 0, i32::MIN);
-        for square in squares(placements) {
-            let place = left % 16;
-            flips[place] = discs.flips(solver.cpu, square);
-            let rank = ranker.quick(solver.cpu, square, discs.after_flipping(square, flips[place]));
-            keys[place] = rank << 10 | (square << 4 | place) as i32;
+        let node = Node::of(discs);
+        for square in squares(moves) {
+            let (place, flipped) = (left % 16, node.flips(solver.cpu, square));
+            flips[place] = flipped.get();
+            replies[place] = node.after_flipping(square, flipped).placements(solver.cpu);
+            keys[place] = ranker.quick(square, replies[place]) << 10 | (square << 4 | place) as i32;
             top = top.max(keys[place]);
             left += 1;
         }
         let mut best = NO_SCORE;
         loop {
-            let child = discs.after_flipping(top as usize >> 4 & 63, flips[top as usize % 16]);
-            best = best.max(-Next::null_window::<false>(solver, child, -threshold));
+            let place = top as usize % 16;
+            let child = Node::of(discs.after_flipping(top as usize >> 4 & 63, flips[place]));
+            best = best.max(-Next::null_window::<false>(solver, child, replies[place], -threshold));
             left -= 1;
             if (best > threshold) | (left == 0) {
                 return best;
