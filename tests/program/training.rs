@@ -110,8 +110,9 @@ fn a_weights_file_carries_its_shape_and_its_calibration() {
     let description = |name: &str| -> serde_json::Value {
         serde_json::from_slice(folder.bytes(name).split(|&it| it == b'\n').nth(1).unwrap()).unwrap()
     };
-    folder.run("selfplay --game othello --classic --level 1 --solve 0 --games 20 --out samples");
-    folder.run("train samples --width 32 --hidden 48 --epochs 1 --out wide");
+    // Worse weights would order the moves so badly that calibrating took minutes.
+    folder.run("selfplay --game othello --level 1 --solve 0 --games 100 --out samples");
+    folder.run("train samples --width 32 --hidden 48 --epochs 2 --out wide");
     folder.run("calibrate ranking samples --positions 10 --weights wide --out calibrated");
     let (wide, calibrated) = (description("wide"), description("calibrated"));
     assert_eq!((&calibrated["width"], &calibrated["hidden"]), (&32.into(), &48.into()));
