@@ -90,19 +90,25 @@ impl<R: Rules> Evaluator<Board<R>> for Trained<R> {
     }
 
     #[inline(always)]
-    fn state(&self, board: &Board<R>) -> Self::State {
+    fn state(&self, cpu: impl Cpu, board: &Board<R>) -> Self::State {
         let men = board.men();
-        Board::<R>::PATTERNS.indices(men.white, men.black)
+        Board::<R>::PATTERNS.indices(cpu, men.white, men.black)
     }
 
     #[inline(always)]
-    fn update(&self, state: &Self::State, before: &Board<R>, after: &Board<R>) -> Self::State {
+    fn update(
+        &self,
+        cpu: impl Cpu,
+        state: &Self::State,
+        before: &Board<R>,
+        after: &Board<R>,
+    ) -> Self::State {
         let (had, has) = (before.own & !before.kings, after.other & !after.kings);
         let taken = before.other & !before.kings & !after.own;
         let sign = if before.turn == Color::White { 1 } else { -1 };
         let mut indices = *state;
-        Board::<R>::PATTERNS.add(&mut indices, has & !had | taken, sign);
-        Board::<R>::PATTERNS.add(&mut indices, had & !has, -sign);
+        Board::<R>::PATTERNS.add::<3>(cpu, &mut indices, has & !had | taken, sign);
+        Board::<R>::PATTERNS.add::<1>(cpu, &mut indices, had & !has, -sign);
         indices
     }
 
@@ -155,9 +161,9 @@ impl<R: Rules> Features for Board<R> {
     }
 
     #[inline(always)]
-    fn features(&self, _: impl Cpu, mut visit: impl FnMut(usize, usize)) {
+    fn features(&self, cpu: impl Cpu, mut visit: impl FnMut(usize, usize)) {
         let men = self.men();
-        self.visit_features(&Self::PATTERNS.indices(men.white, men.black), &mut visit);
+        self.visit_features(&Self::PATTERNS.indices(cpu, men.white, men.black), &mut visit);
         self.visit_later_features(|half, feature| visit(half, Self::RUNAWAYS + feature));
     }
 

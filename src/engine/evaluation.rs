@@ -81,12 +81,12 @@ pub(crate) use with_evaluator;
 impl<P: Playable> Evaluator<P> for Evaluation<P> {
     type State = Option<<P::Trained as Evaluator<P>>::State>;
 
-    fn state(&self, position: &P) -> Self::State {
-        Some(self.trained.as_ref()?.state(position))
+    fn state(&self, cpu: impl Cpu, position: &P) -> Self::State {
+        Some(self.trained.as_ref()?.state(cpu, position))
     }
 
-    fn update(&self, state: &Self::State, before: &P, after: &P) -> Self::State {
-        Some(self.trained.as_ref()?.update(state.as_ref()?, before, after))
+    fn update(&self, cpu: impl Cpu, state: &Self::State, before: &P, after: &P) -> Self::State {
+        Some(self.trained.as_ref()?.update(cpu, state.as_ref()?, before, after))
     }
 
     fn evaluate(&self, cpu: impl Cpu, position: &P, state: &Self::State) -> Score {

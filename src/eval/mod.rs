@@ -2,12 +2,12 @@
 
 // Each module imports only from those above it; the blank lines keep rustfmt from sorting them.
 mod adam;
-mod patterns;
 mod shape;
 
 mod kernels;
 
 mod network;
+mod patterns;
 
 mod features;
 

@@ -42,17 +42,23 @@ impl Evaluator<Board> for Trained {
     type State = Indices<LANES>;
 
     #[inline(always)]
-    fn state(&self, board: &Board) -> Self::State {
-        self.layout.patterns.indices(board.discs.own, board.discs.other)
+    fn state(&self, cpu: impl Cpu, board: &Board) -> Self::State {
+        self.layout.patterns.indices(cpu, board.discs.own, board.discs.other)
     }
 
     #[inline(always)]
-    fn update(&self, state: &Self::State, before: &Board, after: &Board) -> Self::State {
+    fn update(
+        &self,
+        cpu: impl Cpu,
+        state: &Self::State,
+        before: &Board,
+        after: &Board,
+    ) -> Self::State {
         let (before, after, patterns) = (before.discs, after.discs, &self.layout.patterns);
         let mut indices = Indices::ZERO;
-        indices.add(state, -1);
-        patterns.add(&mut indices, after.other & before.empty(), -1);
-        patterns.add(&mut indices, after.other & before.other, -2);
+        indices.add(cpu, state, -1);
+        patterns.add::<1>(cpu, &mut indices, after.other & before.empty(), -1);
+        patterns.add::<4>(cpu, &mut indices, after.other & before.other, -2);
         indices
     }
 
@@ -115,7 +121,7 @@ impl Features for Board {
         visit_slots(
             cpu,
             discs,
-            &layout.patterns.indices(discs.own, discs.other),
+            &layout.patterns.indices(cpu, discs.own, discs.other),
             #[inline(always)]
             |half, slot| visit(half, layout.features[slot] as usize),
         );
@@ -154,7 +160,7 @@ fn visit_slots(
     mut visit: impl FnMut(usize, usize),
 ) {
     let mut contents = CENTRES;
-    contents.add(indices, 1);
+    contents.add(cpu, indices, 1);
     // Reading each index back from memory is faster than picking it out of a register.
     let contents = std::hint::black_box(&contents.0);
     let slot = |lane: usize| FIRST_SLOTS[lane] + usize::from(contents[lane] as u16);

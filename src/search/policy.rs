@@ -66,10 +66,10 @@ pub(crate) trait Evaluator<P>: Sync {
     /// What is updated incrementally from move to move.
     type State: Copy;
 
-    fn state(&self, position: &P) -> Self::State;
+    fn state(&self, cpu: impl Cpu, position: &P) -> Self::State;
 
     /// The state of `after`, given that of the position one move before it.
-    fn update(&self, state: &Self::State, before: &P, after: &P) -> Self::State;
+    fn update(&self, cpu: impl Cpu, state: &Self::State, before: &P, after: &P) -> Self::State;
 
     fn evaluate(&self, cpu: impl Cpu, position: &P, state: &Self::State) -> Score;
 

@@ -188,7 +188,11 @@ impl<'a, P: Policy, E: Evaluator<P>> Prover<'a, P, E> {
             _ => -(bounds.fails_below as i32),
         };
         let evaluator = self.root.evaluator;
-        let eval = evaluator.evaluate(Portable, &child.position, &evaluator.state(&child.position));
+        let eval = evaluator.evaluate(
+            Portable,
+            &child.position,
+            &evaluator.state(Portable, &child.position),
+        );
         // Rounded distances would let the attacker wander.
         let distances =
             self.shared.tablebase.filter(|_| wanted && hint > i32::MIN).map(Distances::new);

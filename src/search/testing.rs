@@ -46,7 +46,7 @@ pub(crate) fn negamax<P: Policy>(
     depth: Depth,
 ) -> Score {
     if depth <= 0 && position.is_quiet(Portable) {
-        return evaluator.evaluate(Portable, position, &evaluator.state(position));
+        return evaluator.evaluate(Portable, position, &evaluator.state(Portable, position));
     }
     let moves = position.moves();
     let scores = moves.iter().map(|&mv| {
@@ -175,12 +175,18 @@ struct FullWidthEvaluator<E>(E);
 impl<P, E: Evaluator<P>> Evaluator<FullWidth<P>> for FullWidthEvaluator<E> {
     type State = E::State;
 
-    fn state(&self, node: &FullWidth<P>) -> E::State {
-        self.0.state(&node.position)
+    fn state(&self, cpu: impl Cpu, node: &FullWidth<P>) -> E::State {
+        self.0.state(cpu, &node.position)
     }
 
-    fn update(&self, state: &E::State, before: &FullWidth<P>, after: &FullWidth<P>) -> E::State {
-        self.0.update(state, &before.position, &after.position)
+    fn update(
+        &self,
+        cpu: impl Cpu,
+        state: &E::State,
+        before: &FullWidth<P>,
+        after: &FullWidth<P>,
+    ) -> E::State {
+        self.0.update(cpu, state, &before.position, &after.position)
     }
 
     fn evaluate(&self, cpu: impl Cpu, node: &FullWidth<P>, state: &E::State) -> Score {

@@ -69,7 +69,7 @@ fn assert_training_learns<P: Playable>(shape: Shape) {
     let evaluated = |example: &Example| {
         let before = P::from_setup(example.position).unwrap();
         let after = before.after(Portable, before.moves()[0]);
-        let state = trained.update(&trained.state(&before), &before, &after);
+        let state = trained.update(Portable, &trained.state(Portable, &before), &before, &after);
         let score = trained.evaluate(Portable, &after, &state).get() as f32;
         let target = P::PREDICTION.expectation(score / P::PREDICTION.scale());
         Example { position: after.setup(), target }
@@ -123,7 +123,7 @@ fn larger_layers_and_later_features_begin_with_the_same_evaluation() {
     let scores = |network| {
         let trained = Checkers::trained(network, Goal::Win);
         let score = |it: &Sample<Checkers>| {
-            trained.evaluate(Portable, &it.position, &trained.state(&it.position))
+            trained.evaluate(Portable, &it.position, &trained.state(Portable, &it.position))
         };
         games.iter().flat_map(|game| &game.samples).map(score).collect::<Vec<_>>()
     };

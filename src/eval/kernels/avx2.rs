@@ -5,8 +5,8 @@ use std::arch::x86_64::{
     __m256i, _mm_add_epi32, _mm_cvtsi128_si32, _mm_shuffle_epi32, _mm256_add_epi16 as add_short,
     _mm256_add_epi32 as add_long, _mm256_castsi256_si128, _mm256_cvtepi8_epi16,
     _mm256_extracti128_si256, _mm256_madd_epi16 as weigh_pairs, _mm256_max_epi16,
-    _mm256_packs_epi32, _mm256_permute4x64_epi64, _mm256_set1_epi32, _mm256_setzero_si256,
-    _mm256_srai_epi32,
+    _mm256_mullo_epi16, _mm256_packs_epi32, _mm256_permute4x64_epi64, _mm256_set1_epi16,
+    _mm256_set1_epi32, _mm256_setzero_si256, _mm256_srai_epi32,
 };
 use std::hint::black_box;
 
@@ -19,6 +19,12 @@ use crate::platform::cpu::Simd;
 pub(super) fn add_embedding(_: Simd, sum: &mut Vector, embedding: &Embedding) {
     // SAFETY: the token proves that the CPU has AVX2.
     *sum = cast(unsafe { add_short(cast(*sum), _mm256_cvtepi8_epi16(cast(*embedding))) });
+}
+
+#[inline(always)]
+pub(super) fn add_multiple(_: Simd, sum: Vector, term: Vector, factor: i16) -> Vector {
+    // SAFETY: the token proves that the CPU has AVX2.
+    cast(unsafe { add_short(cast(sum), _mm256_mullo_epi16(cast(term), _mm256_set1_epi16(factor))) })
 }
 
 #[inline(always)]

@@ -14,6 +14,12 @@ pub(crate) fn add_embedding(cpu: impl Cpu, sum: &mut Vector, embedding: &Embeddi
     kernel!(cpu, add_embedding(sum, embedding));
 }
 
+/// `sum + factor * term`. Left to itself, the compiler splits an array of vectors at odd places.
+#[inline(always)]
+pub(super) fn add_multiple(cpu: impl Cpu, sum: Vector, term: Vector, factor: i16) -> Vector {
+    kernel!(cpu, add_multiple(sum, term, factor))
+}
+
 /// The head's output for the summed embeddings, which it overwrites.
 #[inline(always)]
 pub(super) fn output(cpu: impl Cpu, head: Head, inputs: &mut [Vector]) -> i32 {
@@ -50,6 +56,9 @@ mod tests {
                 (Head::new(shape, &heads, 0), random.random());
             let tuned = dispatch!(|cpu| evaluate(cpu, head, &embeddings));
             assert_eq!(tuned, evaluate(Portable, head, &embeddings));
+            let (sum, term, factor) = (heads[0], heads[1], random.random());
+            let tuned = dispatch!(|cpu| add_multiple(cpu, sum, term, factor));
+            assert_eq!(tuned, add_multiple(Portable, sum, term, factor));
         }
     }
 }

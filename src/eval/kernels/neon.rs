@@ -3,8 +3,8 @@
 
 use std::arch::aarch64::{
     int16x8_t, int32x4_t, vaddq_s16 as add, vaddvq_s32, vaddw_high_s8, vaddw_s8, vdupq_n_s16,
-    vdupq_n_s32, vget_low_s8, vget_low_s16, vmaxq_s16, vmlal_high_s16, vmlal_s16, vpaddq_s32,
-    vqshrn_high_n_s32, vqshrn_n_s32,
+    vdupq_n_s32, vget_low_s8, vget_low_s16, vmaxq_s16, vmlal_high_s16, vmlal_s16, vmlaq_n_s16,
+    vpaddq_s32, vqshrn_high_n_s32, vqshrn_n_s32,
 };
 
 use bytemuck::{cast, cast_slice};
@@ -17,6 +17,13 @@ pub(super) fn add_embedding(_: Simd, sum: &mut Vector, embedding: &Embedding) {
     let ([low, high], embedding) = (halves(*sum), cast(*embedding));
     // SAFETY: the token proves that the CPU has NEON.
     *sum = cast(unsafe { [vaddw_s8(low, vget_low_s8(embedding)), vaddw_high_s8(high, embedding)] });
+}
+
+#[inline(always)]
+pub(super) fn add_multiple(_: Simd, sum: Vector, term: Vector, factor: i16) -> Vector {
+    let [sum, term]: [[int16x8_t; 2]; 2] = [cast(sum), cast(term)];
+    // SAFETY: the token proves that the CPU has NEON.
+    cast(unsafe { [vmlaq_n_s16(sum[0], term[0], factor), vmlaq_n_s16(sum[1], term[1], factor)] })
 }
 
 #[inline(always)]

@@ -8,6 +8,11 @@ pub(super) fn add_embedding(sum: &mut Vector, embedding: &Embedding) {
 }
 
 #[inline(always)]
+pub(super) fn add_multiple(sum: Vector, term: Vector, factor: i16) -> Vector {
+    add(sum, Vector(term.0.map(|value| value.wrapping_mul(factor))))
+}
+
+#[inline(always)]
 pub(super) fn output(head: Head, inputs: &mut [Vector]) -> i32 {
     let mut output = 0_i32;
     for (index, input) in inputs.iter_mut().enumerate() {

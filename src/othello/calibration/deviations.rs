@@ -27,7 +27,7 @@ impl Deviations {
     ) {
         let empties = board.discs.empties();
         let mut scores =
-            BTreeMap::from([(0, evaluator.evaluate(cpu, &board, &evaluator.state(&board)))]);
+            BTreeMap::from([(0, evaluator.evaluate(cpu, &board, &evaluator.state(cpu, &board)))]);
         let solving = (empties <= MOST_SOLVED_EMPTIES).then_some(empties);
         let line = [board];
         let Some(root) = &Root::new(&line, Goal::Win, evaluator) else { return };

@@ -128,7 +128,7 @@ impl<'a, E: Evaluator<Board>, C: Cpu> Solver<'a, E, C> {
         let cuts = self.selectivity.cut_thresholds().filter(|_| threshold.abs() < BEST - 1);
         let Some(cuts) = cuts else { return Ok(None) };
         let Some(sigmas) = evaluator.sigmas(&board, discs.empties()) else { return Ok(None) };
-        let frame = Frame::detached(board, evaluator.state(&board));
+        let frame = Frame::detached(board, evaluator.state(self.cpu, &board));
         let alpha = Score::new(threshold * Score::UNIT);
         let eval = self.worker.evaluate(&frame);
         let cutoff = match sigmas.static_cutoff(eval, alpha, cuts) {

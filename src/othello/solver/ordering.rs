@@ -29,7 +29,7 @@ pub(super) fn sort<E: Evaluator<Board>>(
             child.rank = ranker.quick(child.square.into(), child.discs.placements(cpu));
         }
     } else {
-        let state = worker.root.evaluator.state(&Board::of(discs));
+        let state = worker.root.evaluator.state(cpu, &Board::of(discs));
         for child in children.iter_mut() {
             let estimate = estimate(worker, (discs, &state), child.discs, threshold)?;
             child.rank = ranker.informed(cpu, child.square.into(), child.discs, estimate);
@@ -56,7 +56,7 @@ pub(super) fn estimate<E: Evaluator<Board>>(
     threshold: i32,
 ) -> Result<MoveEstimate, Stopped> {
     let (cpu, child, evaluator) = (worker.cpu, Board::of(child), worker.root.evaluator);
-    let state = evaluator.update(state, &Board::of(discs), &child);
+    let state = evaluator.update(cpu, state, &Board::of(discs), &child);
     let bar = Score::new(threshold * Score::UNIT);
     if discs.empties() < THOROUGH_EMPTIES {
         return Ok(MoveEstimate::of_lead(
@@ -68,7 +68,7 @@ pub(super) fn estimate<E: Evaluator<Board>>(
     let (mut estimate, replies) = (MoveEstimate::NO_REPLY_YET, child.discs.placements(cpu));
     for reply in squares(replies).map(Move::place).chain((replies == 0).then_some(Move::PASS)) {
         let after = child.after(cpu, reply);
-        let state = evaluator.update(&state, &child, &after);
+        let state = evaluator.update(cpu, &state, &child, &after);
         let score = worker.search::<true>(&Frame::detached(after, state), window, depth)?;
         estimate.add_reply(cpu, after.discs, score.get() - bar.get());
     }

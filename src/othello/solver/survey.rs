@@ -33,9 +33,9 @@ pub(in crate::othello) fn survey<E: Evaluator<Board>>(
     worker: Worker<Board, E, impl Cpu>,
     random: &mut Random,
 ) -> Result<Vec<SurveyedNode>, Stopped> {
-    let (board, evaluator) = (worker.root.position(), worker.root.evaluator);
+    let (cpu, board, evaluator) = (worker.cpu, worker.root.position(), worker.root.evaluator);
     let (mut solver, frame) =
-        (Solver::new(worker, None), Frame::detached(board, evaluator.state(&board)));
+        (Solver::new(worker, None), Frame::detached(board, evaluator.state(cpu, &board)));
     let score = solver.worker.search::<true>(&frame, Window::FULL, 6)?;
     let mut nodes = vec![(board.discs, (score.get() / Score::UNIT) | 1)];
     let mut surveyed = Vec::new();
@@ -65,7 +65,8 @@ impl<E: Evaluator<Board>, C: Cpu> Solver<'_, E, C> {
     fn try_all(&mut self, discs: Discs, threshold: i32) -> Result<Vec<SurveyedMove>, Stopped> {
         let is_measured = MEASURED_EMPTIES.contains(&discs.empties());
         self.selectivity = if is_measured { Selectivity::EXACT } else { Selectivity(0) };
-        let (cpu, state) = (self.cpu, self.worker.root.evaluator.state(&Board::of(discs)));
+        let (cpu, state) =
+            (self.cpu, self.worker.root.evaluator.state(self.cpu, &Board::of(discs)));
         let weights = self.shallow.weights;
         let ranker = Ranker::new(&weights, discs);
         let mut try_move = |square| {

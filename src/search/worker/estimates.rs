@@ -103,7 +103,7 @@ pub(super) fn order_score<P: Policy, E: Evaluator<P>>(
     let eval = eval_cache.get_or(
         child.key(),
         #[inline(always)]
-        || evaluator.evaluate(cpu, &child, &evaluator.update(state, position, &child)),
+        || evaluator.evaluate(cpu, &child, &evaluator.update(cpu, state, position, &child)),
     );
     score - params.order_eval_weight * eval.get()
 }

@@ -109,12 +109,12 @@ impl<'a, P: Policy, E: Evaluator<P>, C: Cpu> RootSearch<'a, P::Move> for Worker<
         depth: Depth,
     ) -> Result<(Score, Vec<P::Move>), Stopped> {
         let Root { node, evaluator, .. } = *self.root;
-        let frame =
-            Frame { node, ..Frame::detached(node.position, evaluator.state(&node.position)) };
         self.pv.clear();
         let score = self.cpu.enter(
             #[inline(always)]
             || {
+                let state = evaluator.state(self.cpu, &node.position);
+                let frame = Frame { node, ..Frame::detached(node.position, state) };
                 self.search_move::<true>(
                     &frame,
                     mv,
@@ -342,8 +342,12 @@ impl<'a, P: Policy, E: Evaluator<P>, C: Cpu> Worker<'a, P, E, C> {
         if depth > 0 {
             self.shared.tt.prefetch(self.root.tt_key(&node, key));
         }
-        let state =
-            self.root.evaluator.update(&parent.state, &parent.node.position, &node.position);
+        let state = self.root.evaluator.update(
+            self.cpu,
+            &parent.state,
+            &parent.node.position,
+            &node.position,
+        );
         let last_moves = parent.last_moves.then(parent.node.position.history_slot(mv));
         Frame { node, state, key, ply: parent.ply + 1, last_moves }
     }
