@@ -132,7 +132,7 @@ fn weights<P: Playable>(input: &[u8]) {
     let trained = P::trained(Weights::read::<P>(Goal::Win, &file[..]).unwrap().network, Goal::Win);
     let mut position = P::START;
     while let Some(&mv) = position.moves().first().filter(|_| position.pieces() > 3) {
-        let score = trained.evaluate(Portable, &position, &trained.state(Portable, &position));
+        let score = trained.evaluate_from_scratch(Portable, &position);
         assert!(!P::is_proof(score), "{score:?}");
         let next = position.after(Portable, mv);
         if !next.restarts_count(&std::mem::replace(&mut position, next), Goal::Win) {

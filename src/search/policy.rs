@@ -73,6 +73,12 @@ pub(crate) trait Evaluator<P>: Sync {
 
     fn evaluate(&self, cpu: impl Cpu, position: &P, state: &Self::State) -> Score;
 
+    /// For a position that has no state yet.
+    #[inline(always)]
+    fn evaluate_from_scratch(&self, cpu: impl Cpu, position: &P) -> Score {
+        self.evaluate(cpu, position, &self.state(cpu, position))
+    }
+
     fn params(&self) -> Params;
 
     /// Whether it is pruned by the fixed margins of its parameters.

@@ -187,12 +187,7 @@ impl<'a, P: Policy, E: Evaluator<P>> Prover<'a, P, E> {
             _ if bounds.wins_from < ProofBounds::NOTHING.wins_from => 1,
             _ => -(bounds.fails_below as i32),
         };
-        let evaluator = self.root.evaluator;
-        let eval = evaluator.evaluate(
-            Portable,
-            &child.position,
-            &evaluator.state(Portable, &child.position),
-        );
+        let eval = self.root.evaluator.evaluate_from_scratch(Portable, &child.position);
         // Rounded distances would let the attacker wander.
         let distances =
             self.shared.tablebase.filter(|_| wanted && hint > i32::MIN).map(Distances::new);

@@ -46,7 +46,7 @@ pub(crate) fn negamax<P: Policy>(
     depth: Depth,
 ) -> Score {
     if depth <= 0 && position.is_quiet(Portable) {
-        return evaluator.evaluate(Portable, position, &evaluator.state(Portable, position));
+        return evaluator.evaluate_from_scratch(Portable, position);
     }
     let moves = position.moves();
     let scores = moves.iter().map(|&mv| {

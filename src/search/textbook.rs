@@ -88,11 +88,7 @@ impl<P: Policy, E: Evaluator<P>> Textbook<'_, P, E> {
             Visit::Leaf(position.final_score(*goal).delayed(self.horizon - depth))
         } else if depth == 0 {
             self.has_evaluated = true;
-            Visit::Leaf(evaluator.evaluate(
-                Portable,
-                position,
-                &evaluator.state(Portable, position),
-            ))
+            Visit::Leaf(evaluator.evaluate_from_scratch(Portable, position))
         } else {
             Visit::Children(moves.into_iter().map(|mv| position.after(Portable, mv)).collect())
         })

@@ -122,9 +122,7 @@ fn larger_layers_and_later_features_begin_with_the_same_evaluation() {
     assert!(old.feature_count() < Checkers::feature_count());
     let scores = |network| {
         let trained = Checkers::trained(network, Goal::Win);
-        let score = |it: &Sample<Checkers>| {
-            trained.evaluate(Portable, &it.position, &trained.state(Portable, &it.position))
-        };
+        let score = |it: &Sample<Checkers>| trained.evaluate_from_scratch(Portable, &it.position);
         games.iter().flat_map(|game| &game.samples).map(score).collect::<Vec<_>>()
     };
     for width in [LANES, 2 * LANES] {

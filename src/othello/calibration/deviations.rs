@@ -26,8 +26,7 @@ impl Deviations {
         shared: Shared,
     ) {
         let empties = board.discs.empties();
-        let mut scores =
-            BTreeMap::from([(0, evaluator.evaluate(cpu, &board, &evaluator.state(cpu, &board)))]);
+        let mut scores = BTreeMap::from([(0, evaluator.evaluate_from_scratch(cpu, &board))]);
         let solving = (empties <= MOST_SOLVED_EMPTIES).then_some(empties);
         let line = [board];
         let Some(root) = &Root::new(&line, Goal::Win, evaluator) else { return };

@@ -55,7 +55,7 @@ static EDGE_RUNS: [(u8, u64); 256] = {
 /// The squares of `set` from a1 to a8, as a byte.
 #[inline(always)]
 pub(super) fn first_column(set: u64) -> u8 {
-    ((set & 0x0101_0101_0101_0101).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8
+    ((set & rays::FIRST_COLUMN).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8
 }
 
 /// The squares next to any of `set`.

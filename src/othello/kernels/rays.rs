@@ -1,7 +1,10 @@
 //! The lines of the board, in the four directions that both kernels use.
 
+/// The squares from a1 to a8.
+pub(in crate::othello) const FIRST_COLUMN: u64 = 0x0101_0101_0101_0101;
+
 /// How far apart the bits of neighbours are: along a row, a column and the two diagonals.
-pub(in crate::othello) const STRIDES: [u64; 4] = [1, 8, 9, 7];
+pub(super) const STRIDES: [u64; 4] = [1, 8, 9, 7];
 
 /// For each direction, where a disc can be outflanked. Leaving out the side columns also keeps a
 /// shift from wrapping round the board.
@@ -18,7 +21,7 @@ pub(in crate::othello) const ENDS: [u64; 4] = {
 
 /// How many times stable discs spread to their neighbours. More rounds find too few to pay for
 /// a branch that tests for the last one.
-pub(in crate::othello) const STABILITY_ROUNDS: usize = 3;
+pub(super) const STABILITY_ROUNDS: usize = 3;
 
 /// For leaps of one, two and four steps, the squares from which one stays on the board.
 pub(in crate::othello) static LEAPS: [Rays; 3] = {

@@ -4,9 +4,7 @@ use std::hint::select_unpredictable;
 
 use crate::game::bit;
 use crate::othello::kernels::first_column;
-use crate::othello::kernels::rays::RAYS;
-
-const COLUMN: u64 = 0x0101_0101_0101_0101;
+use crate::othello::kernels::rays::{FIRST_COLUMN, RAYS};
 
 /// The two diagonals through each square.
 static DIAGONALS: [[u64; 2]; 64] = {
@@ -39,7 +37,8 @@ static FLIPPED: [[u8; 256]; 8] = {
 fn flipped(own: u64, square: usize) -> i32 {
     let (row, column) = (square / 8 % 8, square % 8);
     let count = |place: usize, line: u64| i32::from(FLIPPED[place][usize::from(line as u8)]);
-    let diagonal = |which: usize| (own & DIAGONALS[square % 64][which]).wrapping_mul(COLUMN) >> 56;
+    let diagonal =
+        |which: usize| (own & DIAGONALS[square % 64][which]).wrapping_mul(FIRST_COLUMN) >> 56;
     count(column, own >> (8 * row))
         + count(row, first_column(own >> column).into())
         + count(column, diagonal(0))

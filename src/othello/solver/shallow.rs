@@ -215,6 +215,8 @@ impl<Next: Tier> Tier for ByParity<Next> {
                 continue;
             }
             let child = node.after_flipping(square, flips);
+            // The child gets all its empty squares as moves, so it must tell the legal ones itself.
+            const { assert!(Next::EMPTIES <= MAX_UNLISTED) };
             best = best.max(-Next::null_window::<false>(solver, child, child.empty, -threshold));
             if best > threshold {
                 return best;

@@ -65,8 +65,8 @@ impl<E: Evaluator<Board>, C: Cpu> Solver<'_, E, C> {
     fn try_all(&mut self, discs: Discs, threshold: i32) -> Result<Vec<SurveyedMove>, Stopped> {
         let is_measured = MEASURED_EMPTIES.contains(&discs.empties());
         self.selectivity = if is_measured { Selectivity::EXACT } else { Selectivity(0) };
-        let (cpu, state) =
-            (self.cpu, self.worker.root.evaluator.state(self.cpu, &Board::of(discs)));
+        let cpu = self.cpu;
+        let state = self.worker.root.evaluator.state(cpu, &Board::of(discs));
         let weights = self.shallow.weights;
         let ranker = Ranker::new(&weights, discs);
         let mut try_move = |square| {
