@@ -3,6 +3,7 @@
 //! A position is *open* while none of its moves leads to a leaf, as then its best untried move is
 //! not known. Searching it adds that leaf. The open position to search next is the one whose line
 //! costs least: each move costs what it loses against the best, and a fixed amount for its ply.
+//! With a temperature, a line's cost stands for its likelihood under a softmax over the scores.
 //!
 //! Shards all search the first plies, and share out the lines from there.
 
@@ -10,7 +11,7 @@ use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashSet};
 
 use super::entry::{BookEntry, BookRow};
-use super::graph::Book;
+use super::graph::{Book, BookMove};
 use crate::engine::{Analysis, Game};
 use crate::game::PositionKey;
 use crate::platform::files::checksum;
@@ -29,9 +30,23 @@ pub(crate) struct Lines {
     pub(crate) root: PositionKey,
     /// In hundredths of a disc or a man. The more it is, the broader the book gets.
     pub(crate) ply_cost: i32,
+    /// The loss, in hundredths, that makes a move e times less likely than the best. With 0, it
+    /// costs a line nothing that there were other good moves.
+    pub(crate) temperature: i32,
     /// No line grows longer.
     pub(crate) plies: u32,
     pub(crate) shard: Shard,
+}
+
+impl Lines {
+    /// What any of `moves`, best first, costs beyond its loss: the more rivals, the more.
+    fn cost_of_ply(self, moves: &[BookMove]) -> i64 {
+        let temperature = f64::from(self.temperature);
+        let odds =
+            |mv: &BookMove| (f64::from(mv.score.get() - moves[0].score.get()) / temperature).exp();
+        let rivals: f64 = moves.iter().skip(1).filter(|_| temperature > 0.0).map(odds).sum();
+        i64::from(self.ply_cost) + (temperature * rivals.ln_1p()).round() as i64
+    }
 }
 
 pub(crate) struct BookExpansion<'a> {
@@ -57,7 +72,7 @@ impl BookExpansion<'_> {
             {
                 continue;
             }
-            let (own, moves) = (book.entry(key), book.moves(game));
+            let (own, mut moves) = (book.entry(key), book.moves(game));
             let legal = game.legal().len();
             if legal == 0 || own.is_some_and(|own| own.exact && own.best.is_some()) {
                 continue;
@@ -67,9 +82,13 @@ impl BookExpansion<'_> {
             if is_leaf || (!has_leaf && moves.len() < legal) {
                 open.push(key);
             }
+            // Moves that are the same but for a symmetry are no rivals.
+            let mut seen = HashSet::new();
+            moves.retain(|mv| seen.insert(mv.to));
+            let cost = cost + lines.cost_of_ply(&moves);
             for mv in moves.iter().filter(|_| !is_leaf) {
                 let loss = i64::from(moves[0].score.get() - mv.score.get());
-                frontier.push((Reverse(cost + loss + i64::from(lines.ply_cost)), mv.to, ply + 1));
+                frontier.push((Reverse(cost + loss), mv.to, ply + 1));
             }
         }
         open

@@ -146,6 +146,19 @@ impl Book {
         moves.choose_weighted(random, chance).ok().map(|mv| mv.action.clone())
     }
 
+    /// What the earlier moves of the side to move lost against the best, as far as the book goes.
+    pub(crate) fn loss_so_far(&self, game: &dyn Game) -> i32 {
+        let mut replay = game.duplicate();
+        replay.rewind(0);
+        let loss = |action: &Action| {
+            let (moves, mover) = (self.moves(&*replay), replay.turn());
+            let played = moves.iter().find(|mv| mv.action == *action)?;
+            replay.play_one(None, action).ok()?;
+            Some(if mover == game.turn() { moves[0].score.get() - played.score.get() } else { 0 })
+        };
+        game.history().iter().map_while(loss).fold(0, i32::saturating_add)
+    }
+
     /// By how much two moves may differ and still be about equal.
     pub(super) fn margin(&self) -> i32 {
         self.book_key.variant.spec().book_margin

@@ -6,7 +6,7 @@ use std::io::Write;
 
 use super::Precedence;
 use super::entry::BookEntry;
-use super::{Book, BookFile, BookKey, BookRow, edax, for_each_exported_row};
+use super::{Book, BookExpansion, BookFile, BookKey, BookRow, Lines, edax, for_each_exported_row};
 use crate::engine::{Game, Variant};
 use crate::game::random::generator;
 use crate::game::{Action, Goal, PositionKey};
@@ -125,6 +125,37 @@ fn a_refutation_is_backed_up_and_only_equal_moves_are_picked() {
     let is_f6 = |_: &u32| book.pick(&*game, 20, random).unwrap().to_string() == "f6";
     assert!((160..240).contains(&(0..1000).filter(is_f6).count()));
     assert_eq!(book.pick(&*after(OTHELLO, "f5d6"), 0, random), None);
+}
+
+#[test]
+fn only_the_movers_own_losses_are_added_up() {
+    let mut book = Book::of(OTHELLO, &[rows(), vec![row("", 0, Some("f5"))]].concat()).unwrap();
+    book.back_up().unwrap();
+    let loss = |moves| book.loss_so_far(&*after(OTHELLO, moves));
+    // f4 loses 500 against d6, and the book does not know f6.
+    assert_eq!(["", "f5", "f5f4", "f5f4e3", "f5f4e3f6d3"].map(loss), [0, 0, 0, 500, 500]);
+}
+
+#[test]
+fn a_temperature_favours_the_line_with_fewer_rivals() {
+    // The move to d6 loses 20 less than that to f6, but two equal moves follow it.
+    let rows = [
+        row("f5", -100, Some("d6")),
+        row("f5d6", 100, Some("c3")),
+        row("f5d6c3", -100, None),
+        row("f5d6c5", -100, None),
+        row("f5f6", 120, Some("e6")),
+        row("f5f6e6", -120, None),
+        row("f5f4", 900, None),
+    ];
+    let book = Book::of(OTHELLO, &rows).unwrap();
+    let mut expansion = BookExpansion { book, weights: 7, search: &mut |_, _| None };
+    let mut first = |temperature| {
+        let (root, shard) = (key_after("f5"), "1/1".parse().unwrap());
+        expansion.most_promising(Lines { root, ply_cost: 0, temperature, plies: 9, shard }, 1)[0]
+    };
+    assert!([key_after("f5d6c3"), key_after("f5d6c5")].contains(&first(0)));
+    assert_eq!(first(100), key_after("f5f6e6"));
 }
 
 #[test]

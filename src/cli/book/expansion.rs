@@ -38,6 +38,10 @@ pub(super) struct Build {
     /// [default: 0.25 in Othello, 0.02 in international draughts, and else 0.03]
     #[arg(long, value_name = "X", value_parser = between(0.0, 100.0))]
     ply_cost: Option<f32>,
+    /// Favour likely lines, where a move that loses X discs or men is e times less likely than the
+    /// best; forced lines then grow longer than those with many good moves
+    #[arg(long, default_value_t = 0.0, value_name = "X", value_parser = between(0.0, 100.0))]
+    temperature: f32,
     /// Grow no line beyond so many plies
     #[arg(long, value_name = "N")]
     plies: Option<u32>,
@@ -78,14 +82,15 @@ struct SearchFlags {
 }
 
 pub(super) fn build(
-    Build { search, position, positions, ply_cost, plies, shard }: &Build,
+    Build { search, position, positions, ply_cost, temperature, plies, shard }: &Build,
     json: bool,
 ) -> Result<()> {
     let (book_key, game) = position.reach()?;
     let usual = (book_key.variant.spec().book_margin + 1) / 2;
-    let ply_cost = ply_cost.map_or(usual, |cost| (cost * Score::UNIT as f32).round() as i32);
+    let hundredths = |amount: f32| (amount * Score::UNIT as f32).round() as i32;
+    let (ply_cost, temperature) = (ply_cost.map_or(usual, hundredths), hundredths(*temperature));
     let plies = plies.unwrap_or(u32::MAX);
-    let lines = Lines { root: game.position_key(), ply_cost, plies, shard: *shard };
+    let lines = Lines { root: game.position_key(), ply_cost, temperature, plies, shard: *shard };
     let bar = progress_bar(*positions)?;
     let mut left = usize::try_from(*positions).unwrap_or(usize::MAX);
     search.grow(book_key, json, |expansion, store| {
