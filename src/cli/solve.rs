@@ -18,7 +18,7 @@ use crate::platform::lines::{Line, file_lines};
 use crate::platform::signals::exit_with_reader;
 use crate::platform::text::joined;
 use crate::player::Player;
-use crate::search::{Aim, Limits, Score, TimeBudget};
+use crate::search::{Aim, Limits, MAX_DEPTH, Score, TimeBudget};
 
 /// How many moves of the best play a row of the table shows.
 const SHOWN_PLIES: usize = 10;
@@ -120,7 +120,7 @@ impl Arguments {
             Self { wld: true, .. } => Aim::Wld,
             Self { all, .. } => Aim::MultiPv(if *all { usize::MAX } else { 1 }),
         };
-        Limits { aim, time: self.time.map(TimeBudget::fixed), ..Limits::default() }
+        Limits { aim, time: self.time.map(TimeBudget::fixed), ..Limits::to_depth(MAX_DEPTH) }
     }
 }
 

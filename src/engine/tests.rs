@@ -217,6 +217,22 @@ fn a_solve_that_was_cut_short_spoils_no_later_one() {
 }
 
 #[test]
+fn an_open_ended_search_deepens_past_the_end_before_it_solves() {
+    let mut game = Variant::Othello.game(Goal::Win);
+    let moves = Action::read_all(Variant::Othello.spec().bench.as_ref().unwrap().moves).unwrap();
+    game.play(None, &moves[..35]).unwrap();
+    let estimates = |depth| {
+        let (tt, clock, mut depths) = (&tt(8), &FakeClock::default(), Vec::new());
+        let limits = Limits { depth, confidence: Some(73), ..Limits::default() };
+        let engine = Variant::Othello.engine(Goal::Win);
+        engine.search(&*game, limits, Shared::new(tt, clock), &mut |it| depths.push(it.best.depth));
+        depths.split_off(17)
+    };
+    assert_eq!(estimates(Some(60)), [18, 19, 25]);
+    assert_eq!(estimates(None), [18, 19, 20, 21, 22, 23, 24, 24, 24, 24, 24, 25]);
+}
+
+#[test]
 fn endless_captures_do_not_keep_the_first_depth_from_stopping() {
     let position = "W:WK1,K2,K5,K7,K8,K9,K14,K17,K18,K24,K25,K28,K29,K31,K32,K37,K41,K42,K44,K45:\
                     BK4,K11,K12,K13,K19,K20,K21,K23,K26,K27,K33,K34,K35,K36,K38,K39,K40,K43,K46,K50";

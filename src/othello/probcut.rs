@@ -50,11 +50,10 @@ impl SigmaTable {
 
     #[inline(always)]
     pub(super) fn get(&self, empties: i32, depth: Depth) -> Option<Sigmas> {
-        self.0
-            .get(empties as usize)?
-            .get(depth as usize)
-            .copied()
-            .filter(|it| it.of_static_eval > 0)
+        let sigmas = *self.0.get(empties as usize)?.get(depth.min(empties) as usize)?;
+        // Depth beyond the end of the game makes up for reductions, in the shallow search as well.
+        let shallow_depth = sigmas.shallow_depth + (depth - empties).max(0) / MIDGAME_STEP * 2;
+        (sigmas.of_static_eval > 0).then_some(Sigmas { shallow_depth, ..sigmas })
     }
 }
 

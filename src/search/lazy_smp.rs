@@ -27,8 +27,9 @@ pub(crate) trait Solvable: Policy {
     }
 
     /// The last depth of the general search, if the limits allow a search to the end. It is asked
-    /// again after each iteration, with the score.
-    fn last_depth_before_solving(&self, _score: Score) -> Depth {
+    /// again after each iteration, with the score. One that `may_overshoot` can have a greater depth
+    /// than there are plies, as reductions use up the rest.
+    fn last_depth_before_solving(&self, _score: Score, _may_overshoot: bool) -> Depth {
         MAX_DEPTH
     }
 
@@ -54,15 +55,19 @@ pub(crate) fn search<P: Solvable, E: Evaluator<P>>(
     }
     let (position, stop) = (root.position(), &StopFlag::new(limits, shared.clock));
     let aspiration = shared.params_for(root.evaluator).aspiration;
-    let root_moves = RootMoves::new(position, limits, aspiration)?;
+    let mut root_moves = RootMoves::new(position, limits, aspiration)?;
+    root_moves.deepest_estimate = position.plies_to_end().map_or(MAX_DEPTH, |it| (it - 1).max(1));
     let time_manager = TimeManager::default();
     let mut main = MainThread { root, shared, stop, limits, progress, root_moves, time_manager };
 
     let max_depth = limits.depth.unwrap_or(MAX_DEPTH);
     let may_solve = position.plies_to_end().is_some_and(|plies| plies <= max_depth);
     shared.tt.share_with_solver(position.plies_to_end().is_some_and(|plies| plies <= SOLVER_RANGE));
-    let last =
-        |score| if may_solve { position.last_depth_before_solving(score) } else { max_depth };
+    // Without ProbCut nothing is reduced either. A search that must finish is best left to the solver.
+    let may_overshoot = limits.is_open_ended() && root.evaluator.sigmas(&position, 1).is_some();
+    let last = |score| {
+        if may_solve { position.last_depth_before_solving(score, may_overshoot) } else { max_depth }
+    };
     let helper = |number: usize| {
         let mut worker = Worker::new(cpu, root, shared, stop);
         let root_moves = RootMoves::new(position, limits, aspiration);

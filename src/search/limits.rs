@@ -34,6 +34,12 @@ impl Limits {
         Self { aim: Aim::MultiPv(lines), ..self }
     }
 
+    /// Whether the search is likely to be cut short, and its last estimate then used.
+    pub(super) fn is_open_ended(self) -> bool {
+        let has_budget = self.time.is_some() || self.nodes.is_some();
+        matches!(self.aim, Aim::BestMove | Aim::MultiPv(_)) && (has_budget || self.depth.is_none())
+    }
+
     /// How many of the best moves need a score.
     pub(crate) fn lines(self) -> usize {
         match self.aim {

@@ -3,7 +3,7 @@
 use super::limits::Limits;
 use super::policy::Policy;
 use super::report::PvLine;
-use super::score::{Depth, Score, Window};
+use super::score::{Depth, MAX_DEPTH, Score, Window};
 use super::stop::{NodeCounter, Stopped};
 
 /// Shallower scores swing too much for an aspiration window.
@@ -61,6 +61,8 @@ pub(super) struct RootMoves<P: Policy> {
     pub(super) depth: Depth,
     /// The confidence of that iteration.
     pub(super) confidence: Option<u8>,
+    /// The general search reports no greater depth, as one that reaches the end stands for the solver.
+    pub(super) deepest_estimate: Depth,
 }
 
 impl<P: Policy> RootMoves<P> {
@@ -80,6 +82,7 @@ impl<P: Policy> RootMoves<P> {
             efforts,
             depth: 0,
             confidence: None,
+            deepest_estimate: MAX_DEPTH,
         })
     }
 
@@ -125,6 +128,9 @@ impl<P: Policy> RootMoves<P> {
         let before = self.lines.clone();
         let outcome =
             (0..self.multi_pv).try_for_each(|rank| self.aspiration_search(search, rank, depth));
+        if confidence.is_none() {
+            self.lines.iter_mut().for_each(|it| it.depth = it.depth.min(self.deepest_estimate));
+        }
         if outcome.is_ok() {
             (self.depth, self.confidence) = (depth, confidence);
             self.lines[..self.multi_pv].sort_by_key(|line| -line.score);

@@ -8,12 +8,16 @@ use crate::game::Position;
 use crate::othello::board::{Board, Move};
 use crate::platform::cpu::Cpu;
 use crate::search::{
-    Aim, Depth, Evaluator, Iteration, MainThread, NodeCounter, RootMove, RootSearch, Score,
-    Solvable, Stopped, ThreadPool, Window, Worker,
+    Aim, Depth, Evaluator, Iteration, MAX_DEPTH, MainThread, NodeCounter, RootMove, RootSearch,
+    Score, Solvable, Stopped, ThreadPool, Window, Worker,
 };
 
 /// The solver's first iteration costs about as much as a search that stops this far short of the end.
 const SOLVER_LEAD: Depth = 6;
+/// The solver reduces no move, so its cost grows faster. For each empty square above these, the general
+/// search takes `OVERSHOOT` more plies to cost as much.
+const OVERSHOOT_EMPTIES: i32 = 22;
+const OVERSHOOT: Depth = 3;
 /// Beyond this lead in discs, stable discs make solving cheap while ProbCut finds little to prune.
 const LOPSIDED: i32 = 32;
 /// The least margin of a win.
@@ -25,11 +29,13 @@ impl Solvable for Board {
         Some(self.discs.empties())
     }
 
-    fn last_depth_before_solving(&self, score: Score) -> Depth {
+    fn last_depth_before_solving(&self, score: Score, may_overshoot: bool) -> Depth {
         let empties = self.discs.empties();
-        let lead = SOLVER_LEAD + (score.get().abs() / Score::UNIT - LOPSIDED).max(0) / 2;
+        let excess = (score.get().abs() / Score::UNIT - LOPSIDED).max(0);
         // Short endings are solved in less time than a deep search of them takes.
-        (empties - lead).min(2 * (empties - 13)).max(1)
+        let depth = (empties - SOLVER_LEAD - excess / 2).min(2 * (empties - 13));
+        let overshoot = OVERSHOOT * (empties - OVERSHOOT_EMPTIES - excess).max(0);
+        (depth + if may_overshoot { overshoot } else { 0 }).clamp(1, MAX_DEPTH)
     }
 
     /// Iterates with ever less pruning, until the result is exact or the search must end.
