@@ -151,10 +151,10 @@ impl Book {
         let mut replay = game.duplicate();
         replay.rewind(0);
         let loss = |action: &Action| {
-            let (moves, mover) = (self.moves(&*replay), replay.turn());
+            let (moves, turn) = (self.moves(&*replay), replay.turn());
             let played = moves.iter().find(|mv| mv.action == *action)?;
             replay.play_one(None, action).ok()?;
-            Some(if mover == game.turn() { moves[0].score.get() - played.score.get() } else { 0 })
+            Some(if turn == game.turn() { moves[0].score.get() - played.score.get() } else { 0 })
         };
         game.history().iter().map_while(loss).fold(0, i32::saturating_add)
     }

@@ -49,6 +49,16 @@ fn a_book_is_built_added_to_played_from_and_moved_as_text() {
 }
 
 #[test]
+fn a_limit_of_nodes_lets_the_best_line_grow_until_it_is_solved() {
+    let folder = Folder::new();
+    folder.run("book build a.book --nodes 2000 --ply-cost 0 --positions 1");
+    assert!(folder.json("book show a.book")[0]["depth"].as_u64().unwrap() < 20);
+    let ending = "--XXXXX---XOOX--OOXXOXOOOOXOXOOOOOXXOXOOOOXOXXOO--OOOX---OOOOO--X";
+    folder.run(&format!("book build a.book --nodes 500000 --position={ending}"));
+    assert_eq!(folder.json(&format!("book show a.book --position={ending}"))[0]["exact"], true);
+}
+
+#[test]
 fn shards_of_a_book_grow_different_lines_and_join() {
     let folder = Folder::new();
     let size = |arguments: &str| {

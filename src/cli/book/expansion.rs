@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::sync::atomic::Ordering::Relaxed;
 
 use anyhow::{Context, Result};
+use clap::value_parser;
 use indexmap::{IndexMap, IndexSet};
 
 use super::common::{PositionFlags, open, propagate, summarize};
@@ -67,9 +68,12 @@ pub(super) struct Add {
 struct SearchFlags {
     /// The book's file, which is made if need be
     book: PathBuf,
-    /// The depth of each search [default: 20, or 14 in draughts]
+    /// The depth of each search [default: 20, or 14 in draughts, unless --nodes is given]
     #[arg(long, value_name = "N", value_parser = depth())]
     level: Option<Depth>,
+    /// The nodes for each search; lines of Othello can then grow until they are solved
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
+    nodes: Option<u64>,
     /// Search with these weights, not the built-in ones
     #[arg(long, value_name = "FILE")]
     weights: Option<PathBuf>,
@@ -161,14 +165,14 @@ impl SearchFlags {
         let mut store = open(&self.book, IfAbsent::Create)?;
         let interrupted = catch_interrupts()?;
         let mut tt = TranspositionTable::new(self.hash as usize)?;
-        let depth = self.level.unwrap_or(variant.spec().book_depth);
+        let depth = self.level.or(self.nodes.is_none().then_some(variant.spec().book_depth));
         let pool = &ThreadPool::new(self.threads)?;
         let search = &mut |game: &dyn Game, excluded| {
             tt.age();
             let interrupt = &|| interrupted.load(Relaxed);
             let clock = &Stopwatch::start(interrupt);
             let shared = Shared { pool, ..Shared::new(&tt, clock) };
-            let limits = Limits { excluded, ..Limits::to_depth(depth) };
+            let limits = Limits { depth, nodes: self.nodes, excluded, ..Limits::default() };
             engine.search(game, limits, shared, &mut |_| {}).filter(|_| !interrupt())
         };
         let (book, weights) = (store.read_book(book_key)?, engine.checksum());
