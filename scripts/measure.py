@@ -15,6 +15,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
+from itertools import takewhile
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -45,6 +46,11 @@ class Engine:
         if reply.startswith("?"):
             sys.exit(f"negaply refused {command!r}: {reply[2:].strip()}")
         return reply[2:].strip()
+
+    def ask_lines(self, command: str) -> list[str]:
+        """For a reply of several lines, which a blank one ends."""
+        assert self.process.stdout
+        return [self.ask(command), *takewhile(str.strip, self.process.stdout)]
 
     def peak_mebibytes(self) -> float:
         status = Path(f"/proc/{self.process.pid}/status").read_text()
