@@ -159,14 +159,20 @@ fn a_temperature_favours_the_line_with_fewer_rivals() {
 }
 
 #[test]
-fn each_built_in_book_is_sound_and_backed_up() {
+fn each_built_in_book_is_sound_and_has_a_move_that_is_worth_each_score() {
     for variant in Variant::ALL {
         let (packed, book_key) = (variant.spec().book, BookKey { variant, goal: Goal::Win });
         let rows = imported(packed).unwrap_or_default();
         let mut book = Book::of(book_key, &rows).unwrap();
         assert_eq!(rows.len(), Book::builtin(book_key).positions(), "{variant}");
         assert!(packed.is_empty() || book.to_packed() == packed, "{variant}");
-        assert!(book.back_up().unwrap().is_empty(), "{variant}");
+        let (game, random) = (&mut *book_key.game(), &mut generator(Some(1)));
+        for row in rows.iter().filter(|row| row.entry.best.is_some()) {
+            assert!(game.set_up_from_key(row.key), "{variant}");
+            assert!(book.pick(game, 0, random).is_some(), "{variant} {:?}", row.key);
+        }
+        // Othello's scores allow for mistakes, and so are no plain minimax.
+        assert!(variant == Variant::Othello || book.back_up().unwrap().is_empty(), "{variant}");
     }
 }
 
