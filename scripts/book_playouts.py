@@ -25,9 +25,11 @@ TEMPERATURES = 10, 25, 50
 # An opening that is played out less also scores worse, so the first moves are tried more evenly.
 OPENING_PLIES, OPENING_TEMPERATURE = 7, 250
 FOLLOW_CHANCE = 0.88
+# In these playouts both sides play from the book, and one move may be a side line, as by `variety`.
+BOTH_BOOKS_CHANCE, FORK_PLIES, FORK_TEMPERATURE = 0.6, 24, 100
 SOLVED_EMPTIES = 22
 # A position stays in the trimmed book if it is this early, or else has enough leaves below it.
-EARLY_EMPTIES, LEAST_EMPTIES, LEAST_LEAVES = 46, 27, 14
+EARLY_EMPTIES, LEAST_EMPTIES, LEAST_LEAVES = 46, 27, 20
 # The range of a move's time in a game of two seconds.
 SECONDS = 0.03, 0.11
 MOST_SAMPLES = 8
@@ -105,7 +107,8 @@ class Book:
         if node.children:
             node.score, node.best = self.moves(position, DOUBT)[0]
             node.leaves = sum(self.nodes[child].leaves for child in node.children)
-        if node.children and node.samples:
+        # Where the trimmed book ends, the score must say how the game ends after best play.
+        if node.children and node.samples and empties(position) > LEAST_EMPTIES:
             played = fmean(-self.nodes[it].score for it in node.samples)
             node.score -= ENGINE_MOVE_SHARE * max(0, node.score - played)
 
@@ -176,8 +179,9 @@ def is_estimate(node: Node) -> bool:
 
 
 def play_out(book: Book, engine: Engine) -> None:
-    """One side tries the book's good moves, and the other mostly plays the engine's."""
+    """One side tries the book's good moves. The other does too, or mostly plays the engine's."""
     path, parity, temperature = [START], random.randrange(2), random.choice(TEMPERATURES)
+    fork = random.randint(1, FORK_PLIES) if random.random() < BOTH_BOOKS_CHANCE else None
     while empties(position := path[-1]) > SOLVED_EMPTIES and successors(position):
         node = book.nodes[position]
         if node.exact:
@@ -185,11 +189,13 @@ def play_out(book: Book, engine: Engine) -> None:
         node.visits += 1
         if len(node.samples) < min(MOST_SAMPLES, 1 + int(math.log(node.visits))):
             expand(book, engine, position)
-        if empties(position) % 2 == parity and random.random() < FOLLOW_CHANCE:
+        if not fork and empties(position) % 2 == parity and random.random() < FOLLOW_CHANCE:
             path.append(random.choice(node.samples))
         else:
             moves = book.moves(position, DOUBT if temperature == min(TEMPERATURES) else 0)
-            spread = OPENING_TEMPERATURE if len(path) <= OPENING_PLIES else temperature
+            spread = FORK_TEMPERATURE if len(path) == fork else temperature
+            if len(path) <= OPENING_PLIES:
+                spread = FORK_TEMPERATURE if fork else OPENING_TEMPERATURE
             odds = [math.exp((score - moves[0][0]) / spread) for score, _ in moves]
             path.append(random.choices(moves, odds)[0][1])
     if not book.nodes[position].exact and successors(position):

@@ -3,13 +3,11 @@
 use std::collections::{HashMap, HashSet};
 
 use anyhow::Result;
-use rand::seq::IndexedRandom;
 
 use super::entry::{BookEntry, BookKey, BookRow, Precedence};
 use super::packed::{self, Packed};
 use super::room;
 use crate::engine::{Game, Variant};
-use crate::game::random::Random;
 use crate::game::{Action, Goal, PositionKey};
 use crate::search::Score;
 
@@ -128,35 +126,6 @@ impl Book {
             self.moves(&*game).into_iter().next().map(|mv| mv.action)
         });
         line.skip(1).take(SHOWN_PLIES).collect()
-    }
-
-    /// One of the moves that are within `margin` of the best. The chance falls with the loss, to a
-    /// quarter at the margin. Moves that are the same but for a symmetry share one chance.
-    pub(crate) fn pick(&self, game: &dyn Game, margin: i32, random: &mut Random) -> Option<Action> {
-        let own =
-            self.entry(game.position_key()).filter(|own| own.best.is_some() && game.is_fresh())?;
-        let mut moves = self.moves(game);
-        moves.retain(|mv| mv.source.exact || !own.exact || Some(mv.to) == own.best);
-        let least = moves.first()?.score.max(own.score) - if own.exact { 0 } else { margin };
-        moves.retain(|mv| mv.score >= least);
-        let chance = |mv: &BookMove| {
-            let loss = f64::from(moves[0].score.get() - mv.score.get()) / f64::from(margin.max(1));
-            0.25_f64.powf(loss) / moves.iter().filter(|it| it.to == mv.to).count() as f64
-        };
-        moves.choose_weighted(random, chance).ok().map(|mv| mv.action.clone())
-    }
-
-    /// What the earlier moves of the side to move lost against the best, as far as the book goes.
-    pub(crate) fn loss_so_far(&self, game: &dyn Game) -> i32 {
-        let mut replay = game.duplicate();
-        replay.rewind(0);
-        let loss = |action: &Action| {
-            let (moves, turn) = (self.moves(&*replay), replay.turn());
-            let played = moves.iter().find(|mv| mv.action == *action)?;
-            replay.play_one(None, action).ok()?;
-            Some(if turn == game.turn() { moves[0].score.get() - played.score.get() } else { 0 })
-        };
-        game.history().iter().map_while(loss).fold(0, i32::saturating_add)
     }
 
     /// By how much two moves may differ and still be about equal.

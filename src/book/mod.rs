@@ -14,6 +14,7 @@ mod store;
 #[cfg(test)]
 mod tests;
 pub(crate) mod text;
+mod variety;
 
 pub(crate) use entry::{BookKey, BookRow, Precedence};
 pub(crate) use expansion::{BookExpansion, Lines};

@@ -1,6 +1,6 @@
 //! Books that are made up for the test, and the ones that are built in.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::io::Write;
 
@@ -8,7 +8,7 @@ use super::Precedence;
 use super::entry::BookEntry;
 use super::{Book, BookExpansion, BookFile, BookKey, BookRow, Lines, edax, for_each_exported_row};
 use crate::engine::{Game, Variant};
-use crate::game::random::generator;
+use crate::game::random::{Random, generator};
 use crate::game::{Action, Goal, PositionKey};
 use crate::platform::database::IfAbsent;
 use crate::search::Score;
@@ -134,6 +134,28 @@ fn only_the_movers_own_losses_are_added_up() {
     let loss = |moves| book.loss_so_far(&*after(OTHELLO, moves));
     // f4 loses 500 against d6, and the book does not know f6.
     assert_eq!(["", "f5", "f5f4", "f5f4e3", "f5f4e3f6d3"].map(loss), [0, 0, 0, 500, 500]);
+}
+
+#[test]
+fn the_default_variety_shuns_a_move_whose_line_ends_worse() {
+    // All three moves score alike, but best play after f4 ends two discs down for White.
+    let rows = [
+        row("f5", 0, Some("d6")),
+        row("f5d6", 0, Some("c3")),
+        row("f5f6", 30, Some("e6")),
+        row("f5f6e6", -50, Some("f4")),
+        row("f5f4", 10, Some("e3")),
+        row("f5f4e3", -10, Some("f6")),
+        row("f5f4e3f6", 200, Some("d3")),
+    ];
+    let (book, game) = (Book::of(OTHELLO, &rows).unwrap(), after(OTHELLO, "f5"));
+    let random = &mut generator(Some(1));
+    let mut picked = |pick: fn(&Book, &dyn Game, i32, &mut Random) -> Option<Action>| {
+        let moves = (0..50).map(|_| pick(&book, &*game, 100, random).unwrap().to_string());
+        Vec::from_iter(moves.collect::<BTreeSet<_>>())
+    };
+    assert_eq!(picked(Book::pick), ["d6", "f4", "f6"]);
+    assert_eq!(picked(Book::pick_safely), ["d6", "f6"]);
 }
 
 #[test]

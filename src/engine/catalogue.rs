@@ -95,7 +95,7 @@ catalogue! {
         ],
         book: include_bytes!("../othello/data/othello.book"),
         book_margin: 50,
-        variety: 100,
+        variety: 200,
         book_depth: 20,
         skills: &skills::OTHELLO,
         openings: OpeningRecipe { plies: 10, depth: 4, lead: 2.0, is_symmetric: true },

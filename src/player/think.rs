@@ -24,8 +24,6 @@ use crate::search::{
 const DEFAULT_SECONDS: f64 = 1.0;
 /// The nodes for scoring a move that needed no search. They take a few milliseconds.
 const APPRAISAL_NODES: u64 = 30_000;
-/// The default variety never falls below this part of itself, so that near ties still vary.
-const LEAST_VARIETY_DIVISOR: i32 = 5;
 
 /// A move that was chosen and not yet played.
 pub(crate) struct ChosenMove {
@@ -214,11 +212,10 @@ impl Player {
             return legal.choose(&mut self.random).cloned();
         }
         let book_key = BookKey::of(self.game());
-        let mut margin = if self.plays_main_lines { 0 } else { self.variety() };
+        let margin = if self.plays_main_lines { 0 } else { self.variety() };
         let book = self.uses_book_and_ponders().then(|| self.books.of(book_key))?;
-        if self.options.variety.is_none() && book.entry(game.position_key()).is_some() {
-            // Small losses add up over a long line, so by default a game has one allowance for all.
-            margin = (margin - book.loss_so_far(game)).max(margin / LEAST_VARIETY_DIVISOR);
+        if self.options.variety.is_none() && margin > 0 {
+            return book.pick_safely(game, margin, &mut self.random);
         }
         book.pick(game, margin, &mut self.random)
     }
