@@ -32,10 +32,11 @@ impl Book {
         self.entry(game.position_key())?;
         let margin = (allowance - self.loss_so_far(game)).max(allowance / LEAST_ALLOWANCE_DIVISOR);
         let mut moves = self.candidates(game, margin)?;
+        let best = moves.first()?.to;
         // A score that counts on mistakes may hide a loss to an opponent who knows the line.
-        if moves.len() > 1 && margin > LINE_END_MARGIN {
+        if margin > LINE_END_MARGIN && moves.iter().any(|mv| mv.to != best) {
             let least = self.score_at_line_end(game, &moves[0]) - LINE_END_MARGIN;
-            moves.retain(|mv| self.score_at_line_end(game, mv) >= least);
+            moves.retain(|mv| mv.to == best || self.score_at_line_end(game, mv) >= least);
         }
         weighted_choice(&moves, margin, random)
     }

@@ -25,6 +25,19 @@ fn the_built_in_books_give_variety_that_a_seed_repeats() {
 }
 
 #[test]
+fn a_variety_of_two_discs_plays_the_perpendicular_and_the_diagonal_opening() {
+    let folder = Folder::new();
+    let mut engine = folder.engine(&["level 1", "set variety 2"]);
+    let reply = |seed: u32| {
+        engine.ask(&format!("set seed {seed}"));
+        engine.ask("newgame othello");
+        engine.ask("play f5");
+        engine.ask("genmove")
+    };
+    assert_eq!((0..40).map(reply).collect::<HashSet<_>>(), ["d6", "f6"].map(String::from).into());
+}
+
+#[test]
 fn a_book_is_built_added_to_played_from_and_moved_as_text() {
     let folder = Folder::new();
     folder.run("book build a.book --game checkers --level 4 --positions 30");
