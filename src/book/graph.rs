@@ -8,7 +8,7 @@ use super::entry::{BookEntry, BookKey, BookRow, Precedence};
 use super::packed::{self, Packed};
 use super::room;
 use crate::engine::{Game, Variant};
-use crate::game::{Action, Goal, PositionKey};
+use crate::game::{Action, Color, Goal, PositionKey};
 use crate::search::Score;
 
 const SHOWN_PLIES: usize = 10;
@@ -120,12 +120,22 @@ impl Book {
 
     /// The start of the book's best play after `action`.
     pub(crate) fn line_after(&self, game: &dyn Game, action: &Action) -> Vec<Action> {
-        let mut game = game.duplicate();
-        let line = std::iter::successors(Some(action.clone()), |last| {
-            game.play_one(None, last).ok()?;
-            self.moves(&*game).into_iter().next().map(|mv| mv.action)
-        });
-        line.skip(1).take(SHOWN_PLIES).collect()
+        self.best_play(game, action).take(SHOWN_PLIES).map(|(_, mv)| mv.action).collect()
+    }
+
+    /// The book's best moves after `action`, each with its mover. In draughts they may never end.
+    pub(super) fn best_play(
+        &self,
+        game: &dyn Game,
+        action: &Action,
+    ) -> impl Iterator<Item = (Color, BookMove)> {
+        let (mut game, mut last) = (game.duplicate(), action.clone());
+        std::iter::from_fn(move || {
+            game.play_one(None, &last).ok()?;
+            let best = self.moves(&*game).into_iter().next()?;
+            last = best.action.clone();
+            Some((game.turn(), best))
+        })
     }
 
     /// By how much two moves may differ and still be about equal.

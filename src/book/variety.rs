@@ -53,17 +53,10 @@ impl Book {
 
     /// The score for the side to move where the book ends, if both play its best after `first`.
     fn score_at_line_end(&self, game: &dyn Game, first: &BookMove) -> i32 {
-        let (mut line, mut score) = (game.duplicate(), first.score.get());
-        let mut last = first.action.clone();
-        for _ in 0..MOST_LINE_PLIES {
-            let played = line.play_one(None, &last).ok();
-            let Some(best) = played.and_then(|()| self.moves(&*line).into_iter().next()) else {
-                break;
-            };
-            score = if line.turn() == game.turn() { best.score.get() } else { -best.score.get() };
-            last = best.action;
-        }
-        score
+        let line = self.best_play(game, &first.action).take(MOST_LINE_PLIES);
+        let scores =
+            line.map(|(mover, mv)| if mover == game.turn() { mv.score } else { -mv.score });
+        scores.last().unwrap_or(first.score).get()
     }
 
     /// What the earlier moves of the side to move lost against the best, as far as the book goes.
