@@ -183,7 +183,7 @@ fn searching_beats_chance_with_either_goal() {
 }
 
 /// The total of the bench's nodes. A commit that changes the search changes this on purpose.
-const BENCH_SIGNATURE: u64 = 8_787_055;
+const BENCH_SIGNATURE: u64 = 8_833_665;
 
 #[test]
 fn the_bench_has_its_signature_on_every_cpu_path() {
