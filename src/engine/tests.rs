@@ -14,7 +14,8 @@ use crate::platform::cpu::Portable;
 use crate::platform::text::joined;
 use crate::search::testing::{FakeClock, assert_equals_negamax, full_width_scores, negamax, run};
 use crate::search::{
-    Aim, Limits, MAX_DEPTH, Policy, Shared, Solvable, ThreadPool, TimeBudget, TranspositionTable,
+    Aim, Limits, MAX_DEPTH, Policy, Score, Shared, Solvable, ThreadPool, TimeBudget,
+    TranspositionTable,
 };
 
 const ENDING: &str = "--XXXXX---XOOX--OOXXOXOOOOXOXOOOOOXXOXOOOOXOXXOO--OOOX---OOOOO-- X";
@@ -61,6 +62,19 @@ proptest! {
         prop_assert_eq!(best.score, negamax(&board, goal, &classic, MAX_DEPTH));
         let after = board.after(Portable, best.mv);
         prop_assert_eq!(best.score, -negamax(&after, goal, &classic, MAX_DEPTH));
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(24))]
+
+    /// The enhanced stability cut-off acts only far from a draw, and counts other discs for each goal.
+    #[test]
+    fn lopsided_endings_are_exact(board in othello_ending(14), goal in goals()) {
+        let lines = run(board, goal, &Evaluation::classic(goal), proof().multi_pv(2));
+        let scores: Vec<_> = lines.lines().map(|line| line.score).collect();
+        prop_assume!(board.pieces() == 50 && scores[0].get().abs() > 24 * Score::UNIT);
+        prop_assert_eq!(scores, full_width_scores(board, goal, Evaluation::classic(goal), (22, 2)));
     }
 }
 

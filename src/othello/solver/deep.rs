@@ -8,6 +8,7 @@ use super::ordering;
 use super::ranking::{OrderingWeights, Ranker};
 use super::shallow::{self, Shallow};
 use super::split::{self, SplitPoint, SplitPool};
+use super::stability::EnhancedStability;
 use super::tt::SolverTt;
 use super::types::{BEST, Best, Child, NO_SCORE, Selectivity};
 use crate::game::squares;
@@ -97,15 +98,15 @@ impl<'a, E: Evaluator<Board>, C: Cpu> Solver<'a, E, C> {
                 _ => Ok(-self.null_window_with_lead(discs.after_passing(), -threshold, -lead)?),
             };
         }
-        let entry = self.tt.probe(discs);
-        if let Some(score) = entry.cutoff(threshold, self.selectivity) {
+        let (entry, selectivity) = (self.tt.probe(discs), self.selectivity_at(threshold));
+        if let Some(score) = entry.cutoff(threshold, selectivity) {
             return Ok(score);
         }
         if let Some(score) = self.probcut(discs, threshold)? {
             return Ok(score);
         }
         let mut children = Children::new();
-        let mut best = self.enhanced_tt_cutoff(discs, placements, threshold, &mut children);
+        let mut best = self.enhanced_cutoffs(discs, placements, threshold, &mut children);
         if best.0 < threshold {
             best =
                 best.max(self.try_moves(discs, &mut children, entry.tt_move, (threshold, lead))?);
@@ -116,17 +117,22 @@ impl<'a, E: Evaluator<Board>, C: Cpu> Solver<'a, E, C> {
             discs,
             best,
             threshold,
-            if is_proven { Selectivity::EXACT } else { self.selectivity },
+            if is_proven { Selectivity::EXACT } else { selectivity },
         );
         Ok(best.0)
+    }
+
+    /// A wipe-out counts as proven whichever iteration finds it, so ProbCut may not predict one. The
+    /// search for it is exact throughout, which spares the later iterations repeating it.
+    #[inline(always)]
+    fn selectivity_at(&self, threshold: i32) -> Selectivity {
+        if threshold.abs() < BEST - 1 { self.selectivity } else { Selectivity::EXACT }
     }
 
     #[inline(always)]
     fn probcut(&mut self, discs: Discs, threshold: i32) -> Result<Option<i32>, Stopped> {
         let (board, evaluator) = (Board::of(discs), self.worker.root.evaluator);
-        // A wipe-out counts as proven whichever iteration finds it, so ProbCut may not predict one.
-        let cuts = self.selectivity.cut_thresholds().filter(|_| threshold.abs() < BEST - 1);
-        let Some(cuts) = cuts else { return Ok(None) };
+        let Some(cuts) = self.selectivity_at(threshold).cut_thresholds() else { return Ok(None) };
         let Some(sigmas) = evaluator.sigmas(&board, discs.empties()) else { return Ok(None) };
         let frame = Frame::detached(board, evaluator.state(self.cpu, &board));
         let alpha = Score::new(threshold * Score::UNIT);
@@ -138,10 +144,10 @@ impl<'a, E: Evaluator<Board>, C: Cpu> Solver<'a, E, C> {
         Ok(cutoff.map(|cutoff| threshold + if cutoff == Cutoff::FailHigh { 1 } else { -1 }))
     }
 
-    /// Enhanced transposition cut-offs (ETC): lists the moves whose result is not in the TT, and
-    /// returns the best of the others.
+    /// Enhanced stability and transposition cut-offs (ETC): lists the moves whose result is not yet
+    /// known, and returns the best of the others.
     #[inline(always)]
-    fn enhanced_tt_cutoff(
+    fn enhanced_cutoffs(
         &self,
         discs: Discs,
         placements: u64,
@@ -149,17 +155,25 @@ impl<'a, E: Evaluator<Board>, C: Cpu> Solver<'a, E, C> {
         children: &mut Children,
     ) -> Best {
         let (mut best, are_stored) = ((NO_SCORE, None), discs.empties() > shallow::MAX_EMPTIES + 1);
+        let stability = EnhancedStability::new(self.worker.root.goal, threshold);
         for square in squares(placements) {
-            let child = discs.after_placing(self.cpu, square);
+            let (child, mut rank) = (discs.after_placing(self.cpu, square), 0);
+            if let Some(stability) = stability {
+                let bound = stability.lower_bound(self.cpu, child);
+                if bound > threshold {
+                    return (bound, Some(square as u8));
+                }
+                rank = stability.rank_bonus(bound);
+            }
             if are_stored {
                 self.tt.prefetch(child);
             }
-            children.push(Child { discs: child, square: square as u8, rank: 0, lead: 0 });
+            children.push(Child { discs: child, square: square as u8, rank, lead: 0 });
         }
         if are_stored {
             for index in (0..children.len()).rev() {
                 let entry = self.tt.probe(children[index].discs);
-                if let Some(score) = entry.cutoff(-threshold, self.selectivity) {
+                if let Some(score) = entry.cutoff(-threshold, self.selectivity_at(threshold)) {
                     best = best.max((-score, Some(children.swap_remove(index).square)));
                 }
             }

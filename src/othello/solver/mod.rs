@@ -10,9 +10,11 @@ pub(super) mod ranking;
 mod types;
 
 mod ordering;
-pub(super) mod shallow;
 mod split;
+mod stability;
 mod tt;
+
+pub(super) mod shallow;
 
 mod deep;
 

@@ -12,8 +12,15 @@ const HOPELESS: i32 = 3 * Score::UNIT;
 /// The position after a reply is searched a ply deeper for every few empty squares above these.
 const SEARCHED_EMPTIES: i32 = 18;
 const EMPTIES_A_PLY: i32 = 3;
+/// Stability cut-offs shrink the tree of a threshold beyond this, so a few discs count as an empty square less.
+const LOPSIDED: i32 = 24;
+const DISCS_AN_EMPTY: i32 = 4;
+/// Above this threshold the evaluation hardly tells moves apart, so each reply costs more rank.
+const NEAR_WIPE_OUT: i32 = 50;
+const REPLY_PENALTY: i32 = 800;
 
-/// `lead` is how far above the threshold the node itself is expected to end.
+/// Adds to the rank that each child has, and sorts by it. `lead` is how far above the threshold the
+/// node itself is expected to end.
 #[inline(always)]
 pub(super) fn sort<E: Evaluator<Board>>(
     worker: &mut Worker<Board, E, impl Cpu>,
@@ -26,13 +33,18 @@ pub(super) fn sort<E: Evaluator<Board>>(
     // Where every move will fail, their order does not matter.
     if lead < -(discs.empties() - 9) * HOPELESS {
         for child in children.iter_mut() {
-            child.rank = ranker.quick(child.square.into(), child.discs.placements(cpu));
+            let rank = ranker.quick(child.square.into(), child.discs.placements(cpu));
+            child.rank = child.rank.wrapping_add(rank);
         }
     } else {
         let state = worker.root.evaluator.state(cpu, &Board::of(discs));
         for child in children.iter_mut() {
             let estimate = estimate(worker, (discs, &state), child.discs, threshold)?;
-            child.rank = ranker.informed(cpu, child.square.into(), child.discs, estimate);
+            if threshold > NEAR_WIPE_OUT {
+                child.rank -= REPLY_PENALTY * child.discs.placements(cpu).count_ones() as i32;
+            }
+            let rank = ranker.informed(cpu, child.square.into(), child.discs, estimate);
+            child.rank = child.rank.wrapping_add(rank);
             child.lead = estimate.lead;
         }
     }
@@ -63,7 +75,8 @@ pub(super) fn estimate<E: Evaluator<Board>>(
             -evaluator.evaluate(cpu, &child, &state).get() - bar.get(),
         ));
     }
-    let depth = (discs.empties() - SEARCHED_EMPTIES).max(0) / EMPTIES_A_PLY;
+    let empties = discs.empties() - (threshold.abs() - LOPSIDED).max(0) / DISCS_AN_EMPTY;
+    let depth = (empties - SEARCHED_EMPTIES).max(0) / EMPTIES_A_PLY;
     let window = Window { alpha: bar - 16 * Score::UNIT, beta: bar + 30 * Score::UNIT };
     let (mut estimate, replies) = (MoveEstimate::NO_REPLY_YET, child.discs.placements(cpu));
     for reply in squares(replies).map(Move::place).chain((replies == 0).then_some(Move::PASS)) {

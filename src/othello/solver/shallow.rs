@@ -9,6 +9,7 @@ use std::marker::PhantomData;
 use super::last;
 use super::node::Node;
 use super::ranking::{OrderingWeights, Ranker, odd_quadrants};
+use super::stability::{self, EnhancedStability};
 use super::types::{BEST, NO_SCORE};
 use crate::game::{Goal, bit, squares};
 use crate::othello::board::Discs;
@@ -83,7 +84,6 @@ impl<C: Cpu> Shallow<C> {
         self.goal.sign() * discs.margin()
     }
 
-    /// The stability cut-off: a bound below the threshold, if the discs that can never be flipped prove one.
     #[inline(always)]
     pub(super) fn stability_bound(
         &self,
@@ -91,13 +91,7 @@ impl<C: Cpu> Shallow<C> {
         empties: i32,
         threshold: i32,
     ) -> Option<i32> {
-        let lost = select_unpredictable(self.goal == Goal::Win, discs.other, discs.own);
-        let bound = |set: u64| BEST - 2 * set.count_ones() as i32;
-        // Each empty square keeps a few discs from being stable.
-        if bound(lost) + 4 * empties > threshold {
-            return None;
-        }
-        Some(bound(kernels::stable(self.cpu, lost, discs.empty()))).filter(|&most| most < threshold)
+        stability::upper_bound(self.cpu, self.goal, (discs, empties), threshold)
     }
 
     #[inline(always)]
@@ -280,12 +274,21 @@ impl<Next: Tier> Ranked<Next> {
         // A key is a move's rank, then its square, then its place in these lists.
         let (mut keys, mut flips, mut replies) = ([i32::MIN; 16], [0; 16], [0; 16]);
         let (ranker, mut left, mut top) = (Ranker::new(&solver.weights, discs), 0, i32::MIN);
-        let node = Node::of(discs);
+        let (node, stability) = (Node::of(discs), EnhancedStability::new(solver.goal, threshold));
         for square in squares(moves) {
             let (place, flipped) = (left % 16, node.flips(solver.cpu, square));
             flips[place] = flipped.get();
             replies[place] = node.after_flipping(square, flipped).placements(solver.cpu);
-            keys[place] = ranker.quick(square, replies[place]) << 10 | (square << 4 | place) as i32;
+            let mut rank = ranker.quick(square, replies[place]);
+            if let Some(stability) = stability {
+                let child = discs.after_flipping(square, flips[place]);
+                let bound = stability.lower_bound(solver.cpu, child);
+                if bound > threshold {
+                    return bound;
+                }
+                rank = rank.wrapping_add(stability.rank_bonus(bound));
+            }
+            keys[place] = rank << 10 | (square << 4 | place) as i32;
             top = top.max(keys[place]);
             left += 1;
         }
